@@ -1,8 +1,8 @@
 import { loadCity } from "../cli/city-files.ts";
+import { buildModel } from "../shared/engine/build/build.ts";
 import type { City } from "../shared/engine/dataset/city.ts";
-import { buildModel } from "../shared/engine/model/build.ts";
-import { encodeModel, modelChecksum } from "../shared/engine/model/file.ts";
 import { onThisThread, type Parallel } from "../shared/engine/model/parallel.ts";
+import { encodeModel, modelChecksum } from "../shared/engine/model-file/file.ts";
 import { defaultThreadCount, withWorkerPool, workerFile } from "../shared/jobs/workers.ts";
 import { cityBenchmark } from "./support/command.ts";
 import { MB, note, printFigures, timed } from "./support/measure.ts";

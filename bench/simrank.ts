@@ -1,9 +1,9 @@
 import { loadCity } from "../cli/city-files.ts";
 import { placeCount } from "../shared/engine/dataset/city.ts";
 import { bipartiteOf, buildSimRankGraph, listedIn } from "../shared/engine/methods/lists/build.ts";
-import type { SimRankGraph } from "../shared/engine/methods/lists/list-index.ts";
 import { MEASURES, type MeasureOf } from "../shared/engine/methods/lists/measures.ts";
 import { simRankScores } from "../shared/engine/methods/lists/simrank.ts";
+import type { SimRankGraph } from "../shared/engine/model/list-index.ts";
 import { onThisThread } from "../shared/engine/model/parallel.ts";
 import { type Random, randomBelow, seededRandom, shuffle } from "../shared/math/random.ts";
 import { rowLength } from "../shared/math/sparse.ts";

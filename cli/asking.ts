@@ -1,7 +1,7 @@
 /** What the commands that answer from a city's files share: who asks, what they filter by, and the model that answers. */
 import { Command, InvalidArgumentError } from "commander";
 import type { Profile } from "../shared/domain/profile.ts";
-import { encodeModel, modelChecksum, openModel } from "../shared/engine/model/file.ts";
+import { encodeModel, modelChecksum, openModel } from "../shared/engine/model-file/file.ts";
 import { DEFAULT_METHOD } from "../shared/engine/pipeline/query.ts";
 import { applyUserChange } from "../shared/intake/apply-changes.ts";
 import type { Changes } from "../shared/intake/changes.ts";

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import type { AnswerOf, Client } from "../client/index.ts";
+import { FILE_SIZE_RULE, MAX_IMPORT_FILES } from "../shared/control/import-records.ts";
+import type { ImportOptions } from "../shared/control/records.ts";
 import { FILE_LIMITS, IntakeError } from "../shared/intake/input-file.ts";
 import { planFiles } from "../shared/intake/plan.ts";
 import type { ImportReport } from "../shared/intake/report.ts";
-import { FILE_SIZE_RULE, MAX_IMPORT_FILES } from "../shared/jobs/import-records.ts";
-import type { ImportOptions } from "../shared/jobs/records.ts";
 import { type DiskFile, inputFiles } from "./city-files.ts";
 import { note, noteFindings } from "./output.ts";
 import { type Progress, startProgress, withProgress } from "./progress.ts";

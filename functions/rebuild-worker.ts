@@ -1,5 +1,5 @@
 import { type MessagePort, parentPort } from "node:worker_threads";
-import { TASKS } from "../shared/engine/model/tasks.ts";
+import { TASKS } from "../shared/engine/build/tasks.ts";
 import { collectGarbageIfLarge } from "../shared/jobs/shared-memory.ts";
 import type { WorkOrder } from "../shared/jobs/workers.ts";
 

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Context } from "aws-lambda";
 import type { JobOutcome } from "../shared/jobs/context.ts";
 import { runJob } from "../shared/jobs/run.ts";
-import { createLog } from "../shared/service/log.ts";
+import { createLog } from "../shared/ports/log.ts";
 import { dynamoBulkFactStore } from "../shared/stores/dynamo/bulk-fact-store.ts";
 import { connectTable } from "../shared/stores/dynamo/client.ts";
 import { dynamoControlStore } from "../shared/stores/dynamo/control-store.ts";

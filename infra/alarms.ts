@@ -13,8 +13,8 @@ import type { IFunction } from "aws-cdk-lib/aws-lambda";
 import { Topic } from "aws-cdk-lib/aws-sns";
 import { EmailSubscription } from "aws-cdk-lib/aws-sns-subscriptions";
 import { Construct } from "constructs";
-import { JOB_METRICS } from "../shared/jobs/names.ts";
-import { METRIC_NAMESPACE } from "../shared/service/log.ts";
+import { JOB_METRICS } from "../shared/control/names.ts";
+import { METRIC_NAMESPACE } from "../shared/ports/log.ts";
 
 /** Two nightly runs, and an hour for the second to end. */
 const STALE_AFTER_HOURS = 49;

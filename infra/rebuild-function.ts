@@ -6,7 +6,7 @@ import { RecursiveLoop } from "aws-cdk-lib/aws-lambda";
 import { SqsDestination } from "aws-cdk-lib/aws-lambda-destinations";
 import { Queue, QueueEncryption } from "aws-cdk-lib/aws-sqs";
 import type { Construct } from "constructs";
-import { EXPORTS, INBOX, MODELS, REPORTS, UPLOADS } from "../shared/jobs/names.ts";
+import { EXPORTS, INBOX, MODELS, REPORTS, UPLOADS } from "../shared/control/names.ts";
 import { BundledFunction } from "./bundled-function.ts";
 import type { Settings } from "./settings.ts";
 import type { Storage } from "./storage.ts";

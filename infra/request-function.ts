@@ -1,7 +1,7 @@
 import { Duration } from "aws-cdk-lib";
 import type { IFunction } from "aws-cdk-lib/aws-lambda";
 import type { Construct } from "constructs";
-import { EXPORTS, MODELS, REPORTS, UPLOADS } from "../shared/jobs/names.ts";
+import { EXPORTS, MODELS, REPORTS, UPLOADS } from "../shared/control/names.ts";
 import { BundledFunction } from "./bundled-function.ts";
 import type { Settings } from "./settings.ts";
 import type { Storage } from "./storage.ts";

@@ -2,7 +2,7 @@ import { Token } from "aws-cdk-lib";
 import type { FunctionOptions } from "aws-cdk-lib/aws-lambda";
 import type { ILogGroup } from "aws-cdk-lib/aws-logs";
 import * as z from "zod";
-import { DEFAULT_REBUILD_MEMORY_MB, DEFAULT_REQUEST_MEMORY_MB } from "../shared/engine/model/capacity.ts";
+import { DEFAULT_REBUILD_MEMORY_MB, DEFAULT_REQUEST_MEMORY_MB } from "../shared/engine/build/capacity.ts";
 import { TILE_URL, TILE_URL_FORM } from "../shared/service/console-assets.ts";
 
 export class SettingsError extends Error {

@@ -9,7 +9,7 @@ import {
   PhysicalResourceId,
 } from "aws-cdk-lib/custom-resources";
 import { Construct } from "constructs";
-import { EXPORTS, INBOX, REPORTS, UPLOADS } from "../shared/jobs/names.ts";
+import { EXPORTS, INBOX, REPORTS, UPLOADS } from "../shared/control/names.ts";
 import type { Settings } from "./settings.ts";
 
 const RECOVERY_DAYS = 14;

@@ -1,4 +1,4 @@
-// Writes shared/engine/content/vocabulary.json from two packages of the OpenStreetMap community.
+// Writes shared/engine/places/vocabulary.json from two packages of the OpenStreetMap community.
 // They unpack to 150 MB, so they are no dependency, and the result is committed. To refresh it:
 //
 //   npm install --no-save @openstreetmap/id-tagging-schema@6 name-suggestion-index
@@ -7,8 +7,8 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { KINDS, type Kind } from "../shared/domain/kinds.ts";
-import { buildLexicon, isGenericWord, nameKey, readCategory } from "../shared/engine/content/classify.ts";
 import { wordsOf } from "../shared/engine/fold-text.ts";
+import { buildLexicon, isGenericWord, nameKey, readCategory } from "../shared/engine/places/classify.ts";
 
 const LANGUAGES = "en en-GB de fr es it pt nl da sv no fi pl cs hu el tr ru uk ro ca hr".split(" ");
 
@@ -139,6 +139,6 @@ const credits = [schema, index].map((folder) => {
   return `${name} ${version}\n\n${readFileSync(join(folder, "LICENSE.md"), "utf8").trim()}`;
 });
 writeFileSync(
-  new URL("../shared/engine/content/vocabulary.json", import.meta.url),
+  new URL("../shared/engine/places/vocabulary.json", import.meta.url),
   `${JSON.stringify({ credits, categories: categories(), brands: brands() }, null, 2)}\n`,
 );

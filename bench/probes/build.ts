@@ -1,8 +1,8 @@
 // In a new process: does with a city's columns what a rebuild does after its scan, and watches the memory.
 import { readFileSync, writeFileSync } from "node:fs";
-import { buildModel } from "../../shared/engine/model/build.ts";
-import { encodeModel, openModel } from "../../shared/engine/model/file.ts";
+import { buildModel } from "../../shared/engine/build/build.ts";
 import type { Parallel } from "../../shared/engine/model/parallel.ts";
+import { encodeModel, openModel } from "../../shared/engine/model-file/file.ts";
 import { withWorkerPool } from "../../shared/jobs/workers.ts";
 
 export interface BuildOutcome {

@@ -2,7 +2,7 @@ import { mkdir, readdir } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { Command, InvalidArgumentError, Option } from "commander";
 import type { Client, InputOf, RecommendationRequest } from "../../client/index.ts";
-import { EXPORT_FORMATS, type ExportRecord } from "../../shared/jobs/records.ts";
+import { EXPORT_FORMATS, type ExportRecord } from "../../shared/control/records.ts";
 import { integerArgument } from "../arguments.ts";
 import { type ConnectionOptions, connectionOptions, withCity } from "../connection.ts";
 import { note, printJson, printTable } from "../output.ts";

@@ -1,10 +1,10 @@
 import { Command, InvalidArgumentError, Option } from "commander";
+import { refusalOf } from "../../shared/control/import-records.ts";
+import type { ImportOptions } from "../../shared/control/records.ts";
 import { TABLES, type Table } from "../../shared/intake/changes.ts";
 import { readImport } from "../../shared/intake/import.ts";
 import { planFiles } from "../../shared/intake/plan.ts";
 import type { ImportReport } from "../../shared/intake/report.ts";
-import { refusalOf } from "../../shared/jobs/import-records.ts";
-import type { ImportOptions } from "../../shared/jobs/records.ts";
 import { commaList, fileOptionsOf, withFileOptions } from "../arguments.ts";
 import type { DiskFile } from "../city-files.ts";
 import { type ConnectionOptions, connectionOptions, withCity } from "../connection.ts";

@@ -1,6 +1,6 @@
 import { Command, Option } from "commander";
 import type { Client } from "../../client/index.ts";
-import { ROLES, type Role } from "../../shared/service/caller.ts";
+import { ROLES, type Role } from "../../shared/domain/role.ts";
 import { describeKey, issueKey, listKeys, revokeKey } from "../../shared/service/keys.ts";
 import { type ConnectionOptions, connectionOptions, withCity } from "../connection.ts";
 import { note, printJson, printTable, say } from "../output.ts";

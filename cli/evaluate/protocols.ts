@@ -1,9 +1,7 @@
 import { writeFile } from "node:fs/promises";
 import type { City } from "../../shared/engine/dataset/city.ts";
 import { buildListIndex } from "../../shared/engine/methods/lists/build.ts";
-import type { Similarity } from "../../shared/engine/methods/lists/measures.ts";
 import { buildNeighbourIndex } from "../../shared/engine/methods/neighbours/build.ts";
-import type { NeighbourModel } from "../../shared/engine/methods/neighbours/neighbour-index.ts";
 import {
   type PreferenceSource,
   type StrategyName,
@@ -11,7 +9,9 @@ import {
   totalsFor,
 } from "../../shared/engine/methods/neighbours/options.ts";
 import { indexCity } from "../../shared/engine/model/index-city.ts";
+import type { NeighbourModel } from "../../shared/engine/model/neighbour-index.ts";
 import { onThisThread } from "../../shared/engine/model/parallel.ts";
+import type { Similarity } from "../../shared/engine/pipeline/method-options.ts";
 import type { Method } from "../../shared/engine/pipeline/query.ts";
 import { evaluateJudged, questionsFor, suggestionsFor } from "../../shared/evaluation/judged.ts";
 import { assertHasLists, evaluateLists } from "../../shared/evaluation/lists.ts";

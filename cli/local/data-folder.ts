@@ -2,7 +2,8 @@ import { mkdir, readdir, readFile, rename, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { ClassicLevel } from "classic-level";
 import * as z from "zod";
-import { generateKey, hashKey, type KeyStore } from "../../shared/service/keys.ts";
+import type { KeyStore } from "../../shared/ports/key-store.ts";
+import { generateKey, hashKey } from "../../shared/service/keys.ts";
 
 const FORMAT = 1;
 const MANIFEST = "placewise.json";

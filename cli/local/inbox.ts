@@ -6,8 +6,8 @@
 import { existsSync } from "node:fs";
 import * as fs from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { INBOX } from "../../shared/jobs/names.ts";
-import type { BlobInfo, BlobStore } from "../../shared/service/blob-store.ts";
+import { INBOX } from "../../shared/control/names.ts";
+import type { BlobInfo, BlobStore } from "../../shared/ports/blob-store.ts";
 
 const QUIET_MS = 6_000;
 /** For a file whose last row may have been cut, though many programs end a whole file that way. */

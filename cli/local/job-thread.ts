@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { MessagePort } from "node:worker_threads";
 import type { JobTrigger } from "../../shared/jobs/context.ts";
 import { runJob } from "../../shared/jobs/run.ts";
-import { createLog } from "../../shared/service/log.ts";
+import { createLog } from "../../shared/ports/log.ts";
 import { dynamoBulkFactStore } from "../../shared/stores/dynamo/bulk-fact-store.ts";
 import { dynamoControlStore } from "../../shared/stores/dynamo/control-store.ts";
 import { folderBlobStore } from "../../shared/stores/folder.ts";

@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { createServer, type Server } from "node:http";
 import { getRequestListener } from "@hono/node-server";
+import { Problem } from "../../shared/ports/problem.ts";
 import { problemResponse } from "../../shared/service/http/responses.ts";
-import { Problem } from "../../shared/service/problem.ts";
 import { hasCode } from "./data-folder.ts";
 
 export type Handler = (request: Request) => Response | Promise<Response>;

@@ -1,12 +1,12 @@
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { type Client, createClient } from "../../client/index.ts";
-import { INBOX } from "../../shared/jobs/names.ts";
-import { wakeIfDue } from "../../shared/jobs/queue.ts";
+import { INBOX } from "../../shared/control/names.ts";
+import { wakeIfDue } from "../../shared/control/queue.ts";
+import { createLog, describeError, type Log, silentLog } from "../../shared/ports/log.ts";
 import { createApp } from "../../shared/service/app.ts";
 import type { ConsoleAssets } from "../../shared/service/console-assets.ts";
 import { problemResponse, toProblem } from "../../shared/service/http/responses.ts";
-import { createLog, describeError, type Log, silentLog } from "../../shared/service/log.ts";
 import { createServices, type Services } from "../../shared/service/services.ts";
 import { dynamoBulkFactStore } from "../../shared/stores/dynamo/bulk-fact-store.ts";
 import { dynamoControlStore } from "../../shared/stores/dynamo/control-store.ts";

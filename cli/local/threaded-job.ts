@@ -1,6 +1,6 @@
 import { Worker } from "node:worker_threads";
 import type { JobTrigger } from "../../shared/jobs/context.ts";
-import { describeError, type Log } from "../../shared/service/log.ts";
+import { describeError, type Log } from "../../shared/ports/log.ts";
 import { type JobThreadData, type JobThreadMessage, machineMemoryMb } from "./job-thread.ts";
 
 export interface JobRunner {

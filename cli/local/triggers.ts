@@ -1,7 +1,7 @@
 import { join } from "node:path";
+import { INBOX } from "../../shared/control/names.ts";
 import type { JobTrigger } from "../../shared/jobs/context.ts";
-import { INBOX } from "../../shared/jobs/names.ts";
-import type { BlobStore } from "../../shared/service/blob-store.ts";
+import type { BlobStore } from "../../shared/ports/blob-store.ts";
 import { note } from "../output.ts";
 
 const NIGHTLY_HOUR = 3;

@@ -2,7 +2,6 @@ import { KIND_NAMES, KINDS } from "../domain/kinds.ts";
 import type { Place } from "../domain/place.ts";
 import { cachedPer } from "../math/cached.ts";
 import { rowOf } from "../math/sparse.ts";
-import type { Content } from "./content/content.ts";
 import { categoryTableOf } from "./dataset/categories.ts";
 import type { Places } from "./dataset/city.ts";
 import { placeAt } from "./dataset/place-columns.ts";
@@ -10,6 +9,7 @@ import { indexOfString, stringAt } from "./dataset/strings.ts";
 import type { Model } from "./model/model.ts";
 import type { ServingContext } from "./pipeline/query.ts";
 import { hiddenMask } from "./pipeline/visibility.ts";
+import type { Content } from "./places/content.ts";
 
 export interface CategoryCount {
   name: string;

@@ -8,19 +8,20 @@ export type { Attributes, GivenPlace as Place } from "../domain/place.ts";
 export { emptyPlace } from "../domain/place.ts";
 export type { Home, Profile } from "../domain/profile.ts";
 export { emptyProfile } from "../domain/profile.ts";
+export { type BuildOptions, buildModel } from "./build/build.ts";
 export { findPlace, listCategories, listKinds } from "./catalogue.ts";
 export { cityFromFacts, createCityBuilder } from "./dataset/builder.ts";
 export type { City } from "./dataset/city.ts";
 export { CityTooLargeError, ModelFileError, QueryError } from "./errors.ts";
 export { openIntervals } from "./hours/hours.ts";
 export { type Itinerary, type ItineraryQuery, planItinerary } from "./itinerary/plan.ts";
-export { SIMILARITY_NAMES, type Similarity } from "./methods/lists/measures.ts";
-export { type NeighbourOptions, PREFERENCE_SOURCES, STRATEGY_NAMES } from "./methods/neighbours/options.ts";
+export { SIMILARITY_NAMES } from "./methods/lists/measures.ts";
+export { PREFERENCE_SOURCES, STRATEGY_NAMES } from "./methods/neighbours/options.ts";
 export { predict } from "./methods/neighbours/predict.ts";
-export { type BuildOptions, buildModel } from "./model/build.ts";
-export { encodeModel, openModel } from "./model/file.ts";
 export type { Model } from "./model/model.ts";
 export { type ModelSummary, summariseModel } from "./model/model.ts";
+export { encodeModel, openModel } from "./model-file/file.ts";
+export type { NeighbourOptions, Similarity } from "./pipeline/method-options.ts";
 export type {
   Filters,
   PlaceSummary,
@@ -30,6 +31,6 @@ export type {
   ServingContext,
 } from "./pipeline/query.ts";
 export { METHOD_NAMES, type Method } from "./pipeline/query.ts";
-export { recommend } from "./pipeline/recommend.ts";
-export { starterPlaces } from "./pipeline/starters.ts";
+export { recommend } from "./recommend.ts";
 export { searchPage, searchPlaces } from "./search/search.ts";
+export { starterPlaces } from "./starters.ts";

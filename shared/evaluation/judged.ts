@@ -1,6 +1,6 @@
 import { stringAt } from "../engine/dataset/strings.ts";
-import type { Similarity } from "../engine/methods/lists/measures.ts";
 import { scoreLists } from "../engine/methods/lists/score.ts";
+import type { Similarity } from "../engine/pipeline/method-options.ts";
 import { rankPlaces } from "../engine/pipeline/rank.ts";
 import { visibilityOf } from "../engine/pipeline/visibility.ts";
 import { seededRandom, shuffle } from "../math/random.ts";

@@ -1,8 +1,9 @@
 import { type City, placeCount } from "../engine/dataset/city.ts";
 import { bipartiteOf, buildSimRankGraph, selectLists } from "../engine/methods/lists/build.ts";
-import { MEASURES, type MeasureOf, type Similarity } from "../engine/methods/lists/measures.ts";
+import { MEASURES, type MeasureOf } from "../engine/methods/lists/measures.ts";
 import { simRankScores } from "../engine/methods/lists/simrank.ts";
 import type { Parallel } from "../engine/model/parallel.ts";
+import type { Similarity } from "../engine/pipeline/method-options.ts";
 import { seededRandom, shuffle } from "../math/random.ts";
 import { gather, range, rowCount, rowLength, rowOf } from "../math/sparse.ts";
 import { createWorkspace } from "../math/workspace.ts";

@@ -1,5 +1,4 @@
 import type { UserHistory } from "../engine/dataset/user-history.ts";
-import type { NeighbourModel } from "../engine/methods/neighbours/neighbour-index.ts";
 import { countedNeighbourhoodOf } from "../engine/methods/neighbours/neighbourhood.ts";
 import {
   type Level,
@@ -12,6 +11,7 @@ import {
 import { preferenceAt, preferenceColumn, totalsOf } from "../engine/methods/neighbours/preferences.ts";
 import { STRATEGIES } from "../engine/methods/neighbours/strategies.ts";
 import { startVotes } from "../engine/methods/neighbours/votes.ts";
+import type { NeighbourModel } from "../engine/model/neighbour-index.ts";
 import { EvaluationError, type Run, withProgress } from "./run.ts";
 import { sampleOf, type TestUser } from "./split.ts";
 import { ratio, sum } from "./statistics.ts";

@@ -1,5 +1,4 @@
 import { emptyProfile } from "../domain/profile.ts";
-import { isErrand } from "../engine/content/content.ts";
 import { placeCount } from "../engine/dataset/city.ts";
 import type { UserHistory } from "../engine/dataset/user-history.ts";
 import { scorePlaces } from "../engine/methods/methods.ts";
@@ -7,6 +6,7 @@ import type { Model } from "../engine/model/model.ts";
 import { rankVaried } from "../engine/pipeline/diversify.ts";
 import type { Method, Query } from "../engine/pipeline/query.ts";
 import { ranksOf } from "../engine/pipeline/rank.ts";
+import { isErrand } from "../engine/places/content.ts";
 import { createWorkspace, type Workspace } from "../math/workspace.ts";
 import { EvaluationError, type Run, withProgress } from "./run.ts";
 import { newPlacesOf, sampleOf, type TestUser } from "./split.ts";

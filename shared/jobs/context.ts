@@ -1,11 +1,11 @@
+import type { Claimant, HeldLease } from "../control/lease.ts";
 import type { City } from "../engine/dataset/city.ts";
 import { CityTooLargeError, ModelFileError } from "../engine/errors.ts";
 import type { Model } from "../engine/model/model.ts";
-import { BlobGoneError, type BlobStore } from "../service/blob-store.ts";
-import type { BulkFactStore } from "../service/fact-store.ts";
-import { describeError, type Log } from "../service/log.ts";
-import { StoreUnavailableError } from "../service/problem.ts";
-import type { Claimant, HeldLease } from "./lease.ts";
+import { BlobGoneError, type BlobStore } from "../ports/blob-store.ts";
+import type { BulkFactStore } from "../ports/fact-store.ts";
+import { describeError, type Log } from "../ports/log.ts";
+import { StoreUnavailableError } from "../ports/problem.ts";
 
 export interface BuildOptions {
   requestMemoryMb: number;

@@ -1,15 +1,15 @@
 import { once } from "node:events";
 import { PassThrough } from "node:stream";
+import { exportFolder } from "../control/names.ts";
+import { dueRequest } from "../control/pacing.ts";
+import { EXPORT_KILLED } from "../control/queue.ts";
+import type { ExportRecord } from "../control/records.ts";
 import { QueryError } from "../engine/errors.ts";
 import { TABLES, type Table } from "../intake/changes.ts";
 import { exportFileName, exportPieces } from "../intake/export.ts";
 import { causeOf, type Ending, type Run } from "./context.ts";
 import { unfinishedImports } from "./imports.ts";
-import { exportFolder } from "./names.ts";
-import { dueRequest } from "./pacing.ts";
-import { EXPORT_KILLED } from "./queue.ts";
 import { writeRecommendations } from "./recommendations.ts";
-import type { ExportRecord } from "./records.ts";
 
 async function updateExport(run: Run, id: string, edit: Partial<ExportRecord>): Promise<void> {
   await run.lease.check();

@@ -1,9 +1,9 @@
+import { knownPlacesKey, uploadKey } from "../control/names.ts";
+import type { ImportFile, ImportRecord } from "../control/records.ts";
 import { type CheckedImport, type InputFile, IntakeError, readImport } from "../intake/import.ts";
-import { BlobGoneError, type ByteRange } from "../service/blob-store.ts";
+import { BlobGoneError, type ByteRange } from "../ports/blob-store.ts";
 import type { Run } from "./context.ts";
-import { updateImport } from "./import-records.ts";
-import { knownPlacesKey, uploadKey } from "./names.ts";
-import type { ImportFile, ImportRecord } from "./records.ts";
+import { updateImport } from "./update-import.ts";
 
 const PROGRESS_INTERVAL_MS = 1_000;
 

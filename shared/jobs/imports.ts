@@ -1,26 +1,25 @@
-import type { Changes } from "../intake/changes.ts";
-import { IntakeError } from "../intake/input-file.ts";
-import { rejectedCount } from "../intake/report.ts";
-import { BlobGoneError, type BlobInfo } from "../service/blob-store.ts";
-import { StoreUnavailableError } from "../service/problem.ts";
-import { causeOf, type Ending, HalfImportedError, type Run } from "./context.ts";
-import { createImportReader, type ImportReader } from "./import-reader.ts";
 import {
   EMPTY_REPORT,
-  endImport,
   MAX_IMPORT_FILES,
   refusalOf,
   reportIgnoredRows,
-  updateImport,
   writeRejectedRows,
   writeReport,
-} from "./import-records.ts";
+} from "../control/import-records.ts";
+import { JOB_METRICS } from "../control/names.ts";
+import { hasExpired, withFactsChanged } from "../control/pointer.ts";
+import { type ImportRecord, MINUTE_MS, type RunningRebuild } from "../control/records.ts";
+import type { Changes } from "../intake/changes.ts";
+import { IntakeError } from "../intake/input-file.ts";
+import { rejectedCount } from "../intake/report.ts";
+import { BlobGoneError, type BlobInfo } from "../ports/blob-store.ts";
+import { StoreUnavailableError } from "../ports/problem.ts";
+import { causeOf, type Ending, HalfImportedError, type Run } from "./context.ts";
+import { createImportReader, type ImportReader } from "./import-reader.ts";
 import { checkInbox, claimInboxFiles, endInboxImport, setAsideAll } from "./inbox.ts";
 import { sinceLastRead } from "./last-read.ts";
-import { JOB_METRICS } from "./names.ts";
-import { hasExpired, withFactsChanged } from "./pointer.ts";
-import { type ImportRecord, MINUTE_MS, type RunningRebuild } from "./records.ts";
 import { KEPT_MS } from "./retention.ts";
+import { endImport, updateImport } from "./update-import.ts";
 
 /** As many as Lambda makes of one event. */
 const MAX_ATTEMPTS = 3;

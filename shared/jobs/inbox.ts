@@ -1,25 +1,23 @@
 import { hash } from "node:crypto";
+import {
+  EMPTY_REPORT,
+  FILE_SIZE_RULE,
+  newImport,
+  type StoredReport,
+  writeRejectedRows,
+  writeReport,
+} from "../control/import-records.ts";
+import { INBOX, JOB_METRICS, newId, setAsideKey, uploadKey } from "../control/names.ts";
+import { type Fate, type ImportFile, type ImportRecord, MINUTE_MS } from "../control/records.ts";
 import type { Changes } from "../intake/changes.ts";
 import type { CheckedImport } from "../intake/import.ts";
 import { FILE_LIMITS, IntakeError } from "../intake/input-file.ts";
 import { REPORTED_PROBLEMS } from "../intake/report.ts";
-import { BlobGoneError, type BlobInfo } from "../service/blob-store.ts";
+import { BlobGoneError, type BlobInfo } from "../ports/blob-store.ts";
 import type { Run } from "./context.ts";
 import type { ImportReader } from "./import-reader.ts";
-import {
-  deleteUploads,
-  EMPTY_REPORT,
-  endImport,
-  FILE_SIZE_RULE,
-  newImport,
-  type StoredReport,
-  updateImport,
-  writeRejectedRows,
-  writeReport,
-} from "./import-records.ts";
-import { INBOX, JOB_METRICS, newId, setAsideKey, uploadKey } from "./names.ts";
-import { type Fate, type ImportFile, type ImportRecord, MINUTE_MS } from "./records.ts";
 import { KEPT_MS } from "./retention.ts";
+import { deleteUploads, endImport, updateImport } from "./update-import.ts";
 
 const DEFAULT_QUIET_MS = 20_000;
 /** A feed that never pauses is imported anyway, bar the files that are still changing. */

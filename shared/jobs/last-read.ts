@@ -3,9 +3,9 @@
  * are new since, so that a restart doesn't undo what later imports have changed.
  */
 import { hash } from "node:crypto";
+import { LAST_READ, UPLOADS } from "../control/names.ts";
 import type { Changes, PlaceChange, UserChange } from "../intake/changes.ts";
-import type { BlobStore } from "../service/blob-store.ts";
-import { LAST_READ, UPLOADS } from "./names.ts";
+import type { BlobStore } from "../ports/blob-store.ts";
 
 /** Left beside an upload by a command that has the data folder at hand. */
 export interface FolderMark {

@@ -1,20 +1,20 @@
 import { createHash } from "node:crypto";
+import { JOB_METRICS, modelKey, newId } from "../control/names.ts";
+import { editGapMs, isForEdits, withEditsCharged } from "../control/pacing.ts";
+import { hasExpired, withPublished } from "../control/pointer.ts";
+import { failedRebuild, withoutResult } from "../control/queue.ts";
+import type { ControlState, ModelRecord, RebuildRecord, RunningRebuild } from "../control/records.ts";
 import type { Fact } from "../domain/fact.ts";
+import { assertBuildFits, assertModelFits, fitsMemory, leastModelBytes } from "../engine/build/capacity.ts";
 import { createCityBuilder } from "../engine/dataset/builder.ts";
 import type { City } from "../engine/dataset/city.ts";
 import { ModelFileError } from "../engine/errors.ts";
 import { compiledYears } from "../engine/hours/hours.ts";
-import { assertBuildFits, assertModelFits, fitsMemory, leastModelBytes } from "../engine/model/capacity.ts";
-import { encodeModel, modelMemoryBytes, openModel } from "../engine/model/file.ts";
 import { ENGINE_VERSION, summariseModel } from "../engine/model/model.ts";
-import type { BlobInfo } from "../service/blob-store.ts";
+import { encodeModel, modelMemoryBytes, openModel } from "../engine/model-file/file.ts";
+import type { BlobInfo } from "../ports/blob-store.ts";
 import type { Ending, Run } from "./context.ts";
 import { assertNothingHalfImported, runImports, wasForNothing } from "./imports.ts";
-import { JOB_METRICS, modelKey, newId } from "./names.ts";
-import { editGapMs, isForEdits, withEditsCharged } from "./pacing.ts";
-import { hasExpired, withPublished } from "./pointer.ts";
-import { failedRebuild, withoutResult } from "./queue.ts";
-import type { ControlState, ModelRecord, RebuildRecord, RunningRebuild } from "./records.ts";
 import { pruneModels, tidy } from "./retention.ts";
 import { buildOnWorkers } from "./workers.ts";
 

@@ -1,13 +1,14 @@
 /** Every user's recommendations in one file. Users go in the order of their ids, so the last id is a checkpoint. */
+
+import { exportFolder } from "../control/names.ts";
+import { type ExportRecord, MINUTE_MS, unpackRequest } from "../control/records.ts";
 import type { Profile } from "../domain/profile.ts";
 import { compareIds } from "../engine/dataset/strings.ts";
-import { openModel } from "../engine/model/file.ts";
+import { openModel } from "../engine/model-file/file.ts";
 import { BYTE_ORDER_MARK, spreadsheetCsv } from "../intake/spreadsheet.ts";
-import { BlobGoneError } from "../service/blob-store.ts";
+import { BlobGoneError } from "../ports/blob-store.ts";
 import { answerRecommendation, type RecommendationRequest } from "../service/routes/recommendations.ts";
 import type { Ending, Run } from "./context.ts";
-import { exportFolder } from "./names.ts";
-import { type ExportRecord, MINUTE_MS, unpackRequest } from "./records.ts";
 
 type Answer = ReturnType<typeof answerRecommendation>;
 type Checkpoint = NonNullable<ExportRecord["checkpoint"]>;

@@ -1,14 +1,14 @@
-import type { Run } from "./context.ts";
-import { hasEnded } from "./import-records.ts";
-import { EXPORTS, MODELS, ownerOf, REPORTS, UPLOADS } from "./names.ts";
-import { hasExpired } from "./pointer.ts";
+import { hasEnded } from "../control/import-records.ts";
+import { EXPORTS, MODELS, ownerOf, REPORTS, UPLOADS } from "../control/names.ts";
+import { hasExpired } from "../control/pointer.ts";
 import {
   type ControlRecords,
   DAY_MS,
   type ImportRecord,
   type ModelRecord,
   type RecordKind,
-} from "./records.ts";
+} from "../control/records.ts";
+import type { Run } from "./context.ts";
 
 /** How long things are kept. The sums that docs/operating.md gives under "Erasure" must stay within 30 days. */
 export const KEPT_MS = {

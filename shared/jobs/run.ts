@@ -1,5 +1,10 @@
-import type { BlobInfo } from "../service/blob-store.ts";
-import { describeError } from "../service/log.ts";
+import { awaitEarlierRun, LeaseLostError, takeLease } from "../control/lease.ts";
+import { JOB_METRICS } from "../control/names.ts";
+import { dueRequest } from "../control/pacing.ts";
+import { KILLED, withRequest } from "../control/queue.ts";
+import type { ControlState, RunningRebuild } from "../control/records.ts";
+import type { BlobInfo } from "../ports/blob-store.ts";
+import { describeError } from "../ports/log.ts";
 import {
   causeOf,
   type Ending,
@@ -12,12 +17,7 @@ import {
 import { runExports } from "./exports.ts";
 import { unfinishedImports } from "./imports.ts";
 import { lookAtInbox } from "./inbox.ts";
-import { awaitEarlierRun, LeaseLostError, takeLease } from "./lease.ts";
-import { JOB_METRICS } from "./names.ts";
-import { dueRequest } from "./pacing.ts";
-import { KILLED, withRequest } from "./queue.ts";
 import { recordFailure, runRebuild } from "./rebuild.ts";
-import type { ControlState, RunningRebuild } from "./records.ts";
 
 /** A run is fresh while this much of its time is left. A new run costs next to nothing, and starts with free memory. */
 const FRESH_SHARE = 0.9;

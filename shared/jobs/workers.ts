@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
+import { type BuildOptions, buildModel } from "../engine/build/build.ts";
 import type { City } from "../engine/dataset/city.ts";
-import { type BuildOptions, buildModel } from "../engine/model/build.ts";
 import type { Model } from "../engine/model/model.ts";
 import type { Block, Parallel } from "../engine/model/parallel.ts";
 import { collectGarbageIfLarge, share } from "./shared-memory.ts";

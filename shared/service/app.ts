@@ -1,10 +1,10 @@
 import { Hono } from "hono";
+import { describeError } from "../ports/log.ts";
+import { Problem } from "../ports/problem.ts";
 import { type ConsoleAssets, consoleResponse } from "./console-assets.ts";
 import { corsPolicy, jsonResponse, preflightResponse, problemResponse, toProblem } from "./http/responses.ts";
 import { type RouteRunner, routeRunner } from "./http/run-route.ts";
-import { describeError } from "./log.ts";
 import { openApiDocument } from "./openapi.ts";
-import { Problem } from "./problem.ts";
 import { ROUTES } from "./routes/index.ts";
 import type { Services } from "./services.ts";
 

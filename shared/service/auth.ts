@@ -1,8 +1,9 @@
 import { createHmac, timingSafeEqual } from "node:crypto";
 import { isGuestId } from "../domain/guest.ts";
-import { type Caller, checkActsFor, ROLES } from "./caller.ts";
+import { ROLES } from "../domain/role.ts";
+import { Problem } from "../ports/problem.ts";
+import { type Caller, checkActsFor } from "./caller.ts";
 import { admitGuest } from "./guests.ts";
-import { Problem } from "./problem.ts";
 import type { Route } from "./routes/route.ts";
 import type { Services } from "./services.ts";
 

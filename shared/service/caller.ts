@@ -1,10 +1,7 @@
 import type { Profile } from "../domain/profile.ts";
-import type { FactStore } from "./fact-store.ts";
-import { Problem } from "./problem.ts";
-
-/** Each role may do all that the ones before it may. */
-export const ROLES = ["public", "server", "admin"] as const;
-export type Role = (typeof ROLES)[number];
+import type { Role } from "../domain/role.ts";
+import type { FactStore } from "../ports/fact-store.ts";
+import { Problem } from "../ports/problem.ts";
 
 /** Who is asking. A token has the role `public`, and the rights of one user besides. */
 export interface Caller {

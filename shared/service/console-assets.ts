@@ -3,7 +3,7 @@ import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { getMimeType } from "hono/utils/mime";
-import { Problem } from "./problem.ts";
+import { Problem } from "../ports/problem.ts";
 
 export interface ConsoleAsset {
   bytes: Uint8Array<ArrayBuffer>;

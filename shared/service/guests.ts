@@ -1,4 +1,5 @@
 /** Anyone can make guests, and any user can hold a token, so all that they may store is capped here. */
+
 import { randomBytes } from "node:crypto";
 import {
   GUEST_ACTIVITY_STEP_MS,
@@ -7,24 +8,9 @@ import {
   isGuestId,
   isIdleGuest,
 } from "../domain/guest.ts";
+import type { GuestStore } from "../ports/guest-store.ts";
+import { Problem } from "../ports/problem.ts";
 import type { Caller } from "./caller.ts";
-import { Problem } from "./problem.ts";
-
-/** At most `limit` may be spent in one window of time. Windows are numbered, and only ever go up. */
-export interface Spending {
-  window: number;
-  amount: number;
-  limit: number;
-}
-
-/** Each `spend` is atomic. It is false, and counts nothing, past the limit or for a guest who is gone. */
-export interface GuestStore {
-  create(id: string, activeAt: number): Promise<void>;
-  /** Never brings back a guest who is gone. */
-  markActive(id: string, activeAt: number): Promise<void>;
-  spendOfGuest(id: string, spending: Spending): Promise<boolean>;
-  spendOfCity(spending: Spending): Promise<boolean>;
-}
 
 interface GuestServices {
   guests: GuestStore;

@@ -1,28 +1,7 @@
 import { hash, randomBytes } from "node:crypto";
-import type { Role } from "./caller.ts";
-import { Problem } from "./problem.ts";
-
-/** What is stored of a key. The key itself never is. */
-export interface KeyRecord {
-  id: string;
-  hash: string;
-  role: Role;
-  /** Whether this public key may make guests. */
-  guests?: boolean;
-  /** The operator's own note of what the key is for. */
-  name: string | null;
-  /** Milliseconds since 1970. */
-  createdAt: number;
-}
-
-export interface KeyStore {
-  list(): Promise<KeyRecord[]>;
-  /** Replaces any key of the same id. */
-  put(record: KeyRecord): Promise<void>;
-  delete(id: string): Promise<void>;
-  /** The city's secret that signs tokens. The first call makes it. */
-  tokenSecret(): Promise<string>;
-}
+import type { Role } from "../domain/role.ts";
+import type { KeyRecord, KeyStore } from "../ports/key-store.ts";
+import { Problem } from "../ports/problem.ts";
 
 /** Every instance reads all keys every few seconds, so they must stay within a page of the table. */
 const MAX_KEYS = 1_000;

@@ -1,11 +1,12 @@
+import { wakeIfDue } from "../control/queue.ts";
 import type { HiddenPlaces } from "../domain/private-homes.ts";
-import { type ModelPart, PART_NAMES } from "../engine/model/parts.ts";
-import { wakeIfDue } from "../jobs/queue.ts";
-import type { FactStore } from "./fact-store.ts";
-import { indexKeys, type KeyIndex, type KeyRecord, type KeyStore } from "./keys.ts";
-import { describeError } from "./log.ts";
+import { type ModelPart, PART_NAMES } from "../engine/model-file/parts.ts";
+import type { FactStore } from "../ports/fact-store.ts";
+import type { KeyRecord, KeyStore } from "../ports/key-store.ts";
+import { describeError } from "../ports/log.ts";
+import { Problem } from "../ports/problem.ts";
+import { indexKeys, type KeyIndex } from "./keys.ts";
 import { type ModelSources, modelCache, type ServedModel } from "./model-cache.ts";
-import { Problem } from "./problem.ts";
 import { refreshing } from "./refreshing.ts";
 
 /** What every request needs and few change, at most 5 seconds old. Each part fails apart, so a rollback needs no model. */

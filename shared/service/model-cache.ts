@@ -1,13 +1,13 @@
+import { type QueueServices, queueRebuild } from "../control/queue.ts";
+import type { ActiveModel } from "../control/records.ts";
+import { fitTogether } from "../engine/build/capacity.ts";
 import { ModelFileError } from "../engine/errors.ts";
-import { fitTogether } from "../engine/model/capacity.ts";
 import type { Model } from "../engine/model/model.ts";
-import type { ModelPart } from "../engine/model/parts.ts";
-import { type QueueServices, queueRebuild } from "../jobs/queue.ts";
-import type { ActiveModel } from "../jobs/records.ts";
-import type { BlobStore } from "./blob-store.ts";
-import { describeError, type Log } from "./log.ts";
+import type { ModelPart } from "../engine/model-file/parts.ts";
+import type { BlobStore } from "../ports/blob-store.ts";
+import { describeError, type Log } from "../ports/log.ts";
+import { Problem } from "../ports/problem.ts";
 import { type ModelLoader, modelLoader } from "./model-loader.ts";
-import { Problem } from "./problem.ts";
 
 export interface ServedModel {
   id: string;

@@ -1,5 +1,7 @@
 import { setImmediate as yieldToRequests } from "node:timers/promises";
+import type { ActiveModel } from "../control/records.ts";
 import { ModelFileError } from "../engine/errors.ts";
+import type { Model } from "../engine/model/model.ts";
 import {
   type Block,
   checkLength,
@@ -8,11 +10,9 @@ import {
   type ModelFile,
   openFile,
   readHeader,
-} from "../engine/model/file.ts";
-import type { Model } from "../engine/model/model.ts";
-import type { ModelPart } from "../engine/model/parts.ts";
-import type { ActiveModel } from "../jobs/records.ts";
-import { BlobGoneError, type BlobStore } from "./blob-store.ts";
+} from "../engine/model-file/file.ts";
+import type { ModelPart } from "../engine/model-file/parts.ts";
+import { BlobGoneError, type BlobStore } from "../ports/blob-store.ts";
 
 /** A stored model, whose parts are downloaded when they are first asked for. */
 export interface ModelLoader {

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { ROLES } from "./caller.ts";
+import { ROLES } from "../domain/role.ts";
 import type { Route } from "./routes/route.ts";
 
 const problemSchema = z.object({

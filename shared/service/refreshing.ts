@@ -1,4 +1,4 @@
-import { StoreUnavailableError } from "./problem.ts";
+import { StoreUnavailableError } from "../ports/problem.ts";
 
 const REFRESH_AFTER_MS = 5_000;
 const UNUSABLE_AFTER_MS = 60_000;

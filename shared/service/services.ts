@@ -1,12 +1,12 @@
-import type { ControlStore } from "../jobs/records.ts";
-import type { BlobStore } from "./blob-store.ts";
-import type { FactStore } from "./fact-store.ts";
-import type { GuestStore } from "./guests.ts";
-import type { KeyStore } from "./keys.ts";
+import type { ControlStore } from "../control/records.ts";
+import type { BlobStore } from "../ports/blob-store.ts";
+import type { FactStore } from "../ports/fact-store.ts";
+import type { GuestStore } from "../ports/guest-store.ts";
+import type { KeyStore } from "../ports/key-store.ts";
+import { createLog, type Log } from "../ports/log.ts";
+import { StoreUnavailableError } from "../ports/problem.ts";
 import { createLive, type Live } from "./live.ts";
-import { createLog, type Log } from "./log.ts";
 import type { ModelSources } from "./model-cache.ts";
-import { StoreUnavailableError } from "./problem.ts";
 
 /** All that a route may use. */
 export interface Services extends Pick<ModelSources, "swapSliceMs"> {

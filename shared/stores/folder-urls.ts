@@ -1,7 +1,7 @@
 import { createHmac, randomBytes, timingSafeEqual } from "node:crypto";
 import { Readable } from "node:stream";
 import type { ReadableStream as NodeWebStream } from "node:stream/web";
-import { type BlobStore, URL_LIFETIME_SECONDS } from "../service/blob-store.ts";
+import { type BlobStore, URL_LIFETIME_SECONDS } from "../ports/blob-store.ts";
 
 export const BLOB_PATH = "/blobs/";
 

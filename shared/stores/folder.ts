@@ -2,9 +2,9 @@ import { randomUUID } from "node:crypto";
 import type { BigIntStats, Dirent } from "node:fs";
 import * as fs from "node:fs/promises";
 import { dirname, join, resolve, sep } from "node:path";
-import { INBOX } from "../jobs/names.ts";
-import { BlobGoneError, type BlobInfo, type BlobStore, type ByteRange } from "../service/blob-store.ts";
-import { StoreUnavailableError } from "../service/problem.ts";
+import { INBOX } from "../control/names.ts";
+import { BlobGoneError, type BlobInfo, type BlobStore, type ByteRange } from "../ports/blob-store.ts";
+import { StoreUnavailableError } from "../ports/problem.ts";
 import { type SignedUrlOptions, signedUrls } from "./folder-urls.ts";
 
 export { BLOB_PATH } from "./folder-urls.ts";

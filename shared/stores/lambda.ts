@@ -1,5 +1,5 @@
 import { InvokeCommand, LambdaClient } from "@aws-sdk/client-lambda";
-import { StoreUnavailableError } from "../service/problem.ts";
+import { StoreUnavailableError } from "../ports/problem.ts";
 
 const TIMEOUTS_MS = { connectionTimeout: 2_000, requestTimeout: 5_000, throwOnRequestTimeout: true };
 

@@ -11,8 +11,8 @@ import {
 } from "@aws-sdk/client-s3";
 import { Upload } from "@aws-sdk/lib-storage";
 import { getSignedUrl } from "@aws-sdk/s3-request-presigner";
-import { BlobGoneError, type BlobInfo, type BlobStore, URL_LIFETIME_SECONDS } from "../service/blob-store.ts";
-import { StoreUnavailableError } from "../service/problem.ts";
+import { BlobGoneError, type BlobInfo, type BlobStore, URL_LIFETIME_SECONDS } from "../ports/blob-store.ts";
+import { StoreUnavailableError } from "../ports/problem.ts";
 
 export interface S3Options {
   bucket: string;

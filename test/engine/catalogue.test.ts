@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { findPlace, listCategories } from "../../shared/engine/catalogue.ts";
-import { starterPlaces } from "../../shared/engine/pipeline/starters.ts";
 import { searchPlaces } from "../../shared/engine/search/search.ts";
+import { starterPlaces } from "../../shared/engine/starters.ts";
 import { modelOf, placeFact, userFact } from "../support/cities.ts";
 
 // Made-up places, most popular first.

@@ -1,8 +1,8 @@
 import { expect, it } from "vitest";
+import { buildModel } from "../../shared/engine/build/build.ts";
 import { cityFromFacts } from "../../shared/engine/dataset/builder.ts";
-import { buildModel } from "../../shared/engine/model/build.ts";
 import { METHOD_NAMES } from "../../shared/engine/pipeline/query.ts";
-import { recommend } from "../../shared/engine/pipeline/recommend.ts";
+import { recommend } from "../../shared/engine/recommend.ts";
 import { evaluateRanking } from "../../shared/evaluation/ranking.ts";
 import { rankingFigures } from "../../shared/evaluation/report/figures.ts";
 import { givenSplit } from "../../shared/evaluation/split.ts";

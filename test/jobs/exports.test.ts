@@ -1,6 +1,6 @@
 import { parse } from "csv-parse/sync";
 import { expect, test } from "vitest";
-import { StoreUnavailableError } from "../../shared/service/problem.ts";
+import { StoreUnavailableError } from "../../shared/ports/problem.ts";
 import { placeFact, userFact } from "../support/cities.ts";
 import { smallTown } from "../support/small-town.ts";
 import { intercepted, MINUTE, runUntil, startCityRig, startRig } from "./rig.ts";

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from "vitest";
-import { openModel } from "../../shared/engine/model/file.ts";
-import { StoreUnavailableError } from "../../shared/service/problem.ts";
+import { openModel } from "../../shared/engine/model-file/file.ts";
+import { StoreUnavailableError } from "../../shared/ports/problem.ts";
 import { dynamoBulkFactStore } from "../../shared/stores/dynamo/bulk-fact-store.ts";
 import { dynamoControlStore } from "../../shared/stores/dynamo/control-store.ts";
 import { connectLocalTable } from "../../shared/stores/local-table.ts";

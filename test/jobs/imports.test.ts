@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { StoreUnavailableError } from "../../shared/service/problem.ts";
+import { StoreUnavailableError } from "../../shared/ports/problem.ts";
 import { DAY, FILES, intercepted, placesFile, runUntil, startCityRig, startRig } from "./rig.ts";
 
 const BAD_RATINGS = "user_id,place_id,rating\nuser-cy,p1,4\nuser-cy,p2,9\nuser-cy,nowhere,3\n";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { dueRequest, editGapMs, withEditsCharged } from "../../shared/jobs/pacing.ts";
-import { withRequest } from "../../shared/jobs/queue.ts";
-import { INITIAL_STATE } from "../../shared/jobs/records.ts";
+import { dueRequest, editGapMs, withEditsCharged } from "../../shared/control/pacing.ts";
+import { withRequest } from "../../shared/control/queue.ts";
+import { INITIAL_STATE } from "../../shared/control/records.ts";
 import { DAY, MINUTE, startCityRig } from "./rig.ts";
 
 const SECOND = 1_000;

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { listRebuilds } from "../../shared/jobs/queue.ts";
+import { listRebuilds } from "../../shared/control/queue.ts";
 import { FILES, intercepted, MINUTE, runUntil, startCityRig, startRig } from "./rig.ts";
 
 const isScan = (call) => call === "facts.scanFacts";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { loadCity } from "../../cli/city-files.ts";
-import { buildModel } from "../../shared/engine/model/build.ts";
-import { encodeModel, modelChecksum } from "../../shared/engine/model/file.ts";
+import { buildModel } from "../../shared/engine/build/build.ts";
+import { encodeModel, modelChecksum } from "../../shared/engine/model-file/file.ts";
 import { share } from "../../shared/jobs/shared-memory.ts";
 import { withWorkerPool, workerFile } from "../../shared/jobs/workers.ts";
 

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { ROLES } from "../../shared/domain/role.ts";
 import { SIMILARITY_NAMES } from "../../shared/engine/methods/lists/measures.ts";
-import { ROLES } from "../../shared/service/caller.ts";
 import { hashKey } from "../../shared/service/keys.ts";
 import { ROUTES } from "../../shared/service/routes/index.ts";
 import { queryItems } from "../../shared/stores/dynamo/client.ts";

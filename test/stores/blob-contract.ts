@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { buffer, text } from "node:stream/consumers";
 import { beforeEach, expect, test } from "vitest";
-import { BlobGoneError } from "../../shared/service/blob-store.ts";
+import { BlobGoneError } from "../../shared/ports/blob-store.ts";
 
 const bytesOf = (words) => new TextEncoder().encode(words);
 

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { emptyPlace } from "../../shared/domain/place.ts";
 import { emptyProfile } from "../../shared/domain/profile.ts";
+import { buildModel } from "../../shared/engine/build/build.ts";
 import { cityFromFacts } from "../../shared/engine/dataset/builder.ts";
-import { buildModel } from "../../shared/engine/model/build.ts";
-import { encodeModel, openModel } from "../../shared/engine/model/file.ts";
+import { encodeModel, openModel } from "../../shared/engine/model-file/file.ts";
 
 /** Built, written and opened again, as a served model is. */
 export const modelOf = async (facts, options = {}) =>

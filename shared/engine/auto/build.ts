@@ -1,7 +1,7 @@
 import type { Sparse } from "../../math/sparse.ts";
+import type { AutoIndex, Links, Signals } from "../model/auto-index.ts";
 import type { IndexedCity } from "../model/index-city.ts";
 import type { BuildContext } from "../model/parallel.ts";
-import type { AutoIndex, Links, Signals } from "./auto-index.ts";
 import { FIND_NEAREST, nearestPlaces } from "./candidates/content-links.ts";
 import { PROJECT_LINKS } from "./candidates/links.ts";
 import { defaultMixture } from "./candidates/sources.ts";

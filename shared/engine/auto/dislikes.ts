@@ -1,5 +1,5 @@
 import type { UserHistory } from "../dataset/user-history.ts";
-import type { LinkName } from "./auto-index.ts";
+import type { LinkName } from "../model/auto-index.ts";
 import { addLinks, slotFor } from "./candidates/accumulator.ts";
 import type { Candidates } from "./candidates/candidates.ts";
 import { totalStrength } from "./candidates/links.ts";

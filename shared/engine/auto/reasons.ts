@@ -1,6 +1,6 @@
 import { scratchPer } from "../../math/workspace.ts";
+import type { Signals } from "../model/auto-index.ts";
 import type { Contribution } from "../pipeline/scoring.ts";
-import type { Signals } from "./auto-index.ts";
 import { type Candidates, shareOf } from "./candidates/candidates.ts";
 import { linksFollowed, SIGNAL_NAMES, SOURCE_NAMES, SOURCES, type Source } from "./candidates/sources.ts";
 

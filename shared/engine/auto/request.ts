@@ -5,9 +5,9 @@ import type { Workspace } from "../../math/workspace.ts";
 import { secondsOf } from "../dataset/interactions.ts";
 import type { UserHistory } from "../dataset/user-history.ts";
 import { type VisitSequence, visitsInOrder } from "../dataset/user-history.ts";
+import type { SignalledCity } from "../model/auto-index.ts";
 import type { IndexedCity } from "../model/index-city.ts";
 import type { Query } from "../pipeline/query.ts";
-import type { SignalledCity } from "./auto-index.ts";
 import { type Opinion, opinionsOf } from "./likes.ts";
 
 /** One question, as every candidate source and feature reads it. */

@@ -1,9 +1,9 @@
 import { columnCounts, filterEntries, gather, range, rowLength, type Sparse } from "../../math/sparse.ts";
 import { placeCount, userCount } from "../dataset/city.ts";
 import { historyFromCity, type VisitSequences, visitsInOrder } from "../dataset/user-history.ts";
+import type { LinkName, Links, Signals } from "../model/auto-index.ts";
 import type { IndexedCity } from "../model/index-city.ts";
 import type { Parallel } from "../model/parallel.ts";
-import type { LinkName, Links, Signals } from "./auto-index.ts";
 import {
   covisitProjection,
   editorialListProjection,

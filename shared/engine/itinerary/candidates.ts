@@ -1,10 +1,10 @@
 /** Turns the recommendations for a user into the stops that the solver chooses among, with what each is worth. */
 import { isKind, type Kind, type KindGroup, kindInfo } from "../../domain/kinds.ts";
-import { isErrand, kindOf } from "../content/content.ts";
 import { fieldAt } from "../dataset/place-columns.ts";
 import type { Model } from "../model/model.ts";
 import type { Query } from "../pipeline/query.ts";
 import type { PlaceTest } from "../pipeline/visibility.ts";
+import { isErrand, kindOf } from "../places/content.ts";
 import type { Day } from "./day.ts";
 import { type Availability, anyTimeVisit, availabilityOf, usualVisits, type Visit } from "./visits.ts";
 

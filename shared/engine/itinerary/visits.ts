@@ -1,9 +1,9 @@
 /** The ways in which a place can be visited: for how long, when, as what, and in which of the solver's groups. */
 import { type Kind, type KindGroup, kindInfo } from "../../domain/kinds.ts";
-import { kindOf } from "../content/content.ts";
 import { fieldAt } from "../dataset/place-columns.ts";
 import { openIntervals } from "../hours/hours.ts";
 import type { Model } from "../model/model.ts";
+import { kindOf } from "../places/content.ts";
 import { type ClockHours, type Day, joined, overlap, type Window } from "./day.ts";
 
 export const MEAL_NAMES = ["breakfast", "lunch", "dinner"] as const;

@@ -7,9 +7,9 @@ import {
   transposeWithEntries,
 } from "../../math/sparse.ts";
 import { buildSpatialIndex, type SpatialIndex } from "../../math/spatial-index.ts";
-import { type Content, unknownContent } from "../content/content.ts";
 import { type City, placeCount } from "../dataset/city.ts";
 import { findPeople, type People } from "../dataset/privacy.ts";
+import { type Content, unknownContent } from "../places/content.ts";
 
 /** A city with the indexes that every method shares. */
 export interface IndexedCity extends City {

@@ -1,12 +1,12 @@
 import { rowCount } from "../../math/sparse.ts";
-import type { AutoIndex } from "../auto/auto-index.ts";
 import { placeCount, userCount } from "../dataset/city.ts";
 import type { TermIndex } from "../dataset/term-index.ts";
 import type { Hours } from "../hours/hours.ts";
-import type { ListIndex } from "../methods/lists/list-index.ts";
-import type { NeighbourIndex } from "../methods/neighbours/neighbour-index.ts";
-import type { SearchIndex } from "../search/search-index.ts";
+import type { AutoIndex } from "./auto-index.ts";
 import type { IndexedCity } from "./index-city.ts";
+import type { ListIndex } from "./list-index.ts";
+import type { NeighbourIndex } from "./neighbour-index.ts";
+import type { SearchIndex } from "./search-index.ts";
 
 /** Raised whenever the same facts would give another model, so that the next scheduled run rebuilds. */
 export const ENGINE_VERSION = 2;

@@ -3,13 +3,13 @@ import { cachedPer } from "../../math/cached.ts";
 import { boxAround, distanceMeters, isInBox } from "../../math/geography.ts";
 import { range } from "../../math/sparse.ts";
 import { pointsInBox } from "../../math/spatial-index.ts";
-import { kindOf } from "../content/content.ts";
 import { type Condition, placesMeeting } from "../dataset/attribute-index.ts";
 import { categoriesNamed, categoryTableOf } from "../dataset/categories.ts";
 import { type Places, placeCount } from "../dataset/city.ts";
 import { indexOfString } from "../dataset/strings.ts";
 import { CLOSED, OPEN, statesAt } from "../hours/hours.ts";
 import type { Model } from "../model/model.ts";
+import { kindOf } from "../places/content.ts";
 import { type Filters, momentOf, type Query, type ServingContext } from "./query.ts";
 import { type PlaceTest, visibilityOf } from "./visibility.ts";
 

@@ -1,6 +1,6 @@
 import { stringAt } from "../dataset/strings.ts";
 import type { Model } from "../model/model.ts";
-import { placeName, summarisePlace } from "../place-summary.ts";
+import { placeName, summarisePlace } from "./place-summary.ts";
 import type { Query, Recommendation, ServingContext, Settings } from "./query.ts";
 import type { Contribution, Scoring } from "./scoring.ts";
 import type { PlaceTest } from "./visibility.ts";

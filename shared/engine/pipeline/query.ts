@@ -7,8 +7,7 @@ import type { BoundingBox } from "../../math/geography.ts";
 import type { Condition } from "../dataset/attribute-index.ts";
 import { QueryError } from "../errors.ts";
 import type { Opening } from "../hours/hours.ts";
-import type { Similarity } from "../methods/lists/measures.ts";
-import type { NeighbourOptions } from "../methods/neighbours/options.ts";
+import type { NeighbourOptions, Similarity } from "./method-options.ts";
 
 export const METHOD_NAMES = ["auto", "lists", "neighbours", "popular"] as const;
 export type Method = (typeof METHOD_NAMES)[number];

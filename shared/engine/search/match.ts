@@ -8,7 +8,8 @@ import {
   termsStarting,
 } from "../dataset/term-index.ts";
 import { wordsOf } from "../fold-text.ts";
-import { nameKey, neededWords, type SearchIndex } from "./search-index.ts";
+import type { SearchIndex } from "../model/search-index.ts";
+import { nameKey, neededWords } from "./search-index.ts";
 
 /** What each word of the text earns a place, by its best match. */
 const POINTS = {

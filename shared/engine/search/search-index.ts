@@ -1,21 +1,11 @@
 import { KINDS } from "../../domain/kinds.ts";
 import type { Attributes } from "../../domain/place.ts";
-import { type Content, kindOf } from "../content/content.ts";
 import { fieldAt, type Places } from "../dataset/place-columns.ts";
 import { stringAt, stringCount } from "../dataset/strings.ts";
-import { createTermIndex, type TermIndex } from "../dataset/term-index.ts";
+import { createTermIndex } from "../dataset/term-index.ts";
 import { wordsOf } from "../fold-text.ts";
-
-/** All of it is folded, and covers a place's names in every language. A place without a name goes by its id. */
-export interface SearchIndex {
-  words: TermIndex;
-  /** Two words in a row, and whole names, with no space between. */
-  joined: TermIndex;
-  /** Each name's `nameKey`. */
-  keys: TermIndex;
-  /** The words of its kind, its categories, its cuisines and the diets that it caters for. */
-  labels: TermIndex;
-}
+import type { SearchIndex } from "../model/search-index.ts";
+import { type Content, kindOf } from "../places/content.ts";
 
 /** Spellings of one word. The first of a row stands for them all. */
 const SPELLINGS = [

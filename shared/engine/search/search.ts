@@ -6,6 +6,7 @@ import { indexOfString } from "../dataset/strings.ts";
 import type { Model } from "../model/model.ts";
 import { hashRequest, hashText, openScroll } from "../pipeline/cursor.ts";
 import { type Eligibility, eligibilityOf, narrowed } from "../pipeline/filters.ts";
+import { summarisePlace } from "../pipeline/place-summary.ts";
 import {
   checkLimit,
   type Filters,
@@ -16,7 +17,6 @@ import {
 } from "../pipeline/query.ts";
 import { mostPopular, popularityOrder, ranksOf } from "../pipeline/rank.ts";
 import { visibilityOf } from "../pipeline/visibility.ts";
-import { summarisePlace } from "../place-summary.ts";
 import { GOOD_MATCH, matchScores, WHOLE_NAME } from "./match.ts";
 
 export type SearchOptions = Filters & Presentation & Pick<Query, "limit" | "cursor">;

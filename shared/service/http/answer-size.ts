@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { Problem } from "../problem.ts";
+import { Problem } from "../../ports/problem.ts";
 import { queryNumber } from "../routes/fields.ts";
 
 /** Lambda returns at most 6 MB, counted after the answer is quoted as a string beside its headers. */

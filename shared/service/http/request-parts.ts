@@ -1,5 +1,5 @@
+import { Problem } from "../../ports/problem.ts";
 import { MAX_NESTING } from "../caller.ts";
-import { Problem } from "../problem.ts";
 
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 

@@ -1,6 +1,6 @@
 import { QueryError } from "../../engine/errors.ts";
 import { cachedPer } from "../../math/cached.ts";
-import { Problem, type ProblemStatus, StoreUnavailableError } from "../problem.ts";
+import { Problem, type ProblemStatus, StoreUnavailableError } from "../../ports/problem.ts";
 
 /** Plain objects, not `Headers`: @hono/node-server writes those to the socket as they are. */
 export type HeaderFields = Record<string, string>;

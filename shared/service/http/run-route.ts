@@ -1,10 +1,10 @@
 import { parseAccept } from "hono/utils/accept";
 import * as z from "zod";
+import { describeError } from "../../ports/log.ts";
+import { Problem } from "../../ports/problem.ts";
 import { authenticate, authorise } from "../auth.ts";
 import { type Caller, requestLimits } from "../caller.ts";
 import { chargeWrite } from "../guests.ts";
-import { describeError } from "../log.ts";
-import { Problem } from "../problem.ts";
 import type { Route } from "../routes/route.ts";
 import type { Services } from "../services.ts";
 import { answerText, fitsAnswer } from "./answer-size.ts";

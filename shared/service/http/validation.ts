@@ -1,5 +1,5 @@
 import type * as z from "zod";
-import { Problem } from "../problem.ts";
+import { Problem } from "../../ports/problem.ts";
 
 const LONGEST_ECHO = 300;
 

@@ -1,10 +1,10 @@
 import * as z from "zod";
-import { isLive } from "../../jobs/lease.ts";
-import { exportFolder, newId } from "../../jobs/names.ts";
-import { EXPORT_KILLED, wakeIfAbandoned } from "../../jobs/queue.ts";
-import { EXPORT_FORMATS, type ExportRecord, packRequest } from "../../jobs/records.ts";
+import { isLive } from "../../control/lease.ts";
+import { exportFolder, newId } from "../../control/names.ts";
+import { EXPORT_KILLED, wakeIfAbandoned } from "../../control/queue.ts";
+import { EXPORT_FORMATS, type ExportRecord, packRequest } from "../../control/records.ts";
+import { Problem } from "../../ports/problem.ts";
 import type { Caller } from "../caller.ts";
-import { Problem } from "../problem.ts";
 import type { Services } from "../services.ts";
 import { findOr404, idParams, isoTime, toIsoTime } from "./fields.ts";
 import {

@@ -1,9 +1,9 @@
 import { isGuestId } from "../../domain/guest.ts";
 import type { Place } from "../../domain/place.ts";
 import { hasBeenTo, isPrivateHome } from "../../domain/private-homes.ts";
+import { type FactStore, NoSuchUserError } from "../../ports/fact-store.ts";
+import { Problem } from "../../ports/problem.ts";
 import { type Caller, isTrusted } from "../caller.ts";
-import { type FactStore, NoSuchUserError } from "../fact-store.ts";
-import { Problem } from "../problem.ts";
 
 /** Awaits a write, and turns an unknown or erased user into a 404 that names the field which held the id. */
 export async function namingUsers<T>(fields: Record<string, string | null>, write: Promise<T>): Promise<T> {

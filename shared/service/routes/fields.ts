@@ -1,8 +1,8 @@
 import * as z from "zod";
+import { ID_PATTERN } from "../../control/names.ts";
 import { FACT_LIMITS } from "../../domain/limits.ts";
 import { keyed, text, unicode } from "../../domain/schemas.ts";
-import { ID_PATTERN } from "../../jobs/names.ts";
-import { Problem } from "../problem.ts";
+import { Problem } from "../../ports/problem.ts";
 
 export { boundedList, text } from "../../domain/schemas.ts";
 

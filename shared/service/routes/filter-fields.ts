@@ -14,8 +14,8 @@ import { categoriesNamed } from "../../engine/dataset/categories.ts";
 import type { City } from "../../engine/dataset/city.ts";
 import type { Model } from "../../engine/model/model.ts";
 import type { Filters, Presentation, Query } from "../../engine/pipeline/query.ts";
+import { Problem } from "../../ports/problem.ts";
 import { type Caller, isTrusted, PUBLIC_LIMITS, TRUSTED_LIMITS } from "../caller.ts";
-import { Problem } from "../problem.ts";
 import {
   boundedList,
   category,

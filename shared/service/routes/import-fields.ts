@@ -1,12 +1,12 @@
 import * as z from "zod";
+import { FILE_SIZE_RULE, MAX_IMPORT_FILES } from "../../control/import-records.ts";
+import { FATES, IMPORT_STATUSES } from "../../control/records.ts";
 import { FACT_LIMITS } from "../../domain/limits.ts";
 import { keyed } from "../../domain/schemas.ts";
 import { TABLES } from "../../intake/changes.ts";
 import { FILE_LIMITS } from "../../intake/input-file.ts";
 import { DATE_ORDERS } from "../../intake/options.ts";
 import type { IgnoredCause, Problem } from "../../intake/report.ts";
-import { FILE_SIZE_RULE, MAX_IMPORT_FILES } from "../../jobs/import-records.ts";
-import { FATES, IMPORT_STATUSES } from "../../jobs/records.ts";
 import { boundedList, isoTime, text } from "./fields.ts";
 
 const table = z.enum(TABLES);

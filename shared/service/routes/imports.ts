@@ -1,9 +1,9 @@
 import * as z from "zod";
-import { hasEnded, newImport, readReport } from "../../jobs/import-records.ts";
-import { newId, rejectedRowsKey, UPLOADS, uploadKey } from "../../jobs/names.ts";
-import { queueRebuild, wakeIfAbandoned } from "../../jobs/queue.ts";
-import type { ImportFile, ImportRecord } from "../../jobs/records.ts";
-import { Problem } from "../problem.ts";
+import { hasEnded, newImport, readReport } from "../../control/import-records.ts";
+import { newId, rejectedRowsKey, UPLOADS, uploadKey } from "../../control/names.ts";
+import { queueRebuild, wakeIfAbandoned } from "../../control/queue.ts";
+import type { ImportFile, ImportRecord } from "../../control/records.ts";
+import { Problem } from "../../ports/problem.ts";
 import type { Services } from "../services.ts";
 import { collection, findOr404, idParams, toIsoTime } from "./fields.ts";
 import { importDetails, importRequest, importSummary } from "./import-fields.ts";

@@ -4,7 +4,7 @@ import { ITINERARY_FORMATS } from "../../engine/itinerary/formats.ts";
 import { ITINERARY_LIMITS, planItinerary } from "../../engine/itinerary/plan.ts";
 import { TRAVEL_MODES } from "../../engine/itinerary/travel.ts";
 import { MEAL_NAMES } from "../../engine/itinerary/visits.ts";
-import { partsFor } from "../../engine/model/parts.ts";
+import { partsFor } from "../../engine/model-file/parts.ts";
 import { type Caller, isTrusted, profileFor } from "../caller.ts";
 import { serving } from "../live.ts";
 import { recommendation, unknownNames, unknownPlaces } from "./answer-fields.ts";

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { ROLES } from "../caller.ts";
+import { ROLES } from "../../domain/role.ts";
 import { describeKey, issueKey, listKeys, revokeKey } from "../keys.ts";
 import { collection, idParams, isoTime, text } from "./fields.ts";
 import { route } from "./route.ts";

@@ -1,9 +1,9 @@
 import * as z from "zod";
+import { queueRebuild } from "../../control/queue.ts";
 import { FACT_LIMITS } from "../../domain/limits.ts";
 import type { PlaceList } from "../../domain/list.ts";
-import { queueRebuild } from "../../jobs/queue.ts";
+import { Problem } from "../../ports/problem.ts";
 import { partAnswer, partOf, partQuery } from "../http/answer-size.ts";
-import { Problem } from "../problem.ts";
 import { assertPlaces, assertSameId, namingUsers, refuseGuests } from "./fact-checks.ts";
 import { boundedList, id, idParams } from "./fields.ts";
 import { route } from "./route.ts";

@@ -5,7 +5,7 @@ import { SIMILARITY_NAMES } from "../../engine/methods/lists/measures.ts";
 import { PREFERENCE_SOURCES, STRATEGY_NAMES } from "../../engine/methods/neighbours/options.ts";
 import type { Query } from "../../engine/pipeline/query.ts";
 import { DEFAULT_METHOD, type Method } from "../../engine/pipeline/query.ts";
-import { Problem } from "../problem.ts";
+import { Problem } from "../../ports/problem.ts";
 import { byId, lat, lon, rating, timeText } from "./fields.ts";
 
 export const similarity = z.enum(SIMILARITY_NAMES).describe("For `lists`; `cosine` unless given.");

@@ -1,11 +1,11 @@
 import { createHash } from "node:crypto";
 import * as z from "zod";
-import { fitsMemory } from "../../engine/model/capacity.ts";
+import { hasExpired, withActivated } from "../../control/pointer.ts";
+import type { ControlState, ModelRecord } from "../../control/records.ts";
+import { fitsMemory } from "../../engine/build/capacity.ts";
 import type { ModelSummary } from "../../engine/model/model.ts";
-import { hasExpired, withActivated } from "../../jobs/pointer.ts";
-import type { ControlState, ModelRecord } from "../../jobs/records.ts";
-import { BlobGoneError, type BlobStore } from "../blob-store.ts";
-import { Problem } from "../problem.ts";
+import { BlobGoneError, type BlobStore } from "../../ports/blob-store.ts";
+import { Problem } from "../../ports/problem.ts";
 import { collection, findOr404, idParams, isoTime, toIsoTime, toIsoTimeOrNull } from "./fields.ts";
 import { route } from "./route.ts";
 

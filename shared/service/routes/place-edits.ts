@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
 import type * as z from "zod";
+import { queueRebuild } from "../../control/queue.ts";
 import { emptyPlace } from "../../domain/place.ts";
 import { PLACE_FIELD_CHECKS, placeFieldsSchema } from "../../domain/place-schema.ts";
-import { queueRebuild } from "../../jobs/queue.ts";
-import type { FactStore, PlaceEdit } from "../fact-store.ts";
-import { Problem } from "../problem.ts";
+import type { FactStore, PlaceEdit } from "../../ports/fact-store.ts";
+import { Problem } from "../../ports/problem.ts";
 import { storedPlace } from "./answer-fields.ts";
 import { assertSameId, noSuchPlace } from "./fact-checks.ts";
 import { id, idParams } from "./fields.ts";

@@ -5,8 +5,8 @@ import {
   type RebuildStatus,
   readRebuild,
   wakeIfAbandoned,
-} from "../../jobs/queue.ts";
-import { REBUILD_REASONS } from "../../jobs/records.ts";
+} from "../../control/queue.ts";
+import { REBUILD_REASONS } from "../../control/records.ts";
 import { collection, findOr404, idParams, isoTime, toIsoTime, toIsoTimeOrNull } from "./fields.ts";
 import { route } from "./route.ts";
 

@@ -1,12 +1,12 @@
 import * as z from "zod";
 import { emptyProfile, type Profile } from "../../domain/profile.ts";
-import { partsFor } from "../../engine/model/parts.ts";
+import { partsFor } from "../../engine/model-file/parts.ts";
 import { METHOD_NAMES, type ServingContext } from "../../engine/pipeline/query.ts";
-import { recommend } from "../../engine/pipeline/recommend.ts";
+import { recommend } from "../../engine/recommend.ts";
+import { Problem } from "../../ports/problem.ts";
 import { type Caller, checkActsFor, isTrusted, profileFor, TRUSTED_LIMITS } from "../caller.ts";
 import { serving } from "../live.ts";
 import type { ServedModel } from "../model-cache.ts";
-import { Problem } from "../problem.ts";
 import { recommendationPage } from "./answer-fields.ts";
 import { byId, id, rating } from "./fields.ts";
 import {

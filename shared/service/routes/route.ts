@@ -1,5 +1,6 @@
 import type * as z from "zod";
-import type { Caller, Role } from "../caller.ts";
+import type { Role } from "../../domain/role.ts";
+import type { Caller } from "../caller.ts";
 import type { Services } from "../services.ts";
 
 export interface RouteInput<Params, Query, Body> {

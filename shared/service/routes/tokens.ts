@@ -1,7 +1,7 @@
 import * as z from "zod";
+import { Problem } from "../../ports/problem.ts";
 import { signToken } from "../auth.ts";
 import { createGuest } from "../guests.ts";
-import { Problem } from "../problem.ts";
 import { namingUsers } from "./fact-checks.ts";
 import { id, isoTime, toIsoTime } from "./fields.ts";
 import { route } from "./route.ts";

@@ -9,8 +9,8 @@ import {
   type UserEvent,
 } from "../../domain/event.ts";
 import { columnCheck } from "../../domain/schemas.ts";
+import type { FactStore } from "../../ports/fact-store.ts";
 import type { Caller } from "../caller.ts";
-import type { FactStore } from "../fact-store.ts";
 import { namingUsers, readVisiblePlace } from "./fact-checks.ts";
 import { id, idParams, time } from "./fields.ts";
 import { route } from "./route.ts";

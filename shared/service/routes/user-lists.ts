@@ -1,9 +1,9 @@
 import * as z from "zod";
 import { FACT_LIMITS } from "../../domain/limits.ts";
 import type { OwnList } from "../../domain/list.ts";
-import type { FactStore, ListRevision } from "../fact-store.ts";
+import type { FactStore, ListRevision } from "../../ports/fact-store.ts";
+import { Problem } from "../../ports/problem.ts";
 import { partAnswer, partOf, partQuery } from "../http/answer-size.ts";
-import { Problem } from "../problem.ts";
 import { assertPlaces, assertSameId, namingUsers, readVisiblePlace } from "./fact-checks.ts";
 import { boundedList, collection, id, idParams, text } from "./fields.ts";
 import { route } from "./route.ts";

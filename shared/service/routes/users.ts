@@ -1,14 +1,14 @@
 import * as z from "zod";
+import { queueRebuild } from "../../control/queue.ts";
 import { type EventKind, visitCount } from "../../domain/event.ts";
 import { isGuestId } from "../../domain/guest.ts";
 import { FACT_LIMITS } from "../../domain/limits.ts";
 import { HOME_LEVELS, type HomeEdit, type Profile } from "../../domain/profile.ts";
-import { interestsOf } from "../../engine/content/interests.ts";
-import { queueRebuild } from "../../jobs/queue.ts";
+import { interestsOf } from "../../engine/places/interests.ts";
+import { Problem } from "../../ports/problem.ts";
 import { profileFor } from "../caller.ts";
 import { partAnswer, partOf, partQuery } from "../http/answer-size.ts";
 import { serving } from "../live.ts";
-import { Problem } from "../problem.ts";
 import { namingUsers, noSuchUser, refuseGuests } from "./fact-checks.ts";
 import { byId, id, idParams, isoTime, queryBoolean, rating, text, toIsoTime } from "./fields.ts";
 import { route } from "./route.ts";

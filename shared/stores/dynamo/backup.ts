@@ -3,7 +3,7 @@ import type { Edit, EditOf, UserEdit } from "../../domain/edit.ts";
 import { isTimed } from "../../domain/event.ts";
 import { emptyPlace } from "../../domain/place.ts";
 import type { Changes, ListChange, PlaceChange, UserChange } from "../../intake/changes.ts";
-import { NoSuchUserError } from "../../service/fact-store.ts";
+import { NoSuchUserError } from "../../ports/fact-store.ts";
 import { getItem, type Item, putItems, type Table } from "./client.ts";
 import { type Barred, eraseUser, readBarred } from "./erasure.ts";
 import {

@@ -1,4 +1,4 @@
-import type { BulkFactStore } from "../../service/fact-store.ts";
+import type { BulkFactStore } from "../../ports/fact-store.ts";
 import type { Item, Table } from "./client.ts";
 import { finishErasure, readErasures } from "./erasure.ts";
 import { dynamoFactStore } from "./fact-store.ts";

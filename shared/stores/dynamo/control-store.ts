@@ -7,8 +7,8 @@ import {
   type ControlStore,
   INITIAL_STATE,
   type RecordKind,
-} from "../../jobs/records.ts";
-import { StoreUnavailableError } from "../../service/problem.ts";
+} from "../../control/records.ts";
+import { StoreUnavailableError } from "../../ports/problem.ts";
 import { deleteItem, getItem, type Item, type Key, putItem, queryItems, type Table } from "./client.ts";
 
 const STATE_KEY: Key = { pk: "control", sk: "state" };

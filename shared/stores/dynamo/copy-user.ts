@@ -1,6 +1,6 @@
 import { EVENT_KIND_NAMES, type EventKind, eventKey, eventsOf, isTimed } from "../../domain/event.ts";
 import { emptyProfile, HOME_LEVELS, type Profile } from "../../domain/profile.ts";
-import { NoSuchUserError } from "../../service/fact-store.ts";
+import { NoSuchUserError } from "../../ports/fact-store.ts";
 import { type Item, putItems, type Table } from "./client.ts";
 import { addFriend } from "./friendships.ts";
 import { digestOf } from "./layout.ts";

@@ -1,5 +1,5 @@
 import { isGuestId } from "../../domain/guest.ts";
-import { NoSuchUserError } from "../../service/fact-store.ts";
+import { NoSuchUserError } from "../../ports/fact-store.ts";
 import {
   deleteItem,
   deleteItems,

@@ -1,4 +1,4 @@
-import type { FactStore } from "../../service/fact-store.ts";
+import type { FactStore } from "../../ports/fact-store.ts";
 import type { Table } from "./client.ts";
 import { eraseUser, mergeUser } from "./erasure.ts";
 import { addFriend, deleteFriend } from "./friendships.ts";

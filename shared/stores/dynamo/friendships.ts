@@ -1,5 +1,5 @@
 import { compareIds } from "../../engine/dataset/strings.ts";
-import { NoSuchUserError } from "../../service/fact-store.ts";
+import { NoSuchUserError } from "../../ports/fact-store.ts";
 import { deleteItem, getItems, type Item, type Key, putItem, queryItems, type Table } from "./client.ts";
 import { FRIEND, FRIENDSHIP_INTENTS, idIn, TOMBSTONE, userKey, userPartition } from "./layout.ts";
 import { inParallel } from "./retries.ts";

@@ -1,4 +1,4 @@
-import type { GuestStore, Spending } from "../../service/guests.ts";
+import type { GuestStore, Spending } from "../../ports/guest-store.ts";
 import { deleteItems, getItem, type Key, putItem, type Table, updateItem } from "./client.ts";
 import { GUEST, userKey } from "./layout.ts";
 

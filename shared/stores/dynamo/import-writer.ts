@@ -1,6 +1,6 @@
 import { becomesPrivateHome } from "../../domain/private-homes.ts";
 import type { Changes } from "../../intake/changes.ts";
-import type { ImportOptions, ImportOutcome } from "../../service/fact-store.ts";
+import type { ImportOptions, ImportOutcome } from "../../ports/fact-store.ts";
 import { adoptBarred, takeApart } from "./backup.ts";
 import { deleteItems, getItems, type Item, inGroupsOf, type Key, putItems, type Table } from "./client.ts";
 import { mark, reviseImportedHidden } from "./hidden-places.ts";

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import * as z from "zod";
-import { ROLES } from "../../service/caller.ts";
-import type { KeyStore } from "../../service/keys.ts";
+import { ROLES } from "../../domain/role.ts";
+import type { KeyStore } from "../../ports/key-store.ts";
 import { deleteItem, getItem, putItem, queryItems, type Table, updateItem } from "./client.ts";
 
 /** All keys share one partition, so that one query refreshes them. The sort key is the key's id. */

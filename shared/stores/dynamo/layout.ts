@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { Problem } from "../../service/problem.ts";
+import { Problem } from "../../ports/problem.ts";
 import { getItem, type Item, type Key, putItem, type Table } from "./client.ts";
 
 /**

@@ -1,6 +1,6 @@
 import type { PlaceList } from "../../domain/list.ts";
 import type { ListChange } from "../../intake/changes.ts";
-import { NoSuchUserError } from "../../service/fact-store.ts";
+import { NoSuchUserError } from "../../ports/fact-store.ts";
 import { getItem, getItems, type Item, putItem, type Table } from "./client.ts";
 import {
   EDIT,

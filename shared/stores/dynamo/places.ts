@@ -3,8 +3,8 @@ import { emptyPlace, isEmptyField, PLACE_FIELD_NAMES, type Place } from "../../d
 import { becomesPrivateHome } from "../../domain/private-homes.ts";
 import { fieldsOfChange } from "../../intake/apply-changes.ts";
 import type { PlaceChange } from "../../intake/changes.ts";
-import type { PlaceEdit } from "../../service/fact-store.ts";
-import { StoreUnavailableError } from "../../service/problem.ts";
+import type { PlaceEdit } from "../../ports/fact-store.ts";
+import { StoreUnavailableError } from "../../ports/problem.ts";
 import { getItems, type Item, putItem, type Table, updateItem } from "./client.ts";
 import { announceVisibility } from "./hidden-places.ts";
 import { EDIT, editKey, IMPORTED, idIn, importedKey, placePartition } from "./layout.ts";

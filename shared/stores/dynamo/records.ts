@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { deflateSync, inflateSync } from "node:zlib";
-import { StoreUnavailableError } from "../../service/problem.ts";
+import { StoreUnavailableError } from "../../ports/problem.ts";
 import {
   deleteItem,
   deleteItems,

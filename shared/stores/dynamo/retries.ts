@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { StoreUnavailableError } from "../../service/problem.ts";
+import { StoreUnavailableError } from "../../ports/problem.ts";
 
 const CALLS_AT_ONCE = 8;
 /** With the pauses below, about 3 s without progress. */

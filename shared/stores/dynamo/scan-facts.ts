@@ -6,7 +6,7 @@ import type { PlaceList } from "../../domain/list.ts";
 import type { Place } from "../../domain/place.ts";
 import { isPrivateHome } from "../../domain/private-homes.ts";
 import type { Profile } from "../../domain/profile.ts";
-import type { PlaceEdit } from "../../service/fact-store.ts";
+import type { PlaceEdit } from "../../ports/fact-store.ts";
 import { barredEdits, listEdits, placeEdits } from "./backup.ts";
 import { deleteItems, putItem, queryItems, type Table, updateItem } from "./client.ts";
 import { type Barred, readBarred } from "./erasure.ts";

@@ -4,8 +4,8 @@ import { isGuestId } from "../../domain/guest.ts";
 import { FACT_LIMITS } from "../../domain/limits.ts";
 import { HOME_LEVELS, type HomeEdit, type Profile } from "../../domain/profile.ts";
 import { compareIds } from "../../engine/dataset/strings.ts";
-import { type Account, NoSuchUserError } from "../../service/fact-store.ts";
-import { Problem, StoreUnavailableError } from "../../service/problem.ts";
+import { type Account, NoSuchUserError } from "../../ports/fact-store.ts";
+import { Problem, StoreUnavailableError } from "../../ports/problem.ts";
 import {
   deleteItem,
   deleteItems,

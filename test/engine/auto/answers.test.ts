@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, test } from "vitest";
 import { emptyProfile } from "../../../shared/domain/profile.ts";
-import { recommend } from "../../../shared/engine/pipeline/recommend.ts";
+import { recommend } from "../../../shared/engine/recommend.ts";
 import { modelOf, profilesIn, userFact } from "../../support/cities.ts";
 import {
   EVERYTHING,

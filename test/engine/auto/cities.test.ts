@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { recommend } from "../../../shared/engine/pipeline/recommend.ts";
+import { recommend } from "../../../shared/engine/recommend.ts";
 import { listFact, modelOf, placeFact, userFact } from "../../support/cities.ts";
 import { idsOf, LANDMARKS, placesOf, rated, themeOf, townFacts } from "./towns.ts";
 

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { readSplit } from "../../../cli/evaluate/inputs.ts";
-import { buildModel } from "../../../shared/engine/model/build.ts";
-import { encodeModel, openModel } from "../../../shared/engine/model/file.ts";
+import { buildModel } from "../../../shared/engine/build/build.ts";
+import { encodeModel, openModel } from "../../../shared/engine/model-file/file.ts";
 import { evaluateRanking } from "../../../shared/evaluation/ranking.ts";
 import { needsRealData, realData } from "../../support/real-data.ts";
 

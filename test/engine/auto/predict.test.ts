@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, test } from "vitest";
 import { predict } from "../../../shared/engine/auto/predict.ts";
-import { recommend } from "../../../shared/engine/pipeline/recommend.ts";
+import { recommend } from "../../../shared/engine/recommend.ts";
 import { scoreTip } from "../../../shared/intake/sentiment.ts";
 import { seededRandom, shuffle } from "../../../shared/math/random.ts";
 import { range } from "../../../shared/math/sparse.ts";

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { recommend } from "../../../shared/engine/pipeline/recommend.ts";
+import { recommend } from "../../../shared/engine/recommend.ts";
 import { listFact, modelOf, placeFact, userFact } from "../../support/cities.ts";
 import { idsOf, placesOf, rated, townFacts, townWithNetwork } from "./towns.ts";
 

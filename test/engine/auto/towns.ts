@@ -5,7 +5,7 @@ import { featuresOf } from "../../../shared/engine/auto/features/features.ts";
 import { requestOf } from "../../../shared/engine/auto/request.ts";
 import { indexOfString, stringAt } from "../../../shared/engine/dataset/strings.ts";
 import { historyFromProfile } from "../../../shared/engine/dataset/user-history.ts";
-import { recommend } from "../../../shared/engine/pipeline/recommend.ts";
+import { recommend } from "../../../shared/engine/recommend.ts";
 import { networkLength } from "../../../shared/math/network.ts";
 import { seededRandom, shuffle } from "../../../shared/math/random.ts";
 import { rowOf } from "../../../shared/math/sparse.ts";

@@ -8,10 +8,10 @@ import {
   servedAlone,
   validationOf,
 } from "../../../shared/engine/auto/training/validation.ts";
+import { buildModel } from "../../../shared/engine/build/build.ts";
 import { cityFromFacts } from "../../../shared/engine/dataset/builder.ts";
-import { buildModel } from "../../../shared/engine/model/build.ts";
-import { encodeModel, modelChecksum } from "../../../shared/engine/model/file.ts";
 import { indexCity } from "../../../shared/engine/model/index-city.ts";
+import { encodeModel, modelChecksum } from "../../../shared/engine/model-file/file.ts";
 import { seededRandom, shuffle } from "../../../shared/math/random.ts";
 import { rowOf } from "../../../shared/math/sparse.ts";
 import { createWorkspace } from "../../../shared/math/workspace.ts";

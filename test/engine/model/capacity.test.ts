@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
 import { loadCity } from "../../../cli/city-files.ts";
-import { buildModel } from "../../../shared/engine/model/build.ts";
+import { buildModel } from "../../../shared/engine/build/build.ts";
 import {
   assertModelFits,
   largestModelBytes,
   leastModelBytes,
-} from "../../../shared/engine/model/capacity.ts";
-import { modelMemoryBytes } from "../../../shared/engine/model/file.ts";
+} from "../../../shared/engine/build/capacity.ts";
+import { modelMemoryBytes } from "../../../shared/engine/model-file/file.ts";
 import { SAMPLE_CITY } from "../../support/command-line.ts";
 
 test("the size by which a city is refused before its build is below its model's, even with no stored rows", async () => {

@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { buildModel } from "../../../shared/engine/build/build.ts";
 import { cityFromFacts } from "../../../shared/engine/dataset/builder.ts";
 import { ModelFileError } from "../../../shared/engine/errors.ts";
-import { BLOCK_ITEMS } from "../../../shared/engine/model/blocks.ts";
-import { buildModel } from "../../../shared/engine/model/build.ts";
-import { encodeModel, modelChecksum, openModel } from "../../../shared/engine/model/file.ts";
+import { BLOCK_ITEMS } from "../../../shared/engine/model-file/blocks.ts";
+import { encodeModel, modelChecksum, openModel } from "../../../shared/engine/model-file/file.ts";
 import { ARRAY_TYPES } from "../../../shared/math/sparse.ts";
 import { cityFacts, listFact, placeFact } from "../../support/cities.ts";
 

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { indexOfString } from "../../../shared/engine/dataset/strings.ts";
 import { QueryError } from "../../../shared/engine/errors.ts";
 import { SIMILARITY_NAMES } from "../../../shared/engine/methods/lists/measures.ts";
-import { recommend } from "../../../shared/engine/pipeline/recommend.ts";
+import { recommend } from "../../../shared/engine/recommend.ts";
 import { distanceMeters } from "../../../shared/math/geography.ts";
 import {
   CATEGORIES,

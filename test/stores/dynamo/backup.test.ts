@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { NoSuchUserError } from "../../../shared/service/fact-store.ts";
+import { NoSuchUserError } from "../../../shared/ports/fact-store.ts";
 import { backUp, checkedChanges, importTexts, restore } from "../../support/backup.ts";
 import { atEachStep, bulkyIds, startTable } from "../../support/table.ts";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { StoreUnavailableError } from "../../../shared/service/problem.ts";
+import { StoreUnavailableError } from "../../../shared/ports/problem.ts";
 import {
   deleteItem,
   deleteItems,

@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, test } from "vitest";
-import { INITIAL_STATE } from "../../../shared/jobs/records.ts";
+import { INITIAL_STATE } from "../../../shared/control/records.ts";
 import { putItem } from "../../../shared/stores/dynamo/client.ts";
 import { dynamoControlStore } from "../../../shared/stores/dynamo/control-store.ts";
 import { connectLocalTable, startLocalTable } from "../../../shared/stores/local-table.ts";

@@ -1,6 +1,6 @@
 import { inflateSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { NoSuchUserError } from "../../../shared/service/fact-store.ts";
+import { NoSuchUserError } from "../../../shared/ports/fact-store.ts";
 import {
   atEachStep,
   bulkyIds,

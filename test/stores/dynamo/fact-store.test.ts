@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { emptyProfile } from "../../../shared/domain/profile.ts";
 import { TABLES } from "../../../shared/intake/changes.ts";
-import { NoSuchUserError } from "../../../shared/service/fact-store.ts";
+import { NoSuchUserError } from "../../../shared/ports/fact-store.ts";
 import { restore } from "../../support/backup.ts";
 import { importOf, openDirectTable, tipOn } from "../../support/table.ts";
 import { referenceFacts } from "./reference-facts.ts";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { GUEST_ID_PREFIX } from "../../../shared/domain/guest.ts";
-import { NoSuchUserError } from "../../../shared/service/fact-store.ts";
+import { NoSuchUserError } from "../../../shared/ports/fact-store.ts";
 import { putItem } from "../../../shared/stores/dynamo/client.ts";
 import { restore } from "../../support/backup.ts";
 import { atEachStep, importOf, interleave, openTable, startTable, tipOn } from "../../support/table.ts";

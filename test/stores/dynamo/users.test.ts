@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { EVENT_KIND_NAMES } from "../../../shared/domain/event.ts";
 import { emptyProfile } from "../../../shared/domain/profile.ts";
-import { NoSuchUserError } from "../../../shared/service/fact-store.ts";
+import { NoSuchUserError } from "../../../shared/ports/fact-store.ts";
 import { putItem } from "../../../shared/stores/dynamo/client.ts";
 import { importTexts } from "../../support/backup.ts";
 import { bulkyIds, importOf, largestItemBytes, startTable, tipOn } from "../../support/table.ts";

@@ -1,4 +1,4 @@
-import type { Links } from "../auto-index.ts";
+import type { Links } from "../../model/auto-index.ts";
 
 /** Each source's sum for the places that one request reaches, packed into slots so that no step walks the whole city. */
 export interface SourceSums {

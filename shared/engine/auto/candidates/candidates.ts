@@ -1,6 +1,6 @@
 import { keepLargest } from "../../../math/top-k.ts";
 import { scratchPer } from "../../../math/workspace.ts";
-import type { Mixture, Signals } from "../auto-index.ts";
+import type { Mixture, Signals } from "../../model/auto-index.ts";
 import type { Request } from "../request.ts";
 import { clearSums, createSums, type SourceSums, slotFor } from "./accumulator.ts";
 import { POPULARITY, SIGNAL_NAMES, SOURCE_NAMES, SOURCES } from "./sources.ts";

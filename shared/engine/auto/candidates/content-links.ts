@@ -14,9 +14,9 @@ import {
 import { nearestPoints, type SpatialIndex } from "../../../math/spatial-index.ts";
 import { placeCount } from "../../dataset/city.ts";
 import { stringCount } from "../../dataset/strings.ts";
+import type { Links } from "../../model/auto-index.ts";
 import type { IndexedCity } from "../../model/index-city.ts";
 import { blocksOf, type Parallel, type Task } from "../../model/parallel.ts";
-import type { Links } from "../auto-index.ts";
 import { linkWriter, type Projection } from "./links.ts";
 
 // Links from what places are and where. They hold nothing personal, so the privacy floor doesn't apply.

@@ -4,8 +4,8 @@ import { rowCount, rowLength } from "../../../math/sparse.ts";
 import { strongestRows } from "../../../math/strongest-rows.ts";
 import { keepLargest } from "../../../math/top-k.ts";
 import { FLOOR_SUPPORTERS } from "../../dataset/privacy.ts";
+import type { Links } from "../../model/auto-index.ts";
 import { blocksOf, type Parallel, type Task } from "../../model/parallel.ts";
-import type { Links } from "../auto-index.ts";
 
 /** Links places that share a group: a user's places, a list, a pair of visits in a row, or a category. */
 export interface Projection extends Bipartite {

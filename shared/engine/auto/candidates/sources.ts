@@ -1,5 +1,5 @@
 import { positionOf, squareMetersBetween } from "../../../math/geography.ts";
-import type { LinkName, Mixture } from "../auto-index.ts";
+import type { LinkName, Mixture } from "../../model/auto-index.ts";
 import type { Request } from "../request.ts";
 import { addLinks, addPlace, type Column } from "./accumulator.ts";
 import { placePositions } from "./content-links.ts";

@@ -1,5 +1,5 @@
 import { positionOf, squareMetersBetween } from "../../../math/geography.ts";
-import type { Links } from "../auto-index.ts";
+import type { Links } from "../../model/auto-index.ts";
 import { placePositions } from "../candidates/content-links.ts";
 import { strengthAt } from "../candidates/links.ts";
 import type { Request } from "../request.ts";

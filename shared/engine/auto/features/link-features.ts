@@ -1,7 +1,7 @@
 import { rowLength } from "../../../math/sparse.ts";
 import { scratchPer } from "../../../math/workspace.ts";
 import { FLOOR_SUPPORTERS } from "../../dataset/privacy.ts";
-import type { Signals } from "../auto-index.ts";
+import type { Signals } from "../../model/auto-index.ts";
 import { linksFollowed, SOURCE_NAMES, type SourceName } from "../candidates/sources.ts";
 import { likersOf, overlapsOf, strideOver } from "../candidates/votes.ts";
 import { featureGroup } from "./feature.ts";

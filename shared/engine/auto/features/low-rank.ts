@@ -13,8 +13,8 @@ import {
   transpose,
 } from "../../../math/sparse.ts";
 import { scratchPer } from "../../../math/workspace.ts";
+import type { LowRank, Signals } from "../../model/auto-index.ts";
 import { blocksOf, type Parallel, type Task } from "../../model/parallel.ts";
-import type { LowRank, Signals } from "../auto-index.ts";
 import { shareOf } from "../candidates/candidates.ts";
 import { SOURCE_NAMES } from "../candidates/sources.ts";
 import { featureGroup } from "./feature.ts";

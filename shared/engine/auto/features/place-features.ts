@@ -1,7 +1,7 @@
 import { columnCounts, rowCount, rowLength, type Sparse } from "../../../math/sparse.ts";
 import { firstTime, lastTime, placeCount } from "../../dataset/city.ts";
+import type { Links } from "../../model/auto-index.ts";
 import type { IndexedCity } from "../../model/index-city.ts";
-import type { Links } from "../auto-index.ts";
 import { totalStrength } from "../candidates/links.ts";
 import type { Liked } from "../likes.ts";
 import { type FeatureGroup, featureGroup } from "./feature.ts";

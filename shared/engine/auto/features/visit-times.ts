@@ -3,8 +3,8 @@ import { rowLength } from "../../../math/sparse.ts";
 import { placeCount } from "../../dataset/city.ts";
 import { stringCount } from "../../dataset/strings.ts";
 import type { VisitSequences } from "../../dataset/user-history.ts";
+import type { VisitTimes } from "../../model/auto-index.ts";
 import type { IndexedCity } from "../../model/index-city.ts";
-import type { VisitTimes } from "../auto-index.ts";
 import type { Contributors } from "../candidates/people.ts";
 import { OUTING_SECONDS } from "../request.ts";
 

@@ -2,7 +2,7 @@ import { applyNetwork, createNetworkWorkspace, MOST_ROWS } from "../../../math/n
 import { roughLog } from "../../../math/rough-log.ts";
 import { keepLargest } from "../../../math/top-k.ts";
 import { scratchPer } from "../../../math/workspace.ts";
-import type { Mixture, Ranker, Signals } from "../auto-index.ts";
+import type { Mixture, Ranker, Signals } from "../../model/auto-index.ts";
 import { type Candidates, topCandidatesOf } from "../candidates/candidates.ts";
 import { FEATURE_GROUPS } from "../features/features.ts";
 

@@ -1,9 +1,9 @@
 import { MOST_LIKING, NEUTRAL_RATING } from "../../../domain/event.ts";
 import { scratchPer, type Workspace } from "../../../math/workspace.ts";
-import type { Content } from "../../content/content.ts";
 import { stringCount } from "../../dataset/strings.ts";
 import type { UserHistory } from "../../dataset/user-history.ts";
 import type { Model } from "../../model/model.ts";
+import type { Content } from "../../places/content.ts";
 import type { Liking, Taste } from "./taste.ts";
 import { termsAt, termsNamed, termsOf } from "./terms.ts";
 

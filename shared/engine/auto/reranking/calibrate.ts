@@ -1,6 +1,6 @@
 import { scratchPer, type Workspace } from "../../../math/workspace.ts";
-import { errandHandicap } from "../../content/prior.ts";
 import type { Model } from "../../model/model.ts";
+import { errandHandicap } from "../../places/prior.ts";
 import type { Affinity } from "./affinity.ts";
 import { priorPower } from "./standing.ts";
 import { MOST_LIKINGS, type Taste } from "./taste.ts";

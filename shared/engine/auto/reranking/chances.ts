@@ -1,8 +1,8 @@
 import type { Workspace } from "../../../math/workspace.ts";
 import type { UserHistory } from "../../dataset/user-history.ts";
+import type { Predictor } from "../../model/auto-index.ts";
 import type { Model } from "../../model/model.ts";
 import type { Query } from "../../pipeline/query.ts";
-import type { Predictor } from "../auto-index.ts";
 import { LIKENESS } from "../dislikes.ts";
 import { likesOnly } from "../likes.ts";
 import { type Prediction, predict } from "../predict.ts";

@@ -1,10 +1,10 @@
 import { KINDS, type KindInfo, kindInfo } from "../../../domain/kinds.ts";
 import { cachedPer } from "../../../math/cached.ts";
 import { rowLength, rowOf, type Sparse, transpose } from "../../../math/sparse.ts";
-import type { Content } from "../../content/content.ts";
 import { foldCase } from "../../dataset/city.ts";
 import { stringAt, stringCount } from "../../dataset/strings.ts";
 import type { Model } from "../../model/model.ts";
+import type { Content } from "../../places/content.ts";
 
 // A term is whatever places can have in common. Terms are numbered: the kinds first, from 0 for an unknown one, and
 // then `content.tastes`: finer tastes, categories and words of names.

@@ -1,7 +1,7 @@
 import { rowOf } from "../../../math/sparse.ts";
 import { createWorkspace } from "../../../math/workspace.ts";
+import type { Mixture } from "../../model/auto-index.ts";
 import { blocksOf, type Parallel, type Task } from "../../model/parallel.ts";
-import type { Mixture } from "../auto-index.ts";
 import { findCandidates, shareOf } from "../candidates/candidates.ts";
 import { defaultMixture, mixtureOf, type PredictionTask, SIGNAL_NAMES } from "../candidates/sources.ts";
 import { type PreparedFold, requestOfTrial } from "./trials.ts";

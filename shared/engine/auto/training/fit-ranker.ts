@@ -10,8 +10,8 @@ import {
   trainNetwork,
 } from "../../../math/train-network.ts";
 import { createWorkspace } from "../../../math/workspace.ts";
+import type { Mixture, Ranker } from "../../model/auto-index.ts";
 import { blocksOf, type Parallel, type Task } from "../../model/parallel.ts";
-import type { Mixture, Ranker } from "../auto-index.ts";
 import { findCandidates, topCandidatesOf } from "../candidates/candidates.ts";
 import type { PredictionTask } from "../candidates/sources.ts";
 import { featuresOf } from "../features/features.ts";

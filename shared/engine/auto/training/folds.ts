@@ -1,10 +1,10 @@
 import { type Random, randomBelow, seededRandom, shuffle } from "../../../math/random.ts";
 import { filterEntries, findEntry, rowLength, rowOf, transposeWithEntries } from "../../../math/sparse.ts";
-import { priorWithLists } from "../../content/prior.ts";
 import { firstTime, gatherInteractions, placeCount, userCount } from "../../dataset/city.ts";
 import { historyFromCity, visitsInOrder } from "../../dataset/user-history.ts";
+import type { Links } from "../../model/auto-index.ts";
 import type { IndexedCity } from "../../model/index-city.ts";
-import type { Links } from "../auto-index.ts";
+import { priorWithLists } from "../../places/prior.ts";
 import { contributorsOf } from "../candidates/people.ts";
 import { isLiked, type Liked, likedPlaces } from "../likes.ts";
 import { OUTING_SECONDS } from "../request.ts";

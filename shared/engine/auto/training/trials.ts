@@ -16,9 +16,9 @@ import {
   type UserHistory,
   visitsInOrder,
 } from "../../dataset/user-history.ts";
+import type { SignalledCity } from "../../model/auto-index.ts";
 import type { IndexedCity } from "../../model/index-city.ts";
 import type { Query } from "../../pipeline/query.ts";
-import type { SignalledCity } from "../auto-index.ts";
 import type { PredictionTask } from "../candidates/sources.ts";
 import { likesOnly } from "../likes.ts";
 import { type Request, requestOf } from "../request.ts";

@@ -1,8 +1,8 @@
 import { findEntry, range, rowLength } from "../../../math/sparse.ts";
 import { topK } from "../../../math/top-k.ts";
 import { createWorkspace } from "../../../math/workspace.ts";
+import type { Mixture, Predictor, Validation } from "../../model/auto-index.ts";
 import { blocksOf, type Parallel, type Task } from "../../model/parallel.ts";
-import type { Mixture, Predictor, Validation } from "../auto-index.ts";
 import { type Candidates, findCandidates, scoreByMixture } from "../candidates/candidates.ts";
 import { mixtureOf, POPULARITY, SIGNAL_NAMES } from "../candidates/sources.ts";
 import { applyRanker } from "../ranker/ranker.ts";

@@ -11,10 +11,10 @@ import {
 } from "../../../math/sparse.ts";
 import { type Lists, placeCount } from "../../dataset/city.ts";
 import type { IndexedCity } from "../../model/index-city.ts";
+import type { ListGraph, ListIndex, SimRankGraph } from "../../model/list-index.ts";
 import type { BuildContext, Parallel } from "../../model/parallel.ts";
 import { findDiagonals, QUICK_ROUND, roughDiagonals } from "./diagonals.ts";
 import { supportedParts } from "./floor.ts";
-import type { ListGraph, ListIndex, SimRankGraph } from "./list-index.ts";
 import { storeRows } from "./stored-rows.ts";
 
 type Context = Pick<BuildContext, "parallel" | "rowBudgetBytes">;

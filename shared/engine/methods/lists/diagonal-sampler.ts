@@ -1,8 +1,8 @@
 import { cachedPer } from "../../../math/cached.ts";
 import { type Random, randomBelow, seededRandom } from "../../../math/random.ts";
 import { rowCount, rowLength, type Sparse } from "../../../math/sparse.ts";
+import type { DiagonalInput } from "../../model/list-index.ts";
 import type { Task } from "../../model/parallel.ts";
-import type { DiagonalInput } from "./list-index.ts";
 
 /** One bit each in a 32-bit word. */
 const WALKERS = 32;

@@ -1,8 +1,8 @@
 import type { Bipartite } from "../../../math/projection.ts";
 import { cellOf, type PlaceTable, placeTable } from "../../../math/smoothing.ts";
 import { range, rowCount, rowLength, rowOf, transpose } from "../../../math/sparse.ts";
+import type { Diagonal, DiagonalInput } from "../../model/list-index.ts";
 import type { Task } from "../../model/parallel.ts";
-import type { Diagonal, DiagonalInput } from "./list-index.ts";
 
 /** The solver holds a table of this many nodes squared: 64 MB. */
 export const MOST_PLACES_SOLVED = 4_000;

@@ -1,9 +1,9 @@
 import type { Bipartite } from "../../../math/projection.ts";
 import { rowCount, rowLength, type Sparse } from "../../../math/sparse.ts";
+import type { Diagonal } from "../../model/list-index.ts";
 import { type Block, blocksOf, type Parallel } from "../../model/parallel.ts";
 import { sampleDiagonals } from "./diagonal-sampler.ts";
 import { compacted, MOST_PLACES_SOLVED, solveDiagonal, swapped, workPerRound } from "./diagonal-solver.ts";
-import type { Diagonal } from "./list-index.ts";
 import { MEASURES } from "./measures.ts";
 
 /** Limits on the work of one of the solver's rounds: about 25 seconds in all for the first, and one for the second. */

@@ -2,6 +2,7 @@
  * The similarity measures of Stamatelatos et al. 2021, "Point-of-interest lists and their potential in
  * recommendation systems". All are chosen per request; none needs a rebuild.
  */
+import type { Similarity } from "../../pipeline/method-options.ts";
 
 /** `n` lists hold both places, `a` the first and `b` the second, of `total` lists. `a` and `b` are above 0. */
 export type CountFormula = (n: number, a: number, b: number, total: number) => number;
@@ -30,7 +31,7 @@ const ratio = (top: number, bottom: number): number => (bottom > 0 ? top / botto
 const information = (cell: number, row: number, column: number, total: number): number =>
   cell > 0 && row > 0 && column > 0 ? (cell / total) * Math.log2((cell * total) / (row * column)) : 0;
 
-const measures = {
+export const MEASURES: Record<Similarity, Measure> = {
   intersection: { kind: "counts", similarity: (n) => n, factor: () => 1 },
   jaccard: { kind: "counts", similarity: (n, a, b) => n / (a + b - n) },
   dice: { kind: "counts", similarity: (n, a, b) => (2 * n) / (a + b) },
@@ -56,11 +57,9 @@ const measures = {
   "adamic-adar": { kind: "weighted", listWeight: (size) => ratio(1, Math.log(size)) },
   "simrank-0.6": { kind: "simrank", decay: 0.6, steps: 14 },
   "simrank-0.8": { kind: "simrank", decay: 0.8, steps: 30 },
-} satisfies Record<string, Measure>;
+};
 
-export type Similarity = keyof typeof measures;
-export const MEASURES: Record<Similarity, Measure> = measures;
-export const SIMILARITY_NAMES = Object.keys(measures) as [Similarity, ...Similarity[]];
+export const SIMILARITY_NAMES = Object.keys(MEASURES) as [Similarity, ...Similarity[]];
 export const DEFAULT_SIMILARITY: Similarity = "cosine";
 
 export type MeasureOf<Kind extends Measure["kind"]> = Extract<Measure, { kind: Kind }>;

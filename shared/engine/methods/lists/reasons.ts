@@ -3,8 +3,8 @@ import { addProjectedRow, type Bipartite, type GroupWeights } from "../../../mat
 import { rowCount, rowLength } from "../../../math/sparse.ts";
 import { topK } from "../../../math/top-k.ts";
 import { scratchPer } from "../../../math/workspace.ts";
+import type { ListGraph } from "../../model/list-index.ts";
 import type { Contribution } from "../../pipeline/scoring.ts";
-import type { ListGraph } from "./list-index.ts";
 import type { MeasureOf } from "./measures.ts";
 import { diagonalFor, simRankScores } from "./simrank.ts";
 import { type AnyRow, degreesOf, linksOf, listWeightsOf, type WeightedProfile } from "./weighted-sum.ts";

@@ -3,9 +3,10 @@ import { createSheet } from "../../../math/score-sheet.ts";
 import { rowCount, rowLength } from "../../../math/sparse.ts";
 import { createWorkspace, scratchPer } from "../../../math/workspace.ts";
 import { likingAt, type UserHistory } from "../../dataset/user-history.ts";
+import type { ListIndex } from "../../model/list-index.ts";
+import type { Similarity } from "../../pipeline/method-options.ts";
 import type { Scoring } from "../../pipeline/scoring.ts";
-import type { ListIndex } from "./list-index.ts";
-import { MEASURES, type Similarity } from "./measures.ts";
+import { MEASURES } from "./measures.ts";
 import { reasonsFor } from "./reasons.ts";
 import { addWeightedSum, factorsOf, type WeightedProfile } from "./weighted-sum.ts";
 

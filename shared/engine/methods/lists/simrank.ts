@@ -2,7 +2,7 @@ import { cachedPer } from "../../../math/cached.ts";
 import { rowCount, rowLength } from "../../../math/sparse.ts";
 import { walkableSides } from "../../../math/walk.ts";
 import { createWorkspace, scratchPer } from "../../../math/workspace.ts";
-import type { Diagonal, SimRankGraph } from "./list-index.ts";
+import type { Diagonal, SimRankGraph } from "../../model/list-index.ts";
 import { MEASURES, type MeasureOf } from "./measures.ts";
 
 const MOST_STEPS = Math.max(

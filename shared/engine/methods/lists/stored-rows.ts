@@ -3,10 +3,10 @@ import { projectRow } from "../../../math/projected-row.ts";
 import { type Bipartite, rowCosts } from "../../../math/projection.ts";
 import { range, rowCount, rowLength } from "../../../math/sparse.ts";
 import { createWorkspace } from "../../../math/workspace.ts";
+import type { StoredRows } from "../../model/list-index.ts";
 import type { BuildContext } from "../../model/parallel.ts";
 import { blocksOf, type Task } from "../../model/parallel.ts";
 import { flooredRow } from "./floor.ts";
-import type { StoredRows } from "./list-index.ts";
 
 const BYTES_PER_ENTRY = 8;
 

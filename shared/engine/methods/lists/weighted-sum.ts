@@ -5,8 +5,8 @@ import type { GroupWeights } from "../../../math/projection.ts";
 import type { ScoreSheet } from "../../../math/score-sheet.ts";
 import { rowCount, rowLength, rowOf } from "../../../math/sparse.ts";
 import { scratchPer, type Workspace } from "../../../math/workspace.ts";
+import type { ListGraph } from "../../model/list-index.ts";
 import { flooredRow } from "./floor.ts";
-import type { ListGraph } from "./list-index.ts";
 import type { Measure, MeasureOf } from "./measures.ts";
 import { simRankScores } from "./simrank.ts";
 

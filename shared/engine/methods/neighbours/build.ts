@@ -2,11 +2,17 @@ import { HOME_LEVELS } from "../../../domain/profile.ts";
 import { rowLength } from "../../../math/sparse.ts";
 import { placeCount, userCount } from "../../dataset/city.ts";
 import type { IndexedCity } from "../../model/index-city.ts";
+import {
+  HUB_COUNT,
+  type Hubs,
+  type NeighbourIndex,
+  type PreferenceSource,
+  type PreferenceTotals,
+} from "../../model/neighbour-index.ts";
 import type { BuildContext } from "../../model/parallel.ts";
 import { blocksOf } from "../../model/parallel.ts";
 import { CENTRES_TASK } from "./centre.ts";
-import { HUB_COUNT, type Hubs, type NeighbourIndex, type PreferenceTotals } from "./neighbour-index.ts";
-import { type PreferenceSource, preferenceColumn, totalsOf } from "./preferences.ts";
+import { preferenceColumn, totalsOf } from "./preferences.ts";
 
 export async function buildNeighbourIndex(city: IndexedCity, context: BuildContext): Promise<NeighbourIndex> {
   const centres = await findCentres(city, context);

@@ -4,8 +4,8 @@ import { pointsInBox } from "../../../math/spatial-index.ts";
 import { userCount } from "../../dataset/city.ts";
 import { indexOfString } from "../../dataset/strings.ts";
 import type { UserHistory } from "../../dataset/user-history.ts";
+import type { NeighbourModel } from "../../model/neighbour-index.ts";
 import { CENTRE_RADIUS_METERS, centreOf } from "./centre.ts";
-import type { NeighbourModel } from "./neighbour-index.ts";
 
 /** The users that a strategy allows as neighbours. The user's own stale row is never one. */
 export interface Candidates {

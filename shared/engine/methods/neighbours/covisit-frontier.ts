@@ -1,6 +1,6 @@
 import type { Sparse } from "../../../math/sparse.ts";
 import { placeCount, userCount } from "../../dataset/city.ts";
-import { HUB_COUNT, type NeighbourModel } from "./neighbour-index.ts";
+import { HUB_COUNT, type NeighbourModel } from "../../model/neighbour-index.ts";
 
 /** A set of users, arranged to tell quickly whether another user has two visited places in common with one of them. */
 export interface Frontier {

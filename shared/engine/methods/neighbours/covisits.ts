@@ -2,9 +2,9 @@ import { rowOf } from "../../../math/sparse.ts";
 import { userCount } from "../../dataset/city.ts";
 import type { UserHistory } from "../../dataset/user-history.ts";
 import { QueryError } from "../../errors.ts";
+import type { NeighbourModel } from "../../model/neighbour-index.ts";
 import type { Candidates } from "./candidates.ts";
 import { type Frontier, frontierOf, someCovisitor, startWork, type Work } from "./covisit-frontier.ts";
-import type { NeighbourModel } from "./neighbour-index.ts";
 
 /** A few seconds of reading visits. Only a city built to be awkward comes near it. */
 const MOST_READS = 400_000_000;

@@ -2,9 +2,10 @@ import { topK } from "../../../math/top-k.ts";
 import { createWorkspace, scratchPer, type Workspace } from "../../../math/workspace.ts";
 import { userCount } from "../../dataset/city.ts";
 import type { UserHistory } from "../../dataset/user-history.ts";
+import type { NeighbourModel } from "../../model/neighbour-index.ts";
+import type { NeighbourOptions } from "../../pipeline/method-options.ts";
 import type { Candidates } from "./candidates.ts";
-import type { NeighbourModel } from "./neighbour-index.ts";
-import { type NeighbourOptions, type NeighbourSettings, settingsFor, totalsFor } from "./options.ts";
+import { type NeighbourSettings, settingsFor, totalsFor } from "./options.ts";
 import { STRATEGIES } from "./strategies.ts";
 import type { Comparison } from "./weights.ts";
 

@@ -1,22 +1,15 @@
 import { QUERY_LIMITS } from "../../../domain/limits.ts";
 import type { UserHistory } from "../../dataset/user-history.ts";
 import { QueryError } from "../../errors.ts";
-import type { NeighbourModel, PreferenceTotals } from "./neighbour-index.ts";
-import { type PreferenceSource, SOURCES } from "./preferences.ts";
-import { type Level, STRATEGIES, type StrategyName } from "./strategies.ts";
+import type { NeighbourModel, PreferenceSource, PreferenceTotals } from "../../model/neighbour-index.ts";
+import type { NeighbourOptions, StrategyName } from "../../pipeline/method-options.ts";
+import { SOURCES } from "./preferences.ts";
+import { type Level, STRATEGIES } from "./strategies.ts";
 
 export type { Level, PreferenceSource, StrategyName };
 
 export const STRATEGY_NAMES = Object.keys(STRATEGIES) as [StrategyName, ...StrategyName[]];
 export const PREFERENCE_SOURCES = Object.keys(SOURCES) as [PreferenceSource, ...PreferenceSource[]];
-
-export interface NeighbourOptions {
-  strategy?: StrategyName;
-  /** Steps from 1 to 5 for `friends` and `covisits`; a level of home for `residence`. */
-  level?: number | string | null;
-  k?: number;
-  preferences?: PreferenceSource;
-}
 
 export interface NeighbourSettings {
   strategy: StrategyName;

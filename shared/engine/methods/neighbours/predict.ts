@@ -1,9 +1,10 @@
 import type { Profile } from "../../../domain/profile.ts";
 import { indexOfString } from "../../dataset/strings.ts";
 import { historyFromProfile } from "../../dataset/user-history.ts";
-import type { NeighbourModel } from "./neighbour-index.ts";
+import type { NeighbourModel } from "../../model/neighbour-index.ts";
+import type { NeighbourOptions } from "../../pipeline/method-options.ts";
 import { countedNeighbourhoodOf } from "./neighbourhood.ts";
-import type { NeighbourOptions, PreferenceSource } from "./options.ts";
+import type { PreferenceSource } from "./options.ts";
 import { startVotes } from "./votes.ts";
 
 interface Prediction {

@@ -1,5 +1,6 @@
 import type { NumberArray } from "../../../math/sparse.ts";
 import type { Interactions } from "../../dataset/city.ts";
+import type { PreferenceSource } from "../../model/neighbour-index.ts";
 
 export const LOWEST_PREFERENCE = 1;
 export const HIGHEST_PREFERENCE = 5;
@@ -17,9 +18,7 @@ export const SOURCES = {
     lack: "tips whose sentiment is known: supply tips.csv, in English or with a polarity column",
   },
   ratings: { column: ({ ratings }) => ratings, lack: "users' ratings: supply ratings.csv" },
-} satisfies Record<string, Source>;
-
-export type PreferenceSource = keyof typeof SOURCES;
+} satisfies Record<PreferenceSource, Source>;
 
 const NO_VALUES = new Uint8Array(0);
 

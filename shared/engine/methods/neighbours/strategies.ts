@@ -1,8 +1,9 @@
 import { HOME_LEVELS, type HomeLevel } from "../../../domain/profile.ts";
 import type { UserHistory } from "../../dataset/user-history.ts";
+import type { NeighbourModel } from "../../model/neighbour-index.ts";
+import type { StrategyName } from "../../pipeline/method-options.ts";
 import { type Candidates, everyone, friendsWithin, sameArea, sameHome } from "./candidates.ts";
 import { covisitorsWithin } from "./covisits.ts";
-import type { NeighbourModel } from "./neighbour-index.ts";
 import { SOURCES } from "./preferences.ts";
 import { COSINE, FRIENDS_AND_PLACES, type Weighting } from "./weights.ts";
 
@@ -52,9 +53,7 @@ export const STRATEGIES = {
     candidates: (model, history) => friendsWithin(model, history, 1),
     lack: lackOfFriends,
   }),
-};
-
-export type StrategyName = keyof typeof STRATEGIES;
+} satisfies Record<StrategyName, Strategy>;
 
 function lackOfFriends(
   { users }: NeighbourModel,

@@ -6,7 +6,7 @@ import {
 } from "../../../math/accumulator.ts";
 import { scratchPer } from "../../../math/workspace.ts";
 import { placeCount } from "../../dataset/city.ts";
-import type { NeighbourModel } from "./neighbour-index.ts";
+import type { NeighbourModel } from "../../model/neighbour-index.ts";
 import type { Neighbour } from "./neighbourhood.ts";
 import {
   HIGHEST_PREFERENCE,

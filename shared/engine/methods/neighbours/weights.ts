@@ -4,8 +4,8 @@ import { findEntry, rowLength } from "../../../math/sparse.ts";
 import { scratchPer, type Workspace } from "../../../math/workspace.ts";
 import { userCount } from "../../dataset/city.ts";
 import type { UserHistory } from "../../dataset/user-history.ts";
-import type { NeighbourModel, PreferenceTotals } from "./neighbour-index.ts";
-import { type PreferenceSource, preferenceAt, preferenceColumn, totalsOf } from "./preferences.ts";
+import type { NeighbourModel, PreferenceSource, PreferenceTotals } from "../../model/neighbour-index.ts";
+import { preferenceAt, preferenceColumn, totalsOf } from "./preferences.ts";
 
 /** One user set against a city's users, on one source of preferences. */
 export interface Comparison {

@@ -10,7 +10,7 @@ import { scoreLists } from "../../../../shared/engine/methods/lists/score.ts";
 import { scorePlaces } from "../../../../shared/engine/methods/methods.ts";
 import { indexCity } from "../../../../shared/engine/model/index-city.ts";
 import { onThisThread } from "../../../../shared/engine/model/parallel.ts";
-import { recommend } from "../../../../shared/engine/pipeline/recommend.ts";
+import { recommend } from "../../../../shared/engine/recommend.ts";
 import { seededRandom, shuffle } from "../../../../shared/math/random.ts";
 import {
   cityFacts,

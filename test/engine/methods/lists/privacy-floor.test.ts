@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { searchPlaces, starterPlaces } from "../../../../shared/engine/index.ts";
 import { SIMILARITY_NAMES } from "../../../../shared/engine/methods/lists/measures.ts";
-import { recommend } from "../../../../shared/engine/pipeline/recommend.ts";
+import { recommend } from "../../../../shared/engine/recommend.ts";
 import {
   cityFacts,
   listFact,

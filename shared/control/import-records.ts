@@ -1,8 +1,7 @@
 import { FILE_LIMITS, formatCount } from "../intake/input-file.ts";
 import { describeIgnored, type IgnoredRows, type ImportReport, rejectedCount } from "../intake/report.ts";
-import type { BlobStore } from "../service/blob-store.ts";
-import type { Run } from "./context.ts";
-import { rejectedRowsKey, reportKey, UPLOADS } from "./names.ts";
+import type { BlobStore } from "../ports/blob-store.ts";
+import { rejectedRowsKey, reportKey } from "./names.ts";
 import type { ImportFile, ImportOptions, ImportRecord } from "./records.ts";
 
 /** With names of up to 1 KB, an import's record stays under DynamoDB's 400 KB. */
@@ -31,35 +30,6 @@ export function newImport(id: string, files: ImportFile[], now: number): ImportR
 }
 
 export const hasEnded = ({ status }: ImportRecord): boolean => status === "succeeded" || status === "failed";
-
-type ImportEdit = Partial<ImportRecord>;
-
-/** Also where a run that has lost its lease finds out, and stops importing. */
-export async function updateImport(
-  run: Run,
-  id: string,
-  edit: ImportEdit | ((record: ImportRecord) => ImportEdit),
-): Promise<ImportRecord> {
-  await run.lease.check();
-  const record = await run.control.updateRecord("import", id, (stored) => ({
-    ...stored,
-    ...(typeof edit === "function" ? edit(stored) : edit),
-  }));
-  if (!record) throw new Error("An import's record has gone.");
-  return record;
-}
-
-export async function deleteUploads(run: Run, id: string): Promise<void> {
-  for (const { key } of await run.blobs.list(`${UPLOADS}${id}/`)) await run.blobs.delete(key);
-}
-
-/** `error` is null for a success. */
-export async function endImport(run: Run, id: string, error: string | null): Promise<void> {
-  const status = error === null ? "succeeded" : "failed";
-  await updateImport(run, id, { status, error, progress: null, updatedAt: run.now() });
-  await deleteUploads(run, id);
-  run.log.info("import ended", { job: id, outcome: status });
-}
 
 /** It quotes users' files, so it is a blob that the job deletes, and no record in the table. */
 export interface StoredReport extends ImportReport {

@@ -1,5 +1,5 @@
-import type { Bipartite } from "../../../math/projection.ts";
-import type { Sparse } from "../../../math/sparse.ts";
+import type { Bipartite } from "../../math/projection.ts";
+import type { Sparse } from "../../math/sparse.ts";
 
 /**
  * Whole rows of a projection, by place, with ascending columns. An empty row is one that isn't stored:

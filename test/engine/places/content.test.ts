@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { buildContent } from "../../../shared/engine/content/build.ts";
-import { kindOf } from "../../../shared/engine/content/content.ts";
 import { stringAt } from "../../../shared/engine/dataset/strings.ts";
 import { cityFromFacts, emptyPlace, emptyProfile } from "../../../shared/engine/index.ts";
+import { buildContent } from "../../../shared/engine/places/build.ts";
+import { kindOf } from "../../../shared/engine/places/content.ts";
 import { rowOf } from "../../../shared/math/sparse.ts";
 
 /** The content of places in the order given; a string is a name. */

@@ -5,10 +5,11 @@ import { withEmptyFields } from "../dataset/place-columns.ts";
 import { createTermIndex } from "../dataset/term-index.ts";
 import { noHours } from "../hours/hours.ts";
 import { flooredGraph } from "../methods/lists/build.ts";
-import type { Diagonal, ListGraph } from "../methods/lists/list-index.ts";
-import { buildSearchIndex, type SearchIndex } from "../search/search-index.ts";
-import { indexCity } from "./index-city.ts";
-import type { Model } from "./model.ts";
+import { indexCity } from "../model/index-city.ts";
+import type { Diagonal, ListGraph } from "../model/list-index.ts";
+import type { Model } from "../model/model.ts";
+import type { SearchIndex } from "../model/search-index.ts";
+import { buildSearchIndex } from "../search/search-index.ts";
 
 /** What is still read of a format-1 model. */
 interface Format1 extends Omit<City, "activity">, Pick<Model, "neighbourIndex"> {

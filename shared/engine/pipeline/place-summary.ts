@@ -4,20 +4,14 @@ import {
   type ItemField,
   nameInLanguage,
   type PlaceValues,
-} from "../domain/place.ts";
-import { distanceMeters } from "../math/geography.ts";
-import { kindOf } from "./content/content.ts";
-import { fieldAt, orNull, type Places } from "./dataset/place-columns.ts";
-import { stringAt } from "./dataset/strings.ts";
-import { openingAt } from "./hours/hours.ts";
-import type { Model } from "./model/model.ts";
-import {
-  momentOf,
-  type PlaceSummary,
-  type Presentation,
-  type Query,
-  type ServingContext,
-} from "./pipeline/query.ts";
+} from "../../domain/place.ts";
+import { distanceMeters } from "../../math/geography.ts";
+import { fieldAt, orNull, type Places } from "../dataset/place-columns.ts";
+import { stringAt } from "../dataset/strings.ts";
+import { openingAt } from "../hours/hours.ts";
+import type { Model } from "../model/model.ts";
+import { kindOf } from "../places/content.ts";
+import { momentOf, type PlaceSummary, type Presentation, type Query, type ServingContext } from "./query.ts";
 
 export const placeName = (places: Places, place: number, { language }: Presentation = {}): string | null =>
   (language && nameInLanguage(fieldAt(places, place, "names"), language)) || fieldAt(places, place, "name");

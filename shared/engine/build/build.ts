@@ -1,16 +1,16 @@
 import { buildAuto } from "../auto/build.ts";
-import { buildContent } from "../content/build.ts";
 import { buildAttributeIndex } from "../dataset/attribute-index.ts";
 import type { City } from "../dataset/city.ts";
 import { buildHours, cityTimeZone } from "../hours/build.ts";
 import { buildListIndex } from "../methods/lists/build.ts";
 import { buildNeighbourIndex } from "../methods/neighbours/build.ts";
+import { indexCity } from "../model/index-city.ts";
+import type { Model } from "../model/model.ts";
+import { onThisThread, type Parallel } from "../model/parallel.ts";
 import type { Method } from "../pipeline/query.ts";
+import { buildContent } from "../places/build.ts";
 import { buildSearchIndex } from "../search/search-index.ts";
 import { DEFAULT_REQUEST_MEMORY_MB, rowBudgetBytes } from "./capacity.ts";
-import { indexCity } from "./index-city.ts";
-import type { Model } from "./model.ts";
-import { onThisThread, type Parallel } from "./parallel.ts";
 
 export interface BuildOptions {
   /** Where row blocks run. The model is the same wherever they do. */

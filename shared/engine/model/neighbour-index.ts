@@ -1,6 +1,7 @@
-import type { HomeLevel } from "../../../domain/profile.ts";
-import type { IndexedCity } from "../../model/index-city.ts";
-import type { PreferenceSource } from "./preferences.ts";
+import type { HomeLevel } from "../../domain/profile.ts";
+import type { IndexedCity } from "./index-city.ts";
+
+export type PreferenceSource = "visits" | "tips" | "ratings";
 
 /** A few numbers per user and per place. Links between users are found when asked for, never stored. */
 export interface NeighbourIndex {

@@ -2,9 +2,9 @@ import { createHash } from "node:crypto";
 import { deflateRawSync, inflateRawSync } from "node:zlib";
 import { ARRAY_TYPES, type ArrayType, type NumberArray } from "../../math/sparse.ts";
 import { ModelFileError } from "../errors.ts";
+import type { Model } from "../model/model.ts";
 import { BLOCK_ITEMS, decodeBlock, encodeBlock } from "./blocks.ts";
 import { migrateFormat1 } from "./migration.ts";
-import type { Model } from "./model.ts";
 import { MODEL_PARTS, type ModelPart, PART_NAMES } from "./parts.ts";
 
 // docs/model-format.md specifies these bytes.

@@ -1,17 +1,17 @@
-import { DEFAULT_LIMIT } from "../../domain/limits.ts";
-import { emptyProfile, type ProfileView } from "../../domain/profile.ts";
-import { cachedPer } from "../../math/cached.ts";
-import { findAscending } from "../../math/sparse.ts";
-import { createWorkspace } from "../../math/workspace.ts";
-import { withSavedPlaces } from "../dataset/saved.ts";
-import { historyFromProfile } from "../dataset/user-history.ts";
-import { QueryError } from "../errors.ts";
-import { scorePlaces } from "../methods/methods.ts";
-import type { Model } from "../model/model.ts";
-import { hashRequest, openScroll } from "./cursor.ts";
-import { rankVaried } from "./diversify.ts";
-import { type Eligibility, eligibilityOf, narrowed } from "./filters.ts";
-import { describePage } from "./page.ts";
+import { DEFAULT_LIMIT } from "../domain/limits.ts";
+import { emptyProfile, type ProfileView } from "../domain/profile.ts";
+import { cachedPer } from "../math/cached.ts";
+import { findAscending } from "../math/sparse.ts";
+import { createWorkspace } from "../math/workspace.ts";
+import { withSavedPlaces } from "./dataset/saved.ts";
+import { historyFromProfile } from "./dataset/user-history.ts";
+import { QueryError } from "./errors.ts";
+import { scorePlaces } from "./methods/methods.ts";
+import type { Model } from "./model/model.ts";
+import { hashRequest, openScroll } from "./pipeline/cursor.ts";
+import { rankVaried } from "./pipeline/diversify.ts";
+import { type Eligibility, eligibilityOf, narrowed } from "./pipeline/filters.ts";
+import { describePage } from "./pipeline/page.ts";
 import {
   checkLimit,
   DEFAULT_METHOD,
@@ -19,8 +19,8 @@ import {
   type Recommendations,
   type ServingContext,
   type Settings,
-} from "./query.ts";
-import { unknownPlacesIn, visibilityOf } from "./visibility.ts";
+} from "./pipeline/query.ts";
+import { unknownPlacesIn, visibilityOf } from "./pipeline/visibility.ts";
 
 /** A page is copied out before `recommend` returns, so all its calls on one model can share a workspace. */
 const pageWorkspaceOf = cachedPer((_model: Model) => createWorkspace());

@@ -1,13 +1,13 @@
-import { kindInfo } from "../../domain/kinds.ts";
-import { distanceMeters } from "../../math/geography.ts";
-import { rowOf } from "../../math/sparse.ts";
-import { kindOf } from "../content/content.ts";
-import { mainCategory } from "../dataset/categories.ts";
-import type { Model } from "../model/model.ts";
-import { summarisePlace } from "../place-summary.ts";
-import { rankVaried } from "./diversify.ts";
-import { narrowed } from "./filters.ts";
-import type { Filters, PlaceSummary, Presentation, ServingContext } from "./query.ts";
+import { kindInfo } from "../domain/kinds.ts";
+import { distanceMeters } from "../math/geography.ts";
+import { rowOf } from "../math/sparse.ts";
+import { mainCategory } from "./dataset/categories.ts";
+import type { Model } from "./model/model.ts";
+import { rankVaried } from "./pipeline/diversify.ts";
+import { narrowed } from "./pipeline/filters.ts";
+import { summarisePlace } from "./pipeline/place-summary.ts";
+import type { Filters, PlaceSummary, Presentation, ServingContext } from "./pipeline/query.ts";
+import { kindOf } from "./places/content.ts";
 import { scoreQuery } from "./recommend.ts";
 
 const POOL_PER_PLACE = 3;

@@ -1,7 +1,7 @@
 import type { Factors } from "../../math/factors.ts";
 import type { Network } from "../../math/network.ts";
 import type { Sparse } from "../../math/sparse.ts";
-import type { IndexedCity } from "../model/index-city.ts";
+import type { IndexedCity } from "./index-city.ts";
 
 // What `auto` stores in a model. Sources and features go by name, so a model still opens when their tables change.
 

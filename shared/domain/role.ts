@@ -1,0 +1,4 @@
+/** Each role may do all that the ones before it may. */
+export const ROLES = ["public", "server", "admin"] as const;
+
+export type Role = (typeof ROLES)[number];
