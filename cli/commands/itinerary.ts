@@ -50,7 +50,7 @@ async function planFromFiles(
   noteUnknown(answer);
   if (format === undefined) return printItinerary(answer);
   for (const { placeId, name, reason } of answer.leftOut) note(`${name ?? placeId} is left out. ${reason}`);
-  process.stdout.write(ITINERARY_FORMATS[format].write(answer));
+  process.stdout.write(ITINERARY_FORMATS[format].write(answer, Date.now()));
 }
 
 export function itineraryCommand(): Command {

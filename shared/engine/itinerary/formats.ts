@@ -77,15 +77,23 @@ function folded(line: string): string {
   return `${text}\r\n`;
 }
 
-/** RFC 5545: an event for each stop. Its id follows from its place and date, so a new plan replaces an imported one's. */
-function toCalendar(plan: Itinerary): string {
-  const stamp = (time: string) => inUtc(time).replace(/[-:]/g, "");
+/** Revisions are numbered in seconds since this time, which keeps them within iCalendar's 32 bits until 2088. */
+const FIRST_REVISION = Date.UTC(2020, 0);
+
+/**
+ * RFC 5545: an event for each stop. A calendar replaces an event that has the same UID by the one with the higher
+ * SEQUENCE, or else the later DTSTAMP (RFC 5546, 2.1.5). So the UID follows from the place and the date, and the other
+ * two from `now`, the time at which the plan is made, in milliseconds since 1970.
+ */
+function toCalendar(plan: Itinerary, now: number): string {
+  const stamp = (time: string | number) => new Date(time).toISOString().replace(/[-:]|\.\d+/g, "");
   const events = plan.stops.flatMap((stop) => {
     const { address } = stop.attributes;
     return [
       "BEGIN:VEVENT",
       `UID:${hash("sha256", `${stop.arrive.slice(0, 10)} ${stop.placeId}`).slice(0, 32)}@placewise`,
-      `DTSTAMP:${stamp(plan.start.leave)}`,
+      `DTSTAMP:${stamp(now)}`,
+      `SEQUENCE:${Math.max(0, Math.floor((now - FIRST_REVISION) / 1_000))}`,
       `DTSTART:${stamp(stop.arrive)}`,
       `DTEND:${stamp(stop.leave)}`,
       `SUMMARY:${calendarText(titleOf(stop))}`,

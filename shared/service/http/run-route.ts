@@ -49,7 +49,7 @@ export function routeRunner(route: Route, services: Services): RouteRunner {
       response =
         successStatus === 204
           ? new Response(null, { status: 204, headers: { ...cors } })
-          : (inAcceptedFormat(route, request, answer, cors) ??
+          : (inAcceptedFormat(route, request, answer, cors, services.now()) ??
             jsonResponse(answerText(answer), successStatus, cors));
     } catch (error) {
       const problem = toProblem(error);
@@ -73,14 +73,20 @@ export function routeRunner(route: Route, services: Services): RouteRunner {
 }
 
 /** Null where the caller prefers JSON, or asks for nothing that the route has. */
-function inAcceptedFormat({ formats }: Route, request: Request, answer: unknown, cors: HeaderFields) {
+function inAcceptedFormat(
+  { formats }: Route,
+  request: Request,
+  answer: unknown,
+  cors: HeaderFields,
+  now: number,
+) {
   if (!formats) return null;
   const offered = ["application/json", ...formats.map(({ mediaType }) => mediaType)];
   const accepted = parseAccept((request.headers.get("accept") ?? "").toLowerCase());
   const preferred = accepted.find(({ type, q }) => q > 0 && offered.includes(type));
   const format = formats.find(({ mediaType }) => mediaType === preferred?.type);
   if (!format) return null;
-  const text = format.write(answer);
+  const text = format.write(answer, now);
   if (!fitsAnswer(text)) throw new Problem(422, "The answer would be larger than 6 MB.");
   const headers = { "content-type": `${format.mediaType}; charset=utf-8`, "cache-control": "no-store" };
   return new Response(text, { headers: { ...headers, "x-content-type-options": "nosniff", ...cors } });

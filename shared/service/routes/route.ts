@@ -31,7 +31,7 @@ export interface Route<Params = unknown, Query = unknown, Body = unknown, Answer
   /** Describes the answer; absent for a 204. */
   answer?: z.ZodType<Answer>;
   /** Other forms of the answer, which `Accept` may ask for. */
-  formats?: readonly { mediaType: string; write(answer: NoInfer<Answer>): string }[];
+  formats?: readonly { mediaType: string; write(answer: NoInfer<Answer>, now: number): string }[];
   handle(
     input: RouteInput<Params, Query, Body>,
     services: Services,

@@ -1,5 +1,6 @@
 import { gpx } from "@tmcw/togeojson";
 import { DOMParser } from "@xmldom/xmldom";
+import ICAL from "ical.js";
 import { afterAll, expect, test } from "vitest";
 import { DAY, placeAt, town } from "../../engine/itinerary/town.ts";
 import { SAMPLE_CITY, terminal } from "../../support/command-line.ts";
@@ -7,7 +8,11 @@ import { examplesIn, runExample } from "../../support/doc-examples.ts";
 import { startService } from "../../support/service.ts";
 
 const NAME = `</name><b>&"Ωμέγα", 1;2\\3 ${"🏛".repeat(30)}\r\nEND:VEVENT`;
-const service = await startService({ facts: [...town, placeAt("odd", "museum", 0, 0, { name: NAME })] });
+let now = 1_000 * Math.floor(Date.now() / 1_000);
+const service = await startService({
+  now: () => now,
+  facts: [...town, placeAt("odd", "museum", 0, 0, { name: NAME })],
+});
 afterAll(service.close);
 const { public: client, server } = service.clients;
 const request = { ...DAY, include: ["odd"], attributes: [] };
@@ -54,15 +59,38 @@ test("in GPX a name stays text", async () => {
   );
 });
 
+const eventsIn = (text) =>
+  ICAL.Component.fromString(text)
+    .getAllSubcomponents("vevent")
+    .map((event) => new ICAL.Event(event));
+const msOf = (time) => 1_000 * time.toUnixTime();
+
 test("in iCalendar a name stays text, in lines of at most 75 bytes", async () => {
   const text = await client.planItineraryAs("ics", request);
   expect(text.split("\r\n").filter((line) => Buffer.byteLength(line) > 75 || /[\r\n]/.test(line))).toEqual(
     [],
   );
-  const lines = text.replaceAll("\r\n ", "").split("\r\n");
-  expect(lines.filter((line) => line === "END:VEVENT")).toHaveLength(stops.length);
-  expect(lines).toContain(`SUMMARY:</name><b>&"Ωμέγα"\\, 1\\;2\\\\3 ${"🏛".repeat(30)}\\nEND:VEVENT`);
-  expect(lines).toContain(`DTSTART:${new Date(stops[0].arrive).toISOString().replace(/[-:]|\.000/g, "")}`);
+  expect(
+    eventsIn(text).map(({ summary, startDate, endDate }) => [summary, msOf(startDate), msOf(endDate)]),
+  ).toEqual(
+    stops.map(({ name, arrive, leave }) => [name.replace("\r", ""), Date.parse(arrive), Date.parse(leave)]),
+  );
+});
+
+test("a calendar takes a later plan's event as a new revision, even if that plan sets out earlier", async () => {
+  const eventFrom = async (from) =>
+    eventsIn(await client.planItineraryAs("ics", { ...request, from })).find(({ summary }) =>
+      summary.includes("Ωμέγα"),
+    );
+  const first = await eventFrom("2027-05-05T11:00");
+  now += 5_000;
+  const second = await eventFrom("2027-05-05T09:00");
+  expect(second.uid).toBe(first.uid);
+  expect(second.sequence).toBeGreaterThan(first.sequence);
+  expect([first, second].map(({ component }) => msOf(component.getFirstPropertyValue("dtstamp")))).toEqual([
+    now - 5_000,
+    now,
+  ]);
 });
 
 test.each([
