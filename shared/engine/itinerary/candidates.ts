@@ -6,20 +6,14 @@ import type { Query } from "../pipeline/query.ts";
 import type { PlaceTest } from "../pipeline/visibility.ts";
 import { isErrand, kindOf } from "../places/content.ts";
 import type { Day } from "./day.ts";
+import type { PlannerParameters } from "./parameters.ts";
 import { type Availability, anyTimeVisit, availabilityOf, usualVisits, type Visit } from "./visits.ts";
 
-/** Places compete within a pool, since a day needs a lunch however its restaurants rank against its museums. */
-const POOLS = {
-  sights: { depth: 400, first: 60, nearby: 45, halfRank: 12, worth: 1 },
-  meals: { depth: 400, first: 12, nearby: 20, halfRank: 25, worth: 0.8 },
-  snacks: { depth: 200, first: 6, nearby: 10, halfRank: 30, worth: 0.45 },
-  nightlife: { depth: 200, first: 8, nearby: 12, halfRank: 15, worth: 0.6 },
-};
-export type Pool = keyof typeof POOLS;
-export const POOL_NAMES = Object.keys(POOLS) as Pool[];
-export const poolSizes = (pool: Pool): { first: number; nearby: number } => POOLS[pool];
+/** What a place is for in a day. */
+export type Role = keyof PlannerParameters["roles"];
+export const ROLES: Role[] = ["sights", "meals", "snacks", "nightlife"];
 
-function poolOf(kind: Kind | null): Pool {
+function roleOf(kind: Kind | null): Role {
   const { group } = kindInfo(kind);
   return group === "meals" || group === "snacks" || group === "nightlife" ? group : "sights";
 }
@@ -37,13 +31,13 @@ const NEEDS_A_REASON: ReadonlySet<Kind | null> = new Set<Kind>([
 
 export interface Candidate {
   place: number;
-  pool: Pool;
+  role: Role;
   availability: Availability;
   visits: Visit[];
   /** The user named its kind, in a filter or as an interest. */
   isAskedFor: boolean;
   /** What an hour there is worth; about 1 for the best sights. */
-  liking: number;
+  preference: number;
   /** No visit, but time left for a meal near this place. */
   isFreeTime?: boolean;
 }
@@ -65,14 +59,11 @@ const GROUP_WEIGHTS: Partial<Record<KindGroup, number>> = { shows: 0.5, shopping
 
 /** The best-ranked sights are worth seeing whatever their kind: a city's emblem may be a bridge or a statue. */
 const LANDMARK_GROUPS: readonly KindGroup[] = ["sights", "exhibits", "outdoors"];
-const LANDMARKS = 15;
-/** What a stated interest in a kind does to the worth of its places. */
-const INTEREST_WEIGHTS = { more: 1.4, less: 0.2 };
 
-function appealOf(kind: Kind | null, position: number): number {
+function appealOf(kind: Kind | null, position: number, landmarks: number): number {
   const { appeal, group } = kindInfo(kind);
-  if (poolOf(kind) !== "sights") return 1;
-  if (LANDMARK_GROUPS.includes(group)) return appeal ** (position / (position + LANDMARKS));
+  if (roleOf(kind) !== "sights") return 1;
+  if (LANDMARK_GROUPS.includes(group)) return appeal ** (position / (position + landmarks));
   return appeal * (GROUP_WEIGHTS[group] ?? 1);
 }
 
@@ -80,13 +71,13 @@ function appealOf(kind: Kind | null, position: number): number {
 const OUT_OF_HOURS = "out of hours";
 
 /**
- * The best places of each pool that can be visited in the day, best first. A place's worth follows from its rank, since
+ * The best places of each role that can be visited in the day, best first. A place's worth follows from its rank, since
  * scores have no scale that holds for every city and profile.
  */
 export function findCandidates(
   model: Model,
   query: Query,
-  day: Day,
+  { day, parameters }: { day: Day; parameters: PlannerParameters },
   best: (test: PlaceTest, count: number) => number[],
 ): Candidate[] {
   const wishes = wishesOf(query);
@@ -94,7 +85,11 @@ export function findCandidates(
   /** A guess at an unknown kind is good enough to tell how much a place is worth, and not to plan a meal on. */
   function appealAt(place: number, position: number): number {
     const likely = kindNames[likelyKinds[place] - 1] ?? null;
-    return appealOf(kindOf(model, place) ?? (poolOf(likely) === "sights" ? likely : null), position);
+    return appealOf(
+      kindOf(model, place) ?? (roleOf(likely) === "sights" ? likely : null),
+      position,
+      parameters.landmarks,
+    );
   }
   function isWanted(place: number): boolean {
     const kind = kindOf(model, place);
@@ -103,21 +98,21 @@ export function findCandidates(
     return rating > 1.5 && (rating >= 4 || !NEEDS_A_REASON.has(kind));
   }
 
-  const poolByKind = [null, ...kindNames].map(poolOf);
-  const ranked = POOL_NAMES.map((pool) =>
-    best((place) => poolByKind[kinds[place]] === pool && isWanted(place), POOLS[pool].depth),
+  const roleByKind = [null, ...kindNames].map(roleOf);
+  const ranked = ROLES.map((role) =>
+    best((place) => roleByKind[kinds[place]] === role && isWanted(place), parameters.roles[role].depth),
   );
   // With nothing to see in between, as in a crawl of bakeries, food and drink are the day itself.
-  const isCrawl = ranked[POOL_NAMES.indexOf("sights")].length === 0;
+  const isCrawl = ranked[ROLES.indexOf("sights")].length === 0;
 
   // Most places of a kind have the same hours, or none.
   const knownVisits = new Map<string, Visit[]>();
-  function visitsOf(availability: Availability, pool: Pool): Visit[] {
+  function visitsOf(availability: Availability, role: Role): Visit[] {
     const { kind, minutes, open, isAlwaysOpen } = availability;
     const key = `${kind} ${minutes} ${open} ${isAlwaysOpen}`;
     const visits = knownVisits.get(key) ?? usualVisits(availability, day);
     if (isCrawl && !knownVisits.has(key)) {
-      if (pool !== "meals" && wishes.isFiltered) visits.push(...anyTimeVisit(availability));
+      if (role !== "meals" && wishes.isFiltered) visits.push(...anyTimeVisit(availability));
       else if (visits.length === 0)
         visits.push(...anyTimeVisit(availability).map((visit) => ({ ...visit, group: OUT_OF_HOURS })));
     }
@@ -125,27 +120,27 @@ export function findCandidates(
     return visits;
   }
 
-  return POOL_NAMES.flatMap((pool, index) => {
-    const { halfRank, worth } = POOLS[pool];
+  return ROLES.flatMap((role, index) => {
+    const { halfRank, worth } = parameters.roles[role];
     let askedFor = 0;
     const candidates = ranked[index].flatMap((place, rank): Candidate[] => {
       const availability = availabilityOf(model, place, day);
       const { kind } = availability;
       const rating = wishes.rating(kind);
-      const visits = visitsOf(availability, pool);
+      const visits = visitsOf(availability, role);
       const isNameless = fieldAt(model.places, place, "name") === null;
       const isAskedFor = rating >= 4;
       // The kinds that the user named compete among themselves.
       const position = isAskedFor ? askedFor++ : rank;
       const appeal = isAskedFor
-        ? INTEREST_WEIGHTS.more
-        : appealAt(place, position) * (rating < 3 ? INTEREST_WEIGHTS.less : 1);
-      const liking = (appeal * (isNameless ? 0.2 : 1)) / Math.sqrt(1 + (3 * position) / halfRank);
-      return visits.length === 0 ? [] : [{ place, pool, availability, visits, isAskedFor, liking }];
+        ? parameters.interest.liked
+        : appealAt(place, position) * (rating < 3 ? parameters.interest.disliked : 1);
+      const preference = (appeal * (isNameless ? 0.2 : 1)) / Math.sqrt(1 + (3 * position) / halfRank);
+      return visits.length === 0 ? [] : [{ place, role, availability, visits, isAskedFor, preference }];
     });
-    candidates.sort((a, b) => b.liking - a.liking);
+    candidates.sort((a, b) => b.preference - a.preference);
     // Where the best places are shut or far away, the best of the rest must still be worth the walk.
-    const scale = worth / Math.min(1, candidates[0]?.liking ?? 1);
-    return candidates.map((candidate) => ({ ...candidate, liking: candidate.liking * scale }));
+    const scale = worth / Math.min(1, candidates[0]?.preference ?? 1);
+    return candidates.map((candidate) => ({ ...candidate, preference: candidate.preference * scale }));
   });
 }

@@ -12,8 +12,9 @@ import { isKnownPlace, visibilityOf } from "../pipeline/visibility.ts";
 import { scoreQuery } from "../recommend.ts";
 import { type Candidate, findCandidates } from "./candidates.ts";
 import { dayOf } from "./day.ts";
-import { pointOf, type Route, type Trip } from "./route.ts";
-import { searchRoute } from "./search.ts";
+import { PLANNER_PARAMETERS } from "./parameters.ts";
+import { type Outing, pointOf, type Schedule } from "./schedule.ts";
+import { searchSchedule } from "./search.ts";
 import { type Point, type Travel, travelMeters, travelMinutes } from "./travel.ts";
 import { anyTimeVisit, availabilityOf, dueDates, MEAL_NAMES, type Meal, usualVisits } from "./visits.ts";
 
@@ -96,7 +97,7 @@ function terminalOf(
   return { placeId, name: placeName(model.places, place, query), ...point };
 }
 
-function tripOf(model: Model, query: ItineraryQuery, context: ServingContext) {
+function outingOf(model: Model, query: ItineraryQuery, context: ServingContext) {
   const zone = model.timeZone;
   if (!zone) throw new QueryError("start", "No place in this city has a position, so no day can be planned.");
   const [from, until] = [timeOf("from", query.from, zone), timeOf("until", query.until, zone)];
@@ -121,24 +122,24 @@ function tripOf(model: Model, query: ItineraryQuery, context: ServingContext) {
 }
 
 /** The first and the last minute at which the user can be at a point; not numbers where it has no position. */
-const reachOf = ({ day, travel, start, end }: Trip, point: Point): [first: number, last: number] => [
+const reachOf = ({ day, travel, start, end }: Outing, point: Point): [first: number, last: number] => [
   travelMinutes(travel, start, point),
   day.minutes - (end ? travelMinutes(travel, point, end) : 0),
 ];
 
 /** A place that the user asked for as a candidate, or else why no plan can have it. */
-function included(model: Model, trip: Trip, place: number): Candidate | string {
-  const [first, last] = reachOf(trip, pointOf(model, place));
+function included(model: Model, outing: Outing, place: number): Candidate | string {
+  const [first, last] = reachOf(outing, pointOf(model, place));
   if (Number.isNaN(first)) return "It has no position.";
-  const availability = availabilityOf(model, place, trip.day);
+  const availability = availabilityOf(model, place, outing.day);
   const { kind, minutes, open } = availability;
-  const isAssumed = openingAt(model, place, trip.day.timeAt(first)).open === null;
+  const isAssumed = openingAt(model, place, outing.day.timeAt(first)).open === null;
   const closed = isAssumed
     ? `Its hours are unknown, and ${kindInfo(kind).plural} are usually closed`
     : "It is closed";
   if (open.length === 0) return `${closed} at these times.`;
   if (first + minutes > last)
-    return `There is no time for it: the way takes ${first + trip.day.minutes - last} minutes, and a visit ${minutes}.`;
+    return `There is no time for it: the way takes ${first + outing.day.minutes - last} minutes, and a visit ${minutes}.`;
   if (!open.some(([opens, closes]) => Math.max(opens, first) + minutes <= Math.min(closes, last)))
     return `${closed} for part of any ${minutes}-minute visit that there is time for.`;
 
@@ -146,18 +147,18 @@ function included(model: Model, trip: Trip, place: number): Candidate | string {
   const lastResort = anyTimeVisit(availability).map((visit) => ({ ...visit, fit: -3 }));
   return {
     place,
-    pool: "sights",
+    role: "sights",
     availability,
-    visits: [...usualVisits(availability, trip.day), ...lastResort],
+    visits: [...usualVisits(availability, outing.day), ...lastResort],
     isAskedFor: true,
-    liking: 1,
+    preference: 1,
   };
 }
 
 function notesOn(
-  { day, travel }: Trip,
+  { day, travel }: Outing,
   stops: ItineraryStop[],
-  { freeTimes }: Route,
+  { freeTimes }: Schedule,
   clock: (minute: number) => string,
 ): string[] {
   const notes = [`Travel times are estimates from distance${travel === "drive" ? ", without traffic" : ""}.`];
@@ -187,7 +188,7 @@ interface Findings {
   hasPlacesInReach: boolean;
 }
 
-function emptyDay(trip: Trip, { hasPlaces, hasPlacesInReach }: Findings): QueryError {
+function emptyDay(outing: Outing, { hasPlaces, hasPlacesInReach }: Findings): QueryError {
   if (!hasPlaces) {
     const cause = "No place that is worth a visit passes the filters, or the user has been to them all.";
     return new QueryError("start", `${cause} Check the filters' spelling, or pass includeSeen.`);
@@ -196,15 +197,20 @@ function emptyDay(trip: Trip, { hasPlaces, hasPlacesInReach }: Findings): QueryE
     const cause = "No place to visit is within reach of the start in this time.";
     return new QueryError("start", `${cause} Check the start's lat and lon, or allow more time.`);
   }
-  const cause = `Nothing within reach is open long enough for a visit in these ${trip.day.minutes} minutes.`;
+  const cause = `Nothing within reach is open long enough for a visit in these ${outing.day.minutes} minutes.`;
   return new QueryError("until", `${cause} Choose other hours, or allow more time.`);
 }
 
 /** The day that the user will like most. Throws `QueryError`, with the cause, where there can be none. */
-export function planItinerary(model: Model, query: ItineraryQuery, context: ServingContext = {}): Itinerary {
+export function planItinerary(
+  model: Model,
+  query: ItineraryQuery,
+  context: ServingContext = {},
+  parameters = PLANNER_PARAMETERS,
+): Itinerary {
   const { places } = model;
-  const trip = tripOf(model, query, context);
-  const { zone, day, travel, start, end } = trip;
+  const outing = { ...outingOf(model, query, context), parameters };
+  const { zone, day, travel, start, end } = outing;
   const { scoring, eligibility, describe, unknownPlaces } = scoreQuery(
     model,
     { ...query, isCalibrated: false },
@@ -218,7 +224,7 @@ export function planItinerary(model: Model, query: ItineraryQuery, context: Serv
     const place = indexOfString(places.ids, placeId);
     if (!isVisible(place))
       return { placeId, name: null, outcome: "It has closed, or is not open to the public." };
-    return { placeId, name: placeName(places, place, query), outcome: included(model, trip, place) };
+    return { placeId, name: placeName(places, place, query), outcome: included(model, outing, place) };
   });
   const required = wishes.flatMap(({ outcome }) => (typeof outcome === "string" ? [] : [outcome]));
 
@@ -227,13 +233,13 @@ export function planItinerary(model: Model, query: ItineraryQuery, context: Serv
   );
   const findings: Findings = { hasPlaces: false, hasPlacesInReach: false };
   function isInReach(place: number): boolean {
-    const [first, last] = reachOf(trip, pointOf(model, place));
+    const [first, last] = reachOf(outing, pointOf(model, place));
     const isNear = first <= MOST_SHARE_TRAVELLING * last && !terminals.includes(place);
     findings.hasPlaces = true;
     findings.hasPlacesInReach ||= isNear;
     return isNear;
   }
-  const candidates = findCandidates(model, query, day, (test, count) =>
+  const candidates = findCandidates(model, query, outing, (test, count) =>
     rankPlaces(
       model,
       scoring,
@@ -241,8 +247,8 @@ export function planItinerary(model: Model, query: ItineraryQuery, context: Serv
       count,
     ),
   );
-  const route = searchRoute(model, trip, candidates, required);
-  if (route.stops.length === 0 && wishes.length === 0) throw emptyDay(trip, findings);
+  const route = searchSchedule(model, outing, candidates, required);
+  if (route.stops.length === 0 && wishes.length === 0) throw emptyDay(outing, findings);
 
   const clock = (minute: number) => toZonedTime(zone, day.timeAt(minute));
   const points = [start, ...route.stops.map(({ candidate }) => pointOf(model, candidate.place))];
@@ -277,7 +283,7 @@ export function planItinerary(model: Model, query: ItineraryQuery, context: Serv
     stops,
     end: end ? { ...end, arrive: clock(route.finish), ...leg(points[stops.length], end) } : null,
     leftOut,
-    notes: notesOn(trip, stops, route, clock),
+    notes: notesOn(outing, stops, route, clock),
     unknownPlaces,
   };
 }

@@ -1,64 +1,76 @@
 /** Narrows the candidates down to the few among which the solver chooses. */
 import type { Model } from "../model/model.ts";
-import { type Candidate, POOL_NAMES, poolSizes } from "./candidates.ts";
-import type { Day } from "./day.ts";
-import { bestRoute, pointOf, type Route, type Trip } from "./route.ts";
+import { type Candidate, ROLES } from "./candidates.ts";
+import { bestSchedule, type Outing, pointOf, type Schedule } from "./schedule.ts";
 import { type Point, travelMinutes } from "./travel.ts";
 import { freeTime } from "./visits.ts";
 
-const STEPS = { sketch: 300_000, final: 1_200_000 };
-/** A shorter outing needs no time left for a meal. */
-const LONG_DAY_MINUTES = 5 * 60;
-/** A way of this many minutes halves a place's claim to be tried. */
-const HALVING_MINUTES = { start: 45, route: 5 };
-
-/** Of each pool the places that are best for their distance from some points, and of each chain one branch. */
+/** Of each role the places that are best for their distance from some points, and of each chain one branch. */
 function bestCandidates(
   model: Model,
-  trip: Trip,
+  outing: Outing,
   candidates: Candidate[],
   kept: Candidate[],
   anchors?: Point[],
 ) {
-  const points = anchors ?? [trip.start, trip.end ?? trip.start];
-  const claimOf = ({ place, liking }: Candidate) => {
-    const away = Math.min(...points.map((point) => travelMinutes(trip.travel, point, pointOf(model, place))));
-    return liking / (1 + away / HALVING_MINUTES[anchors ? "route" : "start"]);
+  const points = anchors ?? [outing.start, outing.end ?? outing.start];
+  const priorityOf = ({ place, preference }: Candidate) => {
+    const away = Math.min(
+      ...points.map((point) => travelMinutes(outing.travel, point, pointOf(model, place))),
+    );
+    return preference / (1 + away / outing.parameters.halvingMinutes[anchors ? "route" : "start"]);
   };
   const chainOf = ({ place }: Candidate) => model.content.chains[place] || -1 - place;
   const taken = new Set(kept.map(chainOf));
-  return POOL_NAMES.flatMap((pool) =>
+  return ROLES.flatMap((role) =>
     candidates
-      .filter((candidate) => candidate.pool === pool)
-      .map((candidate) => ({ candidate, claim: claimOf(candidate) }))
-      .sort((a, b) => b.claim - a.claim)
+      .filter((candidate) => candidate.role === role)
+      .map((candidate) => ({ candidate, priority: priorityOf(candidate) }))
+      .sort((a, b) => b.priority - a.priority)
       .map(({ candidate }) => candidate)
       .filter((candidate) => !taken.has(chainOf(candidate)) && taken.add(chainOf(candidate)))
-      .slice(0, poolSizes(pool)[anchors ? "nearby" : "first"]),
+      .slice(0, outing.parameters.roles[role][anchors ? "nearby" : "best"]),
   );
 }
 
 /**
  * A quick search among the best places sketches where the day goes. A longer one adds what lies along that way, such as
- * somewhere for lunch. The trip's end must be within reach.
+ * somewhere for lunch. The outing's end must be within reach.
  */
-export function searchRoute(model: Model, trip: Trip, candidates: Candidate[], required: Candidate[]): Route {
-  const best = bestCandidates(model, trip, candidates, required);
-  const sketch = bestRoute(model, trip, best, required, STEPS.sketch);
+export function searchSchedule(
+  model: Model,
+  outing: Outing,
+  candidates: Candidate[],
+  required: Candidate[],
+): Schedule {
+  const best = bestCandidates(model, outing, candidates, required);
+  const sketch = bestSchedule(model, outing, best, required, outing.parameters.steps.sketch);
   const sketched = sketch.stops.map(({ candidate }) => candidate);
-  const anchors = [trip.start, trip.end ?? trip.start, ...sketched.map(({ place }) => pointOf(model, place))];
+  const anchors = [
+    outing.start,
+    outing.end ?? outing.start,
+    ...sketched.map(({ place }) => pointOf(model, place)),
+  ];
   const kept = best.filter((candidate, position) => sketched.includes(candidate) || position < 20);
-  const tried = [...kept, ...bestCandidates(model, trip, candidates, [...required, ...kept], anchors)];
-  const route = bestRoute(model, trip, [...tried, ...freeTimesFor(trip.day, sketch)], required, STEPS.final);
+  const tried = [...kept, ...bestCandidates(model, outing, candidates, [...required, ...kept], anchors)];
+  const route = bestSchedule(
+    model,
+    outing,
+    [...tried, ...freeTimesFor(outing, sketch)],
+    required,
+    outing.parameters.steps.final,
+  );
   // Where no place is worth its way, the user would still rather go somewhere.
-  return route.stops.length > 0 ? route : bestRoute(model, trip, tried, required, STEPS.sketch, 1e-4);
+  return route.stops.length > 0
+    ? route
+    : bestSchedule(model, outing, tried, required, outing.parameters.steps.sketch, 1e-4);
 }
 
 /** For each meal that a route lacks, an hour near any of its stops. */
-function freeTimesFor(day: Day, { stops }: Route): Candidate[] {
+function freeTimesFor({ day, parameters }: Outing, { stops }: Schedule): Candidate[] {
   const { availability, visits } = freeTime(day);
   const lacking = visits.filter(({ group }) => !stops.some(({ visit }) => visit.group === group));
-  if (day.minutes < LONG_DAY_MINUTES) return [];
+  if (day.minutes < parameters.longDayMinutes) return [];
   return stops.flatMap(({ candidate }) =>
     lacking.map((visit) => ({ ...candidate, availability, visits: [visit], isFreeTime: true })),
   );

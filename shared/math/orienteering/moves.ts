@@ -1,6 +1,6 @@
 import { type Random, randomBelow } from "../random.ts";
 import type { Graph } from "./problem.ts";
-import { follow, gainOf, type Route } from "./route.ts";
+import { follow, gainOf, type Tour } from "./tour.ts";
 
 /** The longest run of nodes that one removal takes out. */
 const RUN = 10;
@@ -14,17 +14,17 @@ const WAIT_DISCOUNT = 0.5;
 
 export interface Workspace {
   graph: Graph;
-  route: Route;
+  tour: Tour;
   random: Random;
-  /** Pairs: a node, then the node of the route that it could follow. */
+  /** Pairs: a node, then the node of the tour that it could follow. */
   insertions: Int32Array;
   /** Random factors, of which each refill reads a stretch. */
   noise: Float64Array;
 }
 
-export const workspaceFor = (graph: Graph, route: Route, random: Random): Workspace => ({
+export const workspaceFor = (graph: Graph, tour: Tour, random: Random): Workspace => ({
   graph,
-  route,
+  tour,
   random,
   insertions: new Int32Array(2 * graph.size ** 2),
   noise: Float64Array.from({ length: NOISE_DRAWS + graph.size }, () => Math.exp(NOISE * (2 * random() - 1))),
@@ -80,9 +80,9 @@ function likelyPosition(graph: Graph, nodes: readonly number[], node: number, ra
  * It returns the steps spent. An insertion never makes room, so the list of those that fit only needs sifting.
  */
 export function refill(workspace: Workspace): number {
-  const { graph, route, insertions, noise, random } = workspace;
+  const { graph, tour, insertions, noise, random } = workspace;
   const { size, travel, cost, travelInto, costInto, earliest, latest, duration, place, waitCost } = graph;
-  const { next, leave, deadline, waitFrom, visited } = route;
+  const { next, leave, deadline, waitFrom, visited } = tour;
   const stretch = randomBelow(random, NOISE_DRAWS);
   let { count, steps } = listInsertions(workspace);
   while (count > 0) {
@@ -98,7 +98,7 @@ export function refill(workspace: Workspace): number {
       const wait = Math.max(0, earliest[node] - reached);
       const onward = reached + wait + duration[node] + travelInto[after * size + node];
       if (onward > deadline[after]) continue;
-      const earned = gainOf(graph, route, node);
+      const earned = gainOf(graph, tour, node);
       if (earned === -Infinity) continue;
       const delay = onward - leave[before] - travel[before * size + after];
       const detour = cost[before * size + node] + costInto[after * size + node] - cost[before * size + after];
@@ -111,7 +111,7 @@ export function refill(workspace: Workspace): number {
       insertions[kept++] = node;
       insertions[kept++] = before;
     }
-    steps += count + 4 * route.nodes.length;
+    steps += count + 4 * tour.nodes.length;
     if (best < 0) break;
 
     const node = insertions[best];
@@ -123,18 +123,18 @@ export function refill(workspace: Workspace): number {
       insertions[count++] = insertions[index];
       insertions[count++] = node;
     }
-    const { length } = route.nodes;
-    route.nodes.splice(route.nodes.indexOf(before) + 1, 0, node);
-    follow(graph, route, route.nodes);
+    const { length } = tour.nodes;
+    tour.nodes.splice(tour.nodes.indexOf(before) + 1, 0, node);
+    follow(graph, tour, tour.nodes);
     // Fractional times can round so that the node pushes another out, which leaves the list stale.
-    if (route.nodes.length <= length) break;
+    if (tour.nodes.length <= length) break;
   }
   return steps;
 }
 
-function listInsertions({ graph, route, insertions }: Workspace): { count: number; steps: number } {
+function listInsertions({ graph, tour, insertions }: Workspace): { count: number; steps: number } {
   const { size, travel, travelInto, earliest, latest, duration, place } = graph;
-  const { next, leave, deadline, visited } = route;
+  const { next, leave, deadline, visited } = tour;
   let count = 0;
   let steps = 0;
   for (let before = graph.start; before !== graph.end; before = next[before]) {

@@ -1,17 +1,17 @@
 import type { Graph } from "./problem.ts";
 
-/** A route that is being changed, as a linked list from the graph's start to its end. Columns are by node. */
-export interface Route {
+/** A tour that is being changed, as a linked list from the graph's start to its end. Columns are by node. */
+export interface Tour {
   next: Int32Array;
   /** When the visit ends, if nothing is put off. */
   leave: Float64Array;
-  /** The latest arrival that keeps the rest of the route feasible. */
+  /** The latest arrival that keeps the rest of the tour feasible. */
   deadline: Float64Array;
   /** The waiting at this node and after it. */
   waitFrom: Float64Array;
-  /** By place: 1 if the route visits it. */
+  /** By place: 1 if the tour visits it. */
   visited: Uint8Array;
-  /** By group: the scores of its nodes on the route, highest first. */
+  /** By group: the scores of its nodes on the tour, highest first. */
   members: number[][];
   /** The nodes between the start and the end, in order. */
   nodes: number[];
@@ -20,7 +20,7 @@ export interface Route {
   value: number;
 }
 
-export const emptyRoute = ({ size, groups }: Graph): Route => ({
+export const emptyTour = ({ size, groups }: Graph): Tour => ({
   next: new Int32Array(size),
   leave: new Float64Array(size),
   deadline: new Float64Array(size),
@@ -32,13 +32,13 @@ export const emptyRoute = ({ size, groups }: Graph): Route => ({
   value: 0,
 });
 
-/** What a node would add to the route, before costs; -Infinity if its group is full. */
-export function gainOf(graph: Graph, route: Route, node: number): number {
+/** What a node would add to the tour, before costs; -Infinity if its group is full. */
+export function gainOf(graph: Graph, tour: Tour, node: number): number {
   const group = graph.group[node];
   const score = graph.score[node];
   if (group < 0) return score + graph.bonus[node];
   const shares = graph.groups[group];
-  const members = route.members[group];
+  const members = tour.members[group];
   if (members.length >= shares.length) return -Infinity;
   let gain = graph.bonus[node];
   let rank = members.length;
@@ -48,11 +48,11 @@ export function gainOf(graph: Graph, route: Route, node: number): number {
   return gain + score * shares[rank];
 }
 
-/** Makes the route visit the given nodes in order. It skips any that is late, a repeat, or over its group's cap. */
-export function follow(graph: Graph, route: Route, wanted: readonly number[]): void {
+/** Makes the tour visit the given nodes in order. It skips any that is late, a repeat, or over its group's cap. */
+export function follow(graph: Graph, tour: Tour, wanted: readonly number[]): void {
   const { size, start, end, travel, cost, earliest, latest, duration, place, group } = graph;
-  const { next, leave, deadline, waitFrom, visited, members } = route;
-  for (const node of route.nodes) {
+  const { next, leave, deadline, waitFrom, visited, members } = tour;
+  for (const node of tour.nodes) {
     visited[place[node]] = 0;
     if (group[node] >= 0) members[group[node]].length = 0;
   }
@@ -65,7 +65,7 @@ export function follow(graph: Graph, route: Route, wanted: readonly number[]): v
     const leg = last * size + node;
     const reached = leave[last] + travel[leg];
     if (reached > latest[node] || visited[place[node]]) continue;
-    const gain = gainOf(graph, route, node);
+    const gain = gainOf(graph, tour, node);
     if (gain === -Infinity) continue;
     if (group[node] >= 0) addInOrder(members[group[node]], graph.score[node]);
     const begins = Math.max(reached, earliest[node]);
@@ -88,9 +88,9 @@ export function follow(graph: Graph, route: Route, wanted: readonly number[]): v
     waitFrom[node] += waitFrom[after];
     after = node;
   }
-  route.nodes = nodes;
-  route.travel = travelled + travel[last * size + end];
-  route.value = value - cost[last * size + end] - graph.waitCost * waitFrom[after];
+  tour.nodes = nodes;
+  tour.travel = travelled + travel[last * size + end];
+  tour.value = value - cost[last * size + end] - graph.waitCost * waitFrom[after];
 }
 
 function addInOrder(scores: number[], score: number): void {
