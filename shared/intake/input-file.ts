@@ -36,11 +36,16 @@ export const FILE_LIMITS = {
   columns: 5_000,
   linesAboveHeader: 50,
   jsonDepth: 32,
+  xmlDepth: 100,
+  xmlTextLength: 20_000_000,
+  /** The largest cities have about 300,000 places. A whole country needs --bbox. */
+  extractPlaces: 1_000_000,
+  extractCorners: 10_000_000,
 } as const;
 
 /** A file's name without its folders and its extension. */
 export const fileStemOf = (name: string): string =>
-  (name.split(/[/\\]/).at(-1) ?? "").replace(/\.\w+(\.gz)?$/i, "");
+  (name.split(/[/\\]/).at(-1) ?? "").replace(/(\.osm)?\.\w+(\.gz)?$/i, "");
 
 export const formatCount = (count: number): string => count.toLocaleString("en-GB");
 

@@ -3,6 +3,14 @@ import type { Table } from "./changes.ts";
 export const DATE_ORDERS = ["dmy", "mdy", "ymd"] as const;
 export type DateOrder = (typeof DATE_ORDERS)[number];
 
+/** In degrees, and in GeoJSON's order. West lies east of east where the box crosses the 180th meridian. */
+export type Bbox = [west: number, south: number, east: number, north: number];
+
+export function isInside([west, south, east, north]: Bbox, lat: unknown, lon: unknown): boolean {
+  const [y, x] = [Number(lat), Number(lon)];
+  return y >= south && y <= north && (west <= east ? x >= west && x <= east : x >= west || x <= east);
+}
+
 /** What a user may say about files that don't explain themselves. */
 export interface ReadOptions {
   /** The table that every file holds, whatever its name. */
@@ -18,4 +26,6 @@ export interface ReadOptions {
   attributes?: string[];
   /** Whose rows they are, where they name no user. */
   user?: string;
+  /** Places outside this box are left out. */
+  bbox?: Bbox;
 }

@@ -2,7 +2,7 @@ import { extname } from "node:path";
 import { compareIds } from "../engine/dataset/strings.ts";
 import { TABLES, type Table } from "./changes.ts";
 import { CARRIED_PLACES, SCHEMAS } from "./columns.ts";
-import { fileRows, formatOf, mendedTables, whyUnreadable } from "./formats/index.ts";
+import { fileRows, formatOf, isMap, mendedTables, whyUnreadable } from "./formats/index.ts";
 import { fileStemOf, type InputFile, IntakeError } from "./input-file.ts";
 import { type Layout, layoutReader, missingColumns, namesOf, type Schema, type SourceRow } from "./layout.ts";
 import { DATE_ORDERS, type ReadOptions } from "./options.ts";
@@ -144,8 +144,7 @@ async function holdingOf(file: InputFile, options: ReadOptions): Promise<Holding
   const byName: Holding = { tables: named ? [named] : [] };
   const format = formatOf(file.name);
   if (!named && (whyUnreadable(file.name) || (file.optional && !wordsOf(file.name)))) return byName;
-  if (format === "kml" || format === "kmz" || format === "gpx")
-    return { tables: ["places"], isGuess: !named };
+  if (isMap(file.name)) return { tables: ["places"], isGuess: !named };
   if (options.columns)
     return { ...byName, carriesPlaces: named === "visits" && options.columns.some(isCarriedColumn) };
   const mayHoldMore =
@@ -202,7 +201,7 @@ function passOver(file: InputFile, planned: readonly PlannedFile[]): string {
 
 /** In a folder, a workbook or an archive beside a text file of its name is where that came from. */
 function isOriginal(file: InputFile, files: readonly InputFile[]): boolean {
-  const isPacked = ({ name }: InputFile) => /\.(gz|xls[xm]|parquet|kmz)$/i.test(name);
+  const isPacked = ({ name }: InputFile) => /\.(gz|xls[xm]|parquet|kmz|pbf)$/i.test(name);
   const isTwin = (other: InputFile) =>
     !isPacked(other) && formatOf(other.name) && fileStemOf(other.name) === fileStemOf(file.name);
   return Boolean(file.optional) && isPacked(file) && files.some(isTwin);

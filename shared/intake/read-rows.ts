@@ -1,4 +1,4 @@
-import { isSheet, sourceRows } from "./formats/index.ts";
+import { isSheet, passesOver, sourceRows } from "./formats/index.ts";
 import { type InputFile, IntakeError, type ProblemKind, quote, RowFault, someOf } from "./input-file.ts";
 import type { Layout, Schema, SourceRow } from "./layout.ts";
 import type { ReadOptions } from "./options.ts";
@@ -32,13 +32,15 @@ const NOTES_PER_FILE = 30;
 const NAMED_COLUMNS = 2;
 
 function counting(file: InputFile, onBytes: (count: number) => void): InputFile {
-  // What is read twice counts once.
+  // However often a file is read, the counts add up to its size.
+  const passes = passesOver(file.name);
   let left = file.size;
   async function* open(range?: { from: number; to: number }): AsyncGenerator<Uint8Array> {
     for await (const chunk of file.open(range)) {
       yield chunk;
-      onBytes(Math.min(chunk.length, left));
-      left = Math.max(0, left - chunk.length);
+      const count = Math.min(Math.ceil(chunk.length / passes), left);
+      onBytes(count);
+      left -= count;
     }
   }
   return { name: file.name, size: file.size, open };

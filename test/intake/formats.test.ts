@@ -157,7 +157,7 @@ test.for([
     "<kml><NetworkLink><Link><href>h</href></Link></NetworkLink></kml>",
     /without the network link/,
   ],
-  ["places.json", '<?xml version="1.0"?><osm version="0.6"/>', /\[out:json\]/],
+  ["places.json", '<?xml version="1.0"?><osm version="0.6"/>', /Name it .*\.osm/],
   ["places.shp", "", /save it as GeoJSON/],
 ])("a faulty %s is refused by name (%#)", async ([name, content, message]) => {
   await expect(read({ [name]: content })).rejects.toThrow(message);

@@ -5,7 +5,7 @@ import { gunzipped, tooLarge } from "./archives.ts";
 import { delimitedRows } from "./csv.ts";
 import { type JsonValue, jsonDocumentValues, jsonLineValues } from "./json.ts";
 import { mendedRows, sectionOf } from "./mended.ts";
-import { withOutlines } from "./overpass.ts";
+import { withOutlines } from "./osm/overpass.ts";
 import { recordRows } from "./records.ts";
 import { lineBatches, peek, textPieces } from "./text.ts";
 
@@ -17,6 +17,8 @@ const EXTENSIONS = {
   kml: /\.kml$/i,
   kmz: /\.kmz$/i,
   gpx: /\.gpx$/i,
+  osm: /\.osm(\.xml)?$/i,
+  pbf: /\.pbf$/i,
 };
 export type Format = keyof typeof EXTENSIONS;
 
@@ -24,7 +26,7 @@ const UNREADABLE: [RegExp, string][] = [
   [/\.(zip|bz2|xz|zst|7z|tar|tgz|parquet\.gz|tar\.gz)$/i, "unpack it"],
   [/\.(xls|xlsb|ods|numbers|pdf|sqlite|db)$/i, "save it as CSV or xlsx"],
   [/\.(shp|gpkg|fgb)$/i, "save it as GeoJSON, in WGS 84"],
-  [/\.(osm|pbf)$/i, "ask Overpass for [out:json], or save it as GeoJSON"],
+  [/\.(o5m|osc)$/i, "save it as .osm.pbf"],
 ];
 
 const withoutGz = (name: string): string => name.replace(/\.gz$/i, "");
@@ -41,6 +43,12 @@ export function whyUnreadable(name: string): string | null {
 
 /** Whether a person may have typed the cells, or a spreadsheet saved them. */
 export const isSheet = (name: string): boolean => [null, "csv", "xlsx"].includes(formatOf(name));
+
+/** Whether the format holds nothing but places. */
+export const isMap = (name: string): boolean => /^(km[lz]|gpx|osm|pbf)$/.test(formatOf(name) ?? "");
+
+/** How many times a file is read from start to end, for showing progress. */
+export const passesOver = (name: string): number => (/^(osm|pbf)$/.test(formatOf(name) ?? "") ? 3 : 1);
 
 const unpacked = (file: InputFile): InputFile =>
   file.name === withoutGz(file.name) ? file : gunzipped(file);
@@ -67,9 +75,7 @@ async function* textRows(file: InputFile, schema: Schema, options: ReadOptions, 
     } else if (start.slice(0, 4).includes("\0")) {
       throw fail("is not text in this encoding; name its encoding with --encoding (such as utf-16le)");
     } else if (/^\s*<(\?xml|!doctype|html|osm)/i.test(start)) {
-      throw fail(
-        "is XML or a web page. Name it .kml or .gpx if it is one; from Overpass, ask for [out:json]",
-      );
+      throw fail("is XML or a web page. Name it .kml, .gpx or .osm if it is one");
     } else if (section) yield* mendedRows(lineBatches(file.name, whole), section.delimiter, schema);
     // curl saves Overpass's answer under a name with no extension.
     else if (format !== "json" && (format !== null || !/^\s*\{\s*"/.test(start)))
@@ -117,6 +123,9 @@ export async function* fileRows(
   else if (format === "kml" || format === "kmz" || format === "gpx") {
     const { mapFeatures } = await import("./maps.ts");
     yield* recordRows(numbered([await mapFeatures(file, format, options.encoding, note)]), schema);
+  } else if (format === "osm" || format === "pbf") {
+    const { extractPlaces } = await import("./osm/extract.ts");
+    yield* recordRows(numbered(extractPlaces(file, format, options, note)), schema);
   } else yield* textRows(file, schema, options, note);
 }
 

@@ -4,6 +4,7 @@ import { languageTag } from "../../domain/place-schema.ts";
 import type { CoveredKeys } from "../changes.ts";
 import { quote } from "../input-file.ts";
 import { isObject, itemsOf, type JsonObject, structured } from "../values/printed.ts";
+import { areaIn } from "./inferred.ts";
 import { type Fields, type pathFinder, read, type Source, TAG_OBJECTS } from "./source.ts";
 
 /** What anybody may know of a place, each with its other headings. Public keys see attributes, so no others are kept unasked. */
@@ -178,6 +179,7 @@ export function detailsReader(headings: readonly string[], rules: DetailRules) {
     for (const { name, paths } of known) put(name, tidyDetail(name, row.get(...paths)));
     for (const { key, name } of diets) put(name, row.get(key));
     for (const [name, getter] of Object.entries(source?.details ?? {})) put(name, read(getter, row));
+    put("area_m2", areaIn(row));
     const asked = new Map(flatEntries(whole ?? {}));
     for (const [name, path] of rules.attributes) {
       const value = follow(row, path);

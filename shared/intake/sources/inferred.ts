@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 import { plainCharacters } from "../values/numbers.ts";
-import { degreesIn, type Position, positionOf } from "../values/positions.ts";
+import { areaOf, degreesIn, type Position, positionOf } from "../values/positions.ts";
 import { structured } from "../values/printed.ts";
 import type { Fields } from "./source.ts";
 
@@ -43,6 +43,25 @@ export function positionIn(
     return position;
   }
   return lat === undefined && row.get("wkt", "the_geom") === null ? { lat: null, lon: null } : { lat, lon };
+}
+
+/** The headings that may hold an outline. Overture's `bbox` is only a margin around a point. */
+const OUTLINES = [
+  "geometry",
+  "wkt",
+  "the_geom",
+  "geom",
+  "wkb_geometry",
+  "geometry_wkt",
+  "geo_shape",
+  "shape",
+];
+
+/** The attribute `area_m2`, which tells a palace from a plaque. */
+export function areaIn(row: Fields): number | undefined {
+  const shape = OUTLINES.map(row.peek).find(Boolean);
+  // A shape in another system's metres would give a wrong area.
+  return shape && Math.abs(Number(positionOf(shape)?.lat)) <= 90 ? areaOf(shape) : undefined;
 }
 
 /** From the ways in which files say the opposite of `closed`, or more than it. */

@@ -89,3 +89,45 @@ export function positionOf(cell: unknown): Position | undefined {
   const lat = boundsOf(points.map((point) => Number(point.lat))).middle;
   return { lat: Number(lat.toFixed(7)), lon: Number(lon.toFixed(7)) };
 }
+
+const METERS_PER_DEGREE = 111_195;
+
+/** The shoelace formula, on a flat map around the ring's first corner. */
+function ringArea(ring: unknown): number {
+  const points = pointsOf(ring).map(({ lat, lon }) => [Number(lon), Number(lat)]);
+  if (points.length < 3) return 0;
+  const [lon0, lat0] = points[0];
+  const east = (lon: number): number => ((lon - lon0 + 540) % 360) - 180;
+  let twice = 0;
+  for (let i = 2; i < points.length; i++) {
+    const [[lonA, latA], [lonB, latB]] = [points[i - 1], points[i]];
+    twice += east(lonA) * (latB - lat0) - east(lonB) * (latA - lat0);
+  }
+  return Math.abs(twice / 2) * METERS_PER_DEGREE ** 2 * Math.cos((lat0 * Math.PI) / 180);
+}
+
+function shapeArea(shape: unknown): number {
+  if (!isObject(shape)) return 0;
+  const sum = (parts: unknown, areaOfPart: (part: unknown) => number): number =>
+    Array.isArray(parts) ? parts.reduce((total: number, part) => total + areaOfPart(part), 0) : 0;
+  // A polygon's first ring is its outline, and the others are holes.
+  const polygonArea = (rings: unknown): number => (Array.isArray(rings) ? ringArea(rings[0]) : 0);
+  if (shape.type === "Polygon" || shape.rings) return polygonArea(shape.coordinates ?? shape.rings);
+  if (shape.type === "MultiPolygon") return sum(shape.coordinates, polygonArea);
+  if (!("xmin" in shape)) return sum(shape.geometries, shapeArea);
+  const { xmin, ymin, xmax, ymax } = shape;
+  return (
+    2 *
+    ringArea([
+      [xmin, ymin],
+      [xmax, ymin],
+      [xmax, ymax],
+    ])
+  );
+}
+
+/** The square metres inside a shape's outline, courtyards included, to three digits. Points and lines have none. */
+export function areaOf(cell: unknown): number | undefined {
+  const area = Math.round(shapeArea(typeof cell === "string" ? geometryIn(cell) : cell));
+  return area > 0 ? Number(area.toPrecision(3)) : undefined;
+}
