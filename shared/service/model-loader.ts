@@ -2,6 +2,7 @@ import { setImmediate as yieldToRequests } from "node:timers/promises";
 import type { ActiveModel } from "../control/records.ts";
 import { ModelFileError } from "../engine/errors.ts";
 import type { Model } from "../engine/model/model.ts";
+import type { ModelPart } from "../engine/model-file/parts.ts";
 import {
   type Block,
   checkLength,
@@ -10,8 +11,7 @@ import {
   type ModelFile,
   openFile,
   readHeader,
-} from "../engine/model-file/file.ts";
-import type { ModelPart } from "../engine/model-file/parts.ts";
+} from "../engine/model-file/reader.ts";
 import { BlobGoneError, type BlobStore } from "../ports/blob-store.ts";
 
 /** A stored model, whose parts are downloaded when they are first asked for. */
@@ -31,7 +31,7 @@ export interface ModelLoader {
 const LARGEST_GAP_BYTES = 1_000_000;
 
 interface LoadHooks {
-  /** For a file of an earlier format, before its migration, which a large one may not live to finish. */
+  /** Called for a file of an earlier format. It comes before the migration, which may time out on a large file. */
   onOutdated(): Promise<void>;
   /** Before any of the model's memory is taken. */
   makeRoom(memoryBytes: number): void;
@@ -50,7 +50,10 @@ export function modelLoader(
     const header = readHeader(start);
     checkLength(bytes, header);
     if (header.version < MODEL_FORMAT_VERSION) await onOutdated();
-    const opened = openFile(await reader.read(HEADER_BYTES, header.headLength, start));
+    // Imported only for an old file, so that no other cold start parses the migration and its map of time zones.
+    const openHead =
+      header.version === 1 ? (await import("../engine/model-file/migration.ts")).openFormat1 : openFile;
+    const opened = openHead(await reader.read(HEADER_BYTES, header.headLength, start));
     loader.memoryBytes = opened.memoryBytes;
     makeRoom(opened.memoryBytes);
     return opened;

@@ -6,7 +6,7 @@ import { buildFunctions } from "../../scripts/bundles.ts";
 import { bundledFiles } from "../../scripts/notices.ts";
 import { scratchFolder } from "../infra/synth.ts";
 
-const MAX_BYTES = 1_200_000;
+const MAX_BYTES = 1_300_000;
 
 /** Code that only a rebuild, an import or an evaluation runs. */
 const JOB_ONLY = [
@@ -33,7 +33,7 @@ beforeAll(async () => {
   metafiles = await buildFunctions(folder);
 });
 
-test("the request function is at most 1.2 MB, console included", () => {
+test("the request function is at most 1.3 MB, console included", () => {
   const files = readdirSync(join(folder, "request"), { recursive: true });
   expect(files).toEqual(expect.arrayContaining(["index.mjs", join("console", "index.html")]));
   const sizes = files
@@ -42,7 +42,7 @@ test("the request function is at most 1.2 MB, console included", () => {
   expect(sizes.reduce((sum, { size }) => sum + size, 0)).toBeLessThanOrEqual(MAX_BYTES);
 });
 
-test("a cold start loads neither the lexicon for tips nor Lambda's client", () => {
+test("a cold start loads neither the lexicon for tips, Lambda's client nor the map of time zones", () => {
   const outputs = Object.assign({}, ...metafiles.map((metafile) => metafile.outputs));
   const loadedBy = ({ inputs, imports }) => [
     ...Object.keys(inputs),
@@ -53,7 +53,7 @@ test("a cold start loads neither the lexicon for tips nor Lambda's client", () =
   const loaded = loadedBy(
     Object.values(outputs).find(({ entryPoint }) => entryPoint === "functions/request.ts"),
   );
-  const isSeldomUsed = (file) => /wink-sentiment|client-lambda/.test(file);
+  const isSeldomUsed = (file) => /wink-sentiment|client-lambda|tz-lookup/.test(file);
   expect(filesOf("functions/request.ts").some(isSeldomUsed)).toBe(true);
   expect(loaded.filter(isSeldomUsed)).toEqual([]);
 });

@@ -4,7 +4,7 @@ import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { gunzipSync } from "node:zlib";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { openFile, readHeader } from "../../shared/engine/model-file/file.ts";
+import { openFile, readHeader } from "../../shared/engine/model-file/reader.ts";
 import { METHOD_NAMES } from "../../shared/engine/pipeline/query.ts";
 import { StoreUnavailableError } from "../../shared/ports/problem.ts";
 import { createLive } from "../../shared/service/live.ts";

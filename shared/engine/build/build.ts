@@ -1,7 +1,7 @@
 import { buildAuto } from "../auto/build.ts";
 import { buildAttributeIndex } from "../dataset/attribute-index.ts";
 import type { City } from "../dataset/city.ts";
-import { buildHours, cityTimeZone } from "../hours/build.ts";
+import { buildHours } from "../hours/build.ts";
 import { buildListIndex } from "../methods/lists/build.ts";
 import { buildNeighbourIndex } from "../methods/neighbours/build.ts";
 import { indexCity } from "../model/index-city.ts";
@@ -10,6 +10,7 @@ import { onThisThread, type Parallel } from "../model/parallel.ts";
 import type { Method } from "../pipeline/query.ts";
 import { buildContent } from "../places/build.ts";
 import { buildSearchIndex } from "../search/search-index.ts";
+import { findTimeZones } from "../time-zones/find.ts";
 import { DEFAULT_REQUEST_MEMORY_MB, rowBudgetBytes } from "./capacity.ts";
 
 export interface BuildOptions {
@@ -30,7 +31,8 @@ export async function buildModel(city: City, options: BuildOptions = {}): Promis
   const context = (share: number) => ({ parallel, onStep, rowBudgetBytes: share * budget });
 
   onStep("indexing places");
-  const indexed = indexCity(city, buildContent(city), cityTimeZone(city.places));
+  const { timeZone, placeZones } = findTimeZones(city.places);
+  const indexed = indexCity(city, buildContent(city), timeZone);
   const search = buildSearchIndex(indexed);
   const attributeIndex = buildAttributeIndex(city.places);
   const hours = buildHours(city.places, options.now ?? Date.now());
@@ -40,5 +42,5 @@ export async function buildModel(city: City, options: BuildOptions = {}): Promis
   const neighbourIndex = await buildNeighbourIndex(indexed, context(0));
   onStep("fitting auto");
   const auto = await buildAuto(indexed, context(0), { fits: options.methods?.includes("auto") ?? true });
-  return { ...indexed, search, attributeIndex, hours, listIndex, neighbourIndex, auto };
+  return { ...indexed, placeZones, search, attributeIndex, hours, listIndex, neighbourIndex, auto };
 }

@@ -111,36 +111,31 @@ const CODECS: { [Type in Exclude<FieldType, "categories">]: Codec<FieldValues[Ty
 const isPlain = (field: PlaceField): field is PlainField => field !== "name" && field !== "categories";
 const codecOf = (field: PlainField): Codec<unknown, unknown> => CODECS[PLACE_FIELDS[field].type];
 
-/** Adds a column for each field that lacks one. */
-function withColumns(given: object, valuesOf: (field: PlainField) => unknown[]): Places {
-  const places: Record<string, unknown> = { ...given };
-  const details: Record<string, unknown> = {};
-  for (const field of PLACE_FIELD_NAMES.filter(isPlain)) {
-    const codec = codecOf(field);
-    (codec.isDetail ? details : places)[field] ??= codec.pack(valuesOf(field));
-  }
-  return { ...places, details } as Places;
-}
+const PLAIN_FIELDS = PLACE_FIELD_NAMES.filter(isPlain);
 
 export function placeColumns(places: readonly PartialPlace[]): Places {
   const { values: categoryNames, numberOf } = numbered(places.flatMap((place) => place.categories ?? []));
-  const laidOut = {
+  const columns: Record<string, unknown> = {
     ids: packStrings(places.map((place) => place.id)),
     names: packStrings(places.map((place) => place.name ?? "")),
     categoryNames,
     categories: sparseFromRows(places.map((place) => [...new Set(place.categories)].map(numberOf))),
   };
-  return withColumns(laidOut, (field) => {
+  const details: Record<string, unknown> = {};
+  for (const field of PLAIN_FIELDS) {
+    const codec = codecOf(field);
     const empty = emptyValue(PLACE_FIELDS[field].type);
-    return places.map((place) => place[field] ?? empty);
-  });
+    (codec.isDetail ? details : columns)[field] = codec.pack(places.map((place) => place[field] ?? empty));
+  }
+  return { ...columns, details } as Places;
 }
 
-/** The places of a model that has no details, with empty columns for the fields that it lacks. */
-export const withEmptyFields = (places: Pick<Places, "ids">): Places =>
-  withColumns(places, (field) =>
-    new Array(stringCount(places.ids)).fill(emptyValue(PLACE_FIELDS[field].type)),
-  );
+/** For each field, where its column is in `Places`, and how to make one in which no place has a value. */
+export const COLUMN_LAYOUT = PLAIN_FIELDS.map((field) => ({
+  path: codecOf(field).isDetail ? `details.${field}` : field,
+  emptyColumn: ({ ids }: Places) =>
+    codecOf(field).pack(new Array(stringCount(ids)).fill(emptyValue(PLACE_FIELDS[field].type))),
+}));
 
 function categoriesAt({ categories: { offsets, columns }, categoryNames }: Places, place: number): string[] {
   const names: string[] = [];

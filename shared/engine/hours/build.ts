@@ -42,12 +42,6 @@ function typicalPlace(places: Places): number {
   return [...byZone.values()].sort((a, b) => b.length - a.length)[0]?.[0] ?? -1;
 }
 
-/** The IANA name of the zone that most places are in. */
-export function cityTimeZone(places: Places): string | null {
-  const place = typicalPlace(places);
-  return place < 0 ? null : tzLookup(places.lat[place], places.lon[place]);
-}
-
 function changesIn(rule: Rule, week: number): number[] {
   const start = weekStart(week);
   const changes = rule.changes(start, start + WEEK_MS) ?? [{ time: start, state: UNKNOWN }];

@@ -10,6 +10,7 @@ import type { Query, Recommendation, ServingContext } from "../pipeline/query.ts
 import { rankPlaces } from "../pipeline/rank.ts";
 import { isKnownPlace, visibilityOf } from "../pipeline/visibility.ts";
 import { scoreQuery } from "../recommend.ts";
+import { timeZoneAt } from "../time-zones/time-zones.ts";
 import { type Candidate, findCandidates } from "./candidates.ts";
 import { dayOf } from "./day.ts";
 import { PLANNER_PARAMETERS } from "./parameters.ts";
@@ -98,7 +99,8 @@ function terminalOf(
 }
 
 function outingOf(model: Model, query: ItineraryQuery, context: ServingContext) {
-  const zone = model.timeZone;
+  const start: Terminal = terminalOf("start", query.start, model, query, context);
+  const zone = timeZoneAt(model, start);
   if (!zone) throw new QueryError("start", "No place in this city has a position, so no day can be planned.");
   const [from, until] = [timeOf("from", query.from, zone), timeOf("until", query.until, zone)];
   if (until - from > ITINERARY_LIMITS.hours * 60 * MINUTE_MS)
@@ -108,7 +110,6 @@ function outingOf(model: Model, query: ItineraryQuery, context: ServingContext) 
     );
 
   const { travel = "walk" } = query;
-  const start: Terminal = terminalOf("start", query.start, model, query, context);
   const end: Terminal | undefined = query.end && terminalOf("end", query.end, model, query, context);
   const day = dayOf(zone, from, until, start);
   if (day.minutes < 1)

@@ -1,7 +1,7 @@
 import { ARRAY_TYPES, type ArrayType, type Sparse } from "../../math/sparse.ts";
 import { unfittedAuto } from "../auto/build.ts";
 import type { Activity, City } from "../dataset/city.ts";
-import { withEmptyFields } from "../dataset/place-columns.ts";
+import type { PlaceDetails } from "../dataset/place-columns.ts";
 import { createTermIndex } from "../dataset/term-index.ts";
 import { noHours } from "../hours/hours.ts";
 import { flooredGraph } from "../methods/lists/build.ts";
@@ -10,6 +10,10 @@ import type { Diagonal, ListGraph } from "../model/list-index.ts";
 import type { Model } from "../model/model.ts";
 import type { SearchIndex } from "../model/search-index.ts";
 import { buildSearchIndex } from "../search/search-index.ts";
+import { findTimeZones } from "../time-zones/find.ts";
+import { EMPTY_PLACE_COLUMNS, withAddedFields } from "./added-fields.ts";
+import { PART_NAMES } from "./parts.ts";
+import { AT, checkedHead, HEADER_BYTES, type ModelFile } from "./reader.ts";
 
 /** What is still read of a format-1 model. */
 interface Format1 extends Omit<City, "activity">, Pick<Model, "neighbourIndex"> {
@@ -21,20 +25,33 @@ const ALIGNMENT = 16;
 /** A migration runs inside a request, and in a larger city the signals from times would take many seconds. */
 const MOST_PAIRS_LINKED_BY_TIME = 300_000;
 
+/** Takes a whole file of format 1, which has no parts. */
+export function openFormat1(bytes: Uint8Array): ModelFile {
+  const file = checkedHead(bytes);
+  const old = readFormat1(file, HEADER_BYTES, HEADER_BYTES + file.readUInt32LE(AT.directoryLength));
+  const model = withAddedFields(migrated(old), PART_NAMES);
+  return { memoryBytes: file.length, missingBlocks: () => [], modelWith: () => model };
+}
+
 /** Keeps the facts, and the indexes of the papers' methods, which are slow to build. It derives the rest again. */
-export function migrateFormat1(file: Buffer, directoryStart: number, directoryLength: number): Model {
-  const old = readFormat1(file, directoryStart, directoryStart + directoryLength);
+function migrated(old: Format1): Partial<Model> {
   const { users, lists, neighbourIndex } = old;
-  const places = withEmptyFields(old.places);
+  const { places } = withAddedFields(
+    { places: { ...old.places, details: {} as PlaceDetails } },
+    ["details"],
+    EMPTY_PLACE_COLUMNS,
+  );
+  const { timeZone, placeZones } = findTimeZones(places);
   const { firstSeconds, lastSeconds, ...activity } = old.activity;
   const times = firstSeconds && lastSeconds && timesOf(firstSeconds, lastSeconds);
-  const city = indexCity({ places, users, lists, activity: { ...activity, times } });
+  const city = indexCity({ places, users, lists, activity: { ...activity, times } }, undefined, timeZone);
   const { diagonals, ...graph } = old.listIndex.all;
   const simRank = { groupsOf: graph.groupsOf, placesOf: graph.placesOf, diagonals };
   const isSmall = activity.columns.length <= MOST_PAIRS_LINKED_BY_TIME;
   let search: SearchIndex | undefined;
   return {
     ...city,
+    placeZones,
     // Built at the first search, so that other requests don't wait for it.
     get search() {
       search ??= buildSearchIndex(city);

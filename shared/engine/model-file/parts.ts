@@ -16,6 +16,9 @@ export const MODEL_PARTS = {
 export type ModelPart = keyof typeof MODEL_PARTS;
 export const PART_NAMES = Object.keys(MODEL_PARTS) as ModelPart[];
 
+export const valueAt = (tree: unknown, path: readonly string[]): unknown =>
+  path.reduce((node, key) => (node as Record<string, unknown> | null)?.[key], tree);
+
 /** The parts that answering a query reads. A search by name needs `search` too. */
 export function partsFor(query: Query): ModelPart[] {
   const { method, similarity = DEFAULT_SIMILARITY } = query;

@@ -2,6 +2,7 @@ import { rowCount } from "../../math/sparse.ts";
 import { placeCount, userCount } from "../dataset/city.ts";
 import type { TermIndex } from "../dataset/term-index.ts";
 import type { Hours } from "../hours/hours.ts";
+import type { PlaceZones } from "../time-zones/time-zones.ts";
 import type { AutoIndex } from "./auto-index.ts";
 import type { IndexedCity } from "./index-city.ts";
 import type { ListIndex } from "./list-index.ts";
@@ -9,13 +10,14 @@ import type { NeighbourIndex } from "./neighbour-index.ts";
 import type { SearchIndex } from "./search-index.ts";
 
 /** Raised whenever the same facts would give another model, so that the next scheduled run rebuilds. */
-export const ENGINE_VERSION = 2;
+export const ENGINE_VERSION = 3;
 
 export type { BuildContext } from "./parallel.ts";
 export type { IndexedCity };
 
 /** Plain JSON values and typed arrays only, so that a model file and a worker thread can both take it as it is. */
 export interface Model extends IndexedCity {
+  placeZones: PlaceZones | null;
   search: SearchIndex;
   attributeIndex: TermIndex;
   hours: Hours;

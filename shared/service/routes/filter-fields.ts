@@ -12,8 +12,10 @@ import {
 } from "../../engine/dataset/attribute-index.ts";
 import { categoriesNamed } from "../../engine/dataset/categories.ts";
 import type { City } from "../../engine/dataset/city.ts";
+import { indexOfString } from "../../engine/dataset/strings.ts";
 import type { Model } from "../../engine/model/model.ts";
 import type { Filters, Presentation, Query } from "../../engine/pipeline/query.ts";
+import { timeZoneAt } from "../../engine/time-zones/time-zones.ts";
 import { Problem } from "../../ports/problem.ts";
 import { type Caller, isTrusted, PUBLIC_LIMITS, TRUSTED_LIMITS } from "../caller.ts";
 import {
@@ -122,14 +124,40 @@ const openAt = z
     error: 'must be "now", or a date and time such as 2027-05-01T12:30',
   });
 
-/** Whoever asks what is open at 12:30 means the city's clocks, so a time without a zone waits for the model. */
-export function cityTime({ timeZone }: Model, text: string): number {
-  return hasZone(text) || !timeZone ? parseTime(text) : fromWallClock(timeZone, parseTime(text));
+type Position = { lat?: number; lon?: number };
+
+/** The fields by which a request can say where it is. */
+interface Located extends Pick<Filters, "near" | "bbox"> {
+  start?: Position | { placeId: string };
+  at?: Position;
+  /** The place that the request is about. */
+  placeId?: string;
 }
 
-export function withCityTime<Request extends { openAt?: string }>(model: Model, request: Request): Request {
+function positionOf({ places }: Model, { start, at, near, bbox, placeId }: Located): Position | undefined {
+  if (start && !("placeId" in start)) return start;
+  if (near ?? at?.lat !== undefined) return near ?? at;
+  if (bbox) return { lat: (bbox[1] + bbox[3]) / 2, lon: bbox[0] <= bbox[2] ? (bbox[0] + bbox[2]) / 2 : 180 };
+  const place = indexOfString(places.ids, start?.placeId ?? placeId ?? "");
+  return place < 0 || Number.isNaN(places.lat[place])
+    ? undefined
+    : { lat: places.lat[place], lon: places.lon[place] };
+}
+
+/** Reads a time. Without an offset it is on the clocks at the request's position, or else on the city's. */
+export function cityTime(model: Model, text: string, request: Located): number {
+  const zone = hasZone(text) ? null : timeZoneAt(model, positionOf(model, request));
+  return zone ? fromWallClock(zone, parseTime(text)) : parseTime(text);
+}
+
+export function withCityTime<Request extends Located & { openAt?: string }>(
+  model: Model,
+  request: Request,
+  placeId?: string,
+): Request {
   const { openAt = "now" } = request;
-  return openAt === "now" ? request : { ...request, openAt: toIsoTime(cityTime(model, openAt)) };
+  if (openAt === "now") return request;
+  return { ...request, openAt: toIsoTime(cityTime(model, openAt, { ...request, placeId })) };
 }
 
 const unknownHours = z.enum(["keep", "drop"]);
@@ -163,7 +191,7 @@ const FILTER_FIELDS = {
     whereFromText,
   ),
   openAt: field(
-    "A time, on the city's clocks unless it has a zone, or `now`. Keeps the places known to be open then.",
+    "A time, on the local clocks unless it has an offset, or `now`. Keeps the places known to be open then.",
     openAt,
     openAt,
   ),

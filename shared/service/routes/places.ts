@@ -139,7 +139,7 @@ export const placeRoutes = [
       if (isInDoubt) await readVisiblePlace(facts, id, caller);
       const page = recommend(
         current.model,
-        { ...withCityTime(current.model, query), ratings: new Map([[id, 5]]) },
+        { ...withCityTime(current.model, query, id), ratings: new Map([[id, 5]]) },
         context,
       );
       return { model: current.id, ...page, ...unknownNamesIn(current.model, query) };

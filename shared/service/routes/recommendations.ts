@@ -86,7 +86,7 @@ export function answerRecommendation(
   caller: Caller,
 ): z.output<typeof recommendationAnswer> {
   const { userId, at } = request;
-  const time = at?.time === undefined ? undefined : cityTime(model, at.time);
+  const time = at?.time === undefined ? undefined : cityTime(model, at.time, request);
   const query = { ...withCityTime(model, request), at: at && { ...at, time } };
   const page = recommend(model, withProfile(query, stored), {
     hidden,

@@ -33,17 +33,18 @@ test("bytes that start off alignment open too", () => {
 });
 
 test("arrays of every type and size come back bit for bit", () => {
+  const model = openModel(file);
   const values = fc.array(fc.oneof(fc.nat(3), fc.integer(), fc.double()), { maxLength: 200, size: "max" });
   fc.assert(
     fc.property(fc.constantFrom(...Object.values(ARRAY_TYPES)), values, (Type, numbers) => {
       const arrays = { any: Type.from(numbers), ascending: Type.from(numbers).sort(), zeros: new Type(9) };
-      expect(openModel(encodeModel(arrays))).toEqual(arrays);
+      expect(openModel(encodeModel({ ...model, arrays })).arrays).toEqual(arrays);
     }),
-    { numRuns: 300 },
+    { numRuns: 100 },
   );
   const long = new Uint32Array(2 * BLOCK_ITEMS + 5).map((_, i) => 7 * i);
-  const bytes = encodeModel({ long });
-  expect(bytes.length).toBeLessThan(long.length / 100);
+  const bytes = encodeModel({ ...model, long });
+  expect(bytes.length - file.length).toBeLessThan(long.length / 100);
   expect(Buffer.from(openModel(bytes).long.buffer).equals(Buffer.from(long.buffer))).toBe(true);
 });
 

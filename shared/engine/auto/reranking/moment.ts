@@ -1,9 +1,10 @@
+import { offsetMs } from "../../../domain/time-zone.ts";
 import { positionOf, squareMetersBetween } from "../../../math/geography.ts";
 import { CLOSED, OPEN, statesAt } from "../../hours/hours.ts";
 import type { Model } from "../../model/model.ts";
 import type { Query } from "../../pipeline/query.ts";
+import { timeZoneAt } from "../../time-zones/time-zones.ts";
 import { placePositions } from "../candidates/content-links.ts";
-import { localSeconds } from "../features/visit-times.ts";
 import type { Factor } from "./scores.ts";
 import { termsOf } from "./terms.ts";
 
@@ -23,7 +24,8 @@ const KEPT = {
 /** From 0 to 1: how a place suits where and when the user is. Null without `at`. */
 export function momentFactor(model: Model, { lat, lon, time }: Query["at"] = {}): Factor | null {
   const near = lat === undefined || lon === undefined ? null : nearness(model, lat, lon);
-  const timely = time === undefined || !model.timeZone ? null : timeliness(model, time);
+  const zone = timeZoneAt(model, { lat, lon });
+  const timely = time === undefined || !zone ? null : timeliness(model, zone, time);
   return near && timely ? (place) => near(place) * timely(place) : (near ?? timely);
 }
 
@@ -35,10 +37,10 @@ function nearness({ places }: Model, lat: number, lon: number): Factor {
 }
 
 /** By a place's own opening hours where they are known, and else by when people usually go to its kind. */
-function timeliness(model: Model, time: number): Factor {
+function timeliness(model: Model, zone: string, time: number): Factor {
   const { likelyKinds } = model.content;
   const stateOf = statesAt(model.hours, time);
-  const hour = localSeconds(model, time / 1_000) / 3_600;
+  const hour = (time + offsetMs(zone, time)) / 3_600_000;
   const usual = termsOf(model).kindInfos.map(({ usualHours: [from, until] }, kind) => {
     const sinceStart = (((hour - from) % 24) + 24) % 24;
     const hoursOff = Math.max(0, Math.min(sinceStart - (until - from), 24 - sinceStart));
