@@ -1,5 +1,5 @@
 import type { PartialPlace } from "../domain/place.ts";
-import { isReadableHours } from "../engine/hours/library.ts";
+import { isReadableHours } from "../engine/hours/rules.ts";
 import { distanceMeters } from "../math/geography.ts";
 import { quote, someOf } from "./input-file.ts";
 import type { Draft } from "./tables/draft.ts";

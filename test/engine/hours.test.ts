@@ -7,8 +7,9 @@ import { DAY_MS, fromWallClock, offsetMs } from "../../shared/domain/time-zone.t
 import { placeColumns } from "../../shared/engine/dataset/place-columns.ts";
 import { buildHours } from "../../shared/engine/hours/build.ts";
 import { openIntervals, openingAt } from "../../shared/engine/hours/hours.ts";
-import { isReadableHours } from "../../shared/engine/hours/library.ts";
 import { templateOf } from "../../shared/engine/hours/plain-rules.ts";
+import { isReadableHours } from "../../shared/engine/hours/rules.ts";
+import { inOsmSyntax } from "../../shared/engine/hours/written-hours.ts";
 import { needsRealData, realData } from "../support/real-data.ts";
 
 const NOW = Date.UTC(2027, 5, 1);
@@ -25,8 +26,17 @@ const openAt = (rule, where, time) => openingAt(cityWith([rule], where), 0, Date
 
 afterEach(() => vi.unstubAllEnvs());
 
+/** Nights, and rules that only say when a place is shut, are read as their owners mean. They have their own tests. */
+const isReadByTheLetter = (rule) =>
+  !/^[^:]*(off|closed)$/.test(rule) &&
+  ![...rule.matchAll(/(\d+:\d\d) ?- ?(\d+:\d\d)/g)].some((range) => {
+    const [start, end] = range.slice(1).map((time) => time.padStart(5, "0"));
+    return end !== "00:00" && (end <= start || end > "24:00");
+  });
+
 /** The library as its own users run it, with the process in the place's zone. */
-function disagreements(rules, where, stepMinutes) {
+function disagreements(allRules, where, stepMinutes) {
+  const rules = allRules.filter(isReadByTheLetter);
   const city = cityWith(rules, where);
   vi.stubEnv("TZ", where.zone);
   expect(new Intl.DateTimeFormat().resolvedOptions().timeZone).toBe(where.zone);
@@ -80,7 +90,7 @@ const plainRule = fc
   .map(([parts, separator]) => parts.map((part) => part.join("")).join(separator));
 
 test("plain rules, which take the short way, agree with the library", () => {
-  const rules = fc.sample(plainRule, { numRuns: 120, seed: 1 });
+  const rules = fc.sample(plainRule.filter(isReadByTheLetter), { numRuns: 120, seed: 1 });
   expect(rules.filter(templateOf).length).toBeGreaterThan(100);
   expect(disagreements(rules.slice(0, 60), COPENHAGEN, 4500)).toEqual([]);
   expect(disagreements(rules.slice(60), NEW_YORK, 4500)).toEqual([]);
@@ -90,7 +100,6 @@ test.each([COPENHAGEN, SYDNEY, NEW_YORK])("other rules agree with the library in
   const rules = [
     "24/7",
     "Mo-Sa 18:00+",
-    "Fr 22:00-28:00",
     "Su[1] 12:00-17:00",
     "10:00-18:00; easter off; PH +1 day off",
     // With the process in Sydney's zone, the library takes some days of week 28 for week 29.
@@ -178,7 +187,7 @@ test("holidays are those of the territory, or of the state that a place names", 
 });
 
 test("hours on the 12-hour clock are read as people mean them, or are unknown", () => {
-  const doubtful = ["Mon-Fri 9-5", "9:30-5:30", "9-12, 1-5", "10-10", "9am-5", "5pm-10", "10-2am"];
+  const doubtful = ["Mon-Fri 9-5", "9:30-5:30", "9-12, 1-5", "10-10", "10-2am"];
   expect(doubtful.filter(isReadableHours)).toEqual([]);
   const clear = [
     "10-6pm",
@@ -195,6 +204,111 @@ test("hours on the 12-hour clock are read as people mean them, or are unknown", 
     const isOpen = (time) => openAt(rule, NEW_YORK, `2027-05-03T${time}-04:00`).open;
     expect(["06:00", "13:00", "15:00", "18:00"].map(isOpen)).toEqual([false, true, false, true]);
   }
+});
+
+const DAYS = ["Mo", "Tu", "We", "Th", "Fr", "Sa", "Su"];
+
+test("a night belongs to the day on which it starts, whatever other days' rules say", () => {
+  const hour = fc.integer({ min: 0, max: 23 });
+  const part = fc.tuple(fc.subarray(DAYS, { minLength: 1 }), fc.option(fc.tuple(hour, hour), { freq: 4 }));
+  const at = (each) => `${String(each).padStart(2, "0")}:00`;
+  const weeks = fc
+    .sample(fc.array(part, { minLength: 1, maxLength: 4 }), { numRuns: 150, seed: 2 })
+    .filter((parts) => parts.some(([, span]) => span));
+  const rules = weeks.map((parts) =>
+    parts.map(([days, span]) => `${days} ${span?.map(at).join("-") ?? "off"}`).join("; "),
+  );
+  const city = cityWith(rules, { lat: 64.1, lon: -21.9 });
+  weeks.forEach((parts, place) => {
+    const expected = Array(7 * 24).fill(false);
+    DAYS.forEach((name, day) => {
+      const span = parts.findLast(([days]) => days.includes(name))?.[1];
+      const length = span ? (span[1] - span[0] + 24) % 24 || 24 : 0;
+      for (let i = 0; i < length; i++) expected[(24 * day + span[0] + i) % (7 * 24)] = true;
+    });
+    const found = expected.map((_, i) => openingAt(city, place, Date.UTC(2027, 4, 3, i, 30)).open);
+    expect(found, rules[place]).toEqual(expected);
+  });
+});
+
+test.each([
+  "Fr 16:00-03:00; Sa 14:00-03:00",
+  "Fr 16:00-27:00; Sa off",
+  "Friday: 7:00 PM – 3:00 AM; Saturday: Closed",
+  'Fr[1] 16:00-03:00 "music 20:00-22:00"; Sa sunrise-sunset',
+  "16:00-03:00; May 08 off",
+  "Fr 16:00-03:00; Sa 18:00+; PH off",
+])("%s is open until three on Saturday morning", (rule) => {
+  expect(openAt(rule, COPENHAGEN, "2027-05-07T23:00+02:00").nextChange).toBe("2027-05-08T03:00:00+02:00");
+});
+
+test("where holidays are not known, the weekly rule holds", () => {
+  const istanbul = { lat: 41.01, lon: 28.98 };
+  const rules = [
+    "Tu-Su 09:00-17:00; PH off",
+    "PH,Tu-Su 09:00-17:00",
+    "09:00-17:00; Mo, PH off; PH -1 day off",
+    "Tu-Su 09:00-17:00; SH Mo-Su 09:00-19:00",
+    "SH off; Tu-Su 09:00-01:00",
+  ];
+  expect(rules.filter((rule) => !isReadableHours(rule))).toEqual([]);
+  for (const where of [istanbul, COPENHAGEN, { lat: 52.5, lon: 13.4 }]) {
+    const city = cityWith(rules, where);
+    const openings = (day) =>
+      rules.map((_, place) => openingAt(city, place, Date.UTC(2029, 10, day, 11)).open);
+    expect(openings(12)).toEqual(rules.map(() => false));
+    expect(openings(13)).toEqual(rules.map(() => true));
+  }
+  expect(openAt("09:00-17:00; PH off; SH off", COPENHAGEN, "2027-12-25T11:00Z").open).toBe(false);
+  expect(openAt("SH 09:00-17:00", istanbul, "2027-07-01T11:00Z").open).toBeNull();
+});
+
+test("a rule that only names closed days leaves the others unknown", () => {
+  const openings = (rule) => [2, 3].map((day) => openAt(rule, COPENHAGEN, `2027-05-0${day}T11:00Z`).open);
+  expect(openings("Su off")).toEqual([false, null]);
+  expect(openings("Closed Sundays")).toEqual([false, null]);
+  expect(openings("off")).toEqual([false, false]);
+});
+
+test.each(["MA", "US-MA", "Massachusetts"])("the state %s keeps Patriots' Day", (state) => {
+  const boston = { lat: 42.36, lon: -71.06, openingHours: "09:00-17:00; PH off" };
+  const city = cityOf([boston, { ...boston, attributes: { "addr:state": state } }]);
+  expect([0, 1].map((place) => openingAt(city, place, Date.UTC(2027, 3, 19, 16)).open)).toEqual([
+    true,
+    false,
+  ]);
+});
+
+test.each([
+  ["Mon-Sun 12am-12am", "Mo-Su 00:00-24:00"],
+  ["Mon-Thu 4pm-11pm", "Mo-Th 16:00-23:00"],
+  ["Mon-Fri 11am-2:30pm, 5pm-10pm", "Mo-Fr 11:00-14:30,17:00-22:00"],
+  ["Mon-Fri 11am-2pm; Mon-Fri 5pm-10", "Mo-Fr 11:00-14:00, Mo-Fr 17:00-22:00"],
+  ["Daily 9am-9pm, Sun 10am-5pm", "Mo-Su 09:00-21:00; Su 10:00-17:00"],
+  ["Closed Mondays\nOpen noon to midnight", "Mo-Su 12:00-24:00; Mo off"],
+  ["9 a.m. - 5 p.m. Tues thru Sat (last entry 4pm)", "Tu-Sa 09:00-17:00"],
+  ["Saturday: Open 24 hours | Sunday: Closed", "Sa 00:00-24:00; Su off"],
+  ["Weekdays 10h-18h30, weekends 1000-1400", "Mo-Fr 10:00-18:30; Sa-Su 10:00-14:00"],
+  ["９：００～１７：００", "Mo-Su 09:00-17:00"],
+  ["9時～17時半（月曜休館）", "Mo-Su 09:00-17:30; Mo off"],
+  ["月～金 18:00～翌2:00 土日祝 17:00～26:00", "Mo-Fr 18:00-02:00; Sa,Su,PH 17:00-26:00"],
+  ["午前10時から午後6時まで 定休日：水曜日", "Mo-Su 10:00-18:00; We off"],
+  ["每日09:00-17:00", "Mo-Su 09:00-17:00"],
+  ["每天5點到晚上八點", "Mo-Su 05:00-20:00"],
+  ["周三至五：下午01:00～06:00，周六、日休息", "We-Fr 13:00-18:00; Sa,Su off"],
+  ["화~일 오전 10시~오후 6시, 월요일 휴관", "Tu-Su 10:00-18:00; Mo off"],
+])("%s is read as %s", (written, rule) => {
+  expect(inOsmSyntax(written)).toBe(rule);
+});
+
+test("a remark that may change the hours makes them unknown", () => {
+  const rules = [
+    "10:00-18:00(整修中,暫停開放)",
+    "10:00~18:00 第2月曜休館",
+    "4月~9月 9:00~18:00",
+    "花園:\n8:00-20:00\n茶館:\n11:00-15:00",
+  ];
+  expect(rules.filter(isReadableHours)).toEqual([]);
 });
 
 test("what can't be known is unknown, never a guess", () => {

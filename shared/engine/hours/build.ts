@@ -14,8 +14,10 @@ import {
   weekOf,
   weekStart,
 } from "./hours.ts";
-import { type Locality, type Rule, readRule } from "./library.ts";
+import { type Locality, parseRule, type Rule } from "./library.ts";
 import { templateOf, weekKinds } from "./plain-rules.ts";
+import { readRule } from "./rules.ts";
+import { inOsmSyntax } from "./written-hours.ts";
 
 function remembered<Value>(cache: Map<string, Value>, key: string, compute: () => Value): Value {
   if (!cache.has(key)) cache.set(key, compute());
@@ -66,9 +68,9 @@ function createCompiler(now: number) {
   const holidaysIn = (locality: Locality) =>
     remembered(holidaysByRegion, regionOf(locality), () => {
       const days = new Set<number>();
-      const rule = readRule("PH", locality);
-      for (let day = weekStart(firstWeek - 1); day < weekStart(endWeek); day += DAY_MS) {
-        if (rule?.changes(day, day + 1)?.[0].state !== CLOSED) days.add(day);
+      const rule = parseRule("PH", locality);
+      for (let day = weekStart(firstWeek - 1); rule && day < weekStart(endWeek); day += DAY_MS) {
+        if (rule.changes(day, day + 1)?.[0].state !== CLOSED) days.add(day);
       }
       return days;
     });
@@ -93,7 +95,9 @@ function createCompiler(now: number) {
           rule,
           weekKinds(text, (day) => holidaysIn(locality).has(day)),
         );
-      return rule && USES_SUN.test(rule.canonical()) ? "by position" : compile(rule, String);
+      return rule && USES_SUN.test(parseRule(text, locality)?.canonical() ?? text)
+        ? "by position"
+        : compile(rule, String);
     });
     if (general !== "by position") return general;
     const key = `${JSON.stringify(locality)}|${text}`;
@@ -119,10 +123,12 @@ export function buildHours(places: Places, now: number): Hours {
   const zones: string[] = [];
   const schedules = [{ zone: 0, calendar: 0, times: [] as number[] }];
   const known = new Map<string, number>();
-  const territories = new Map<string, Pick<Locality, "country" | "state">>();
+  const territories = new Map<string, ReturnType<typeof territoryAt>>();
+  const translated = new Map<string, string | null>();
 
   const scheduleOf = places.openingHours.codes.map((_, place) => {
-    const text = fieldAt(places, place, "openingHours");
+    const written = fieldAt(places, place, "openingHours");
+    const text = written === null ? null : remembered(translated, written, () => inOsmSyntax(written));
     if (text === null) return 0;
     const located = isLocated(places, place) ? place : typical;
     const [lat, lon] = [places.lat[located], places.lon[located]];
@@ -134,7 +140,8 @@ export function buildHours(places: Places, now: number): Hours {
     const ownState = /[PS]H/i.test(text) && fieldAt(places, place, "attributes")["addr:state"];
     const locality = {
       country,
-      state: String(ownState || state),
+      // Britain's holidays differ by nation, and its addresses name counties.
+      state: ownState && country !== "gb" ? String(ownState) : state,
       zone,
       lat: rounded(lat),
       lon: rounded(lon),

@@ -6,8 +6,6 @@ import type { nominatim_object, opening_hours } from "opening_hours";
 import { getTimes } from "suncalc";
 import { DAY_MS, MINUTE_MS, offsetMs } from "../../domain/time-zone.ts";
 import { CLOSED, OPEN, UNKNOWN } from "./hours.ts";
-import { templateOf } from "./plain-rules.ts";
-import { withHalvesOfDay } from "./twelve-hours.ts";
 
 /** The library is under the LGPL, so it ships unchanged beside each bundle that uses it, and may be replaced. */
 export const LIBRARY_FILE = "opening_hours.cjs";
@@ -23,14 +21,17 @@ export interface Locality {
   lon: number;
 }
 
+export interface Change {
+  time: number;
+  state: number;
+}
+
 /** Times are on the wall clock: milliseconds since 1970 as if the place's zone were UTC. */
 export interface Rule {
   /** Every week is the same. */
   isWeekly: boolean;
-  /** The rule with the library's own words and spelling. */
-  canonical(): string;
   /** The state at `from`, and each change of it. Null where the library lacks something, such as that year's school holidays. */
-  changes(from: number, until: number): { time: number; state: number }[] | null;
+  changes(from: number, until: number): Change[] | null;
 }
 
 /** A `Date` that is always in UTC. The library makes hundreds for each question on holidays, so it must be quick. */
@@ -91,8 +92,11 @@ function orNull<Value>(compute: () => Value): Value | null {
   }
 }
 
-/** Null for a rule that can't be read. */
-export function readRule(text: string, { country, state, zone, lat, lon }: Locality): Rule | null {
+/** The rule by the letter of the syntax; null if the library can't read it. `canonical` gives it in the library's own spelling. */
+export function parseRule(
+  text: string,
+  { country, state, zone, lat, lon }: Locality,
+): (Rule & { canonical(): string }) | null {
   library ??= loadLibrary();
   const { OpeningHours, sky } = library;
   // The library's types ask for numbers, and it reads only strings.
@@ -101,8 +105,7 @@ export function readRule(text: string, { country, state, zone, lat, lon }: Local
     lon: `${lon}`,
     address: { country_code: country, state, "ISO3166-2-lvl4": state },
   };
-  const rule = withHalvesOfDay(text);
-  const hours = rule && orNull(() => new OpeningHours(rule, place as unknown as nominatim_object));
+  const hours = orNull(() => new OpeningHours(text, place as unknown as nominatim_object));
   if (!hours) return null;
   return {
     isWeekly: hours.isWeekStable(),
@@ -116,7 +119,7 @@ export function readRule(text: string, { country, state, zone, lat, lon }: Local
 
 /** Each day is asked about afresh: around holidays that move, the library's own iterator skips changes, or throws. */
 function changesOf(hours: opening_hours, from: number, until: number) {
-  const changes: { time: number; state: number }[] = [];
+  const changes: Change[] = [];
   for (let time = from; time < until; ) {
     const [isOpen, next, isUnknown] = hours.getStatePair(new WallDate(time));
     const state = isOpen ? OPEN : isUnknown ? UNKNOWN : CLOSED;
@@ -126,10 +129,3 @@ function changesOf(hours: opening_hours, from: number, until: number) {
   }
   return changes;
 }
-
-/** A country with both kinds of holiday, so that only the rule's own form is judged. */
-const ANYWHERE: Locality = { country: "dk", state: "", zone: "UTC", lat: 0, lon: 0 };
-
-/** Half a millisecond a call, unless the rule is plain. */
-export const isReadableHours = (text: string): boolean =>
-  templateOf(text) !== null || readRule(text, ANYWHERE) !== null;

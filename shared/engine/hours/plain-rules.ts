@@ -3,6 +3,7 @@
  * weekdays, dates, public holidays and clock times. For those, it is asked once for each form of rule and kind of week.
  */
 import { DAY_MS } from "../../domain/time-zone.ts";
+import { clockOf, minutesOf } from "./twelve-hours.ts";
 
 const MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
 const MONTH = `(?:${MONTHS.join("|")})`;
@@ -21,9 +22,6 @@ export interface Template {
   times: number[];
 }
 
-const twoDigits = (number: number): string => String(number).padStart(2, "0");
-const clockOf = (minutes: number): string =>
-  `${twoDigits(Math.floor(minutes / 60))}:${twoDigits(minutes % 60)}`;
 const LATER_CLOCKS = new RegExp(`(?!00:00)${CLOCK}`, "g");
 
 /** The last days of short months: in most years the 29th of February spills into March, and the library refuses the others. */
@@ -35,7 +33,7 @@ export function templateOf(rule: string): Template | null {
   const clocks = [...new Set(rule.match(LATER_CLOCKS))].sort();
   return {
     text: rule.replace(LATER_CLOCKS, (time) => clockOf(clocks.indexOf(time) + 1)),
-    times: clocks.map((time) => 60 * Number(time.slice(0, 2)) + Number(time.slice(3))),
+    times: clocks.map(minutesOf),
   };
 }
 

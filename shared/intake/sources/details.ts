@@ -23,7 +23,7 @@ export const PUBLIC_DETAILS: Record<string, string[]> = {
   alt_name: [],
   short_name: [],
   // Public holidays differ by state.
-  "addr:state": [],
+  "addr:state": ["state", "region", "province", "addr:province"],
   neighbourhood: ["neighborhood"],
   website: ["contact:website", "homepage", "web", "url"],
   phone: ["contact:phone", "phone_number", "telephone", "tel"],

@@ -78,6 +78,7 @@ export const OVERTURE: Source = {
           row.text(`addresses.0.${part}`, `addresses.${part}`),
         ),
       ) ?? undefined,
+    "addr:state": ["addresses.0.region", "addresses.region"],
     website: (row) => first(row, "websites"),
     phone: (row) => first(row, "phones"),
     brand: [
