@@ -28,7 +28,7 @@ afterEach(() => vi.unstubAllEnvs());
 
 /** Nights, and rules that only say when a place is shut, are read as their owners mean. They have their own tests. */
 const isReadByTheLetter = (rule) =>
-  !/^[^:]*(off|closed)$/.test(rule) &&
+  (/\d:\d/.test(rule) || !/off|closed/.test(rule)) &&
   ![...rule.matchAll(/(\d+:\d\d) ?- ?(\d+:\d\d)/g)].some((range) => {
     const [start, end] = range.slice(1).map((time) => time.padStart(5, "0"));
     return end !== "00:00" && (end <= start || end > "24:00");
@@ -198,7 +198,7 @@ test("hours on the 12-hour clock are read as people mean them, or are unknown", 
     "12:00-12:00",
     "Mo 11:00-23:00; Fr 11:00-1:00",
   ];
-  const ofDays = ["Dec 1-5 off", "week 2-8 Mo 10:00-12:00", "Su[1-3] 10:00-12:00"];
+  const ofDays = ["Dec 1-5 off", "Dec 08,25-26 off", "week 2-8 Mo 10:00-12:00", "Su[1-3] 10:00-12:00"];
   expect([...clear, ...ofDays].filter((rule) => !isReadableHours(rule))).toEqual([]);
   for (const rule of ["Mon-Sat 11am-2pm, 5-10pm", "Monday: 12:00 – 2:00 PM, 5:00 – 10:00 PM"]) {
     const isOpen = (time) => openAt(rule, NEW_YORK, `2027-05-03T${time}-04:00`).open;

@@ -39,6 +39,13 @@ function groupsOf(text: string): Group[] | null {
       const type = days ? "D" : range ? "T" : "X";
       const last = groups.at(-1);
       const item = token.replace(/\s/g, "");
+      // Times on a line of their own, after the days that are closed, are for all other days.
+      if (
+        type === "T" &&
+        i === 0 &&
+        (last?.type === "X" || (groups.at(-2)?.type === "X" && !last?.startsClause))
+      )
+        groups.push({ type: "D", items: ["Mo-Su"], startsClause: true });
       if (last?.type === type && (i > 0 || type === "T")) last.items.push(item);
       else groups.push({ type, items: [item], startsClause: i === 0 });
     });

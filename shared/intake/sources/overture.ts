@@ -78,7 +78,7 @@ export const OVERTURE: Source = {
           row.text(`addresses.0.${part}`, `addresses.${part}`),
         ),
       ) ?? undefined,
-    "addr:state": ["addresses.0.region", "addresses.region"],
+    "addr:state": (row) => row.text("addresses.0.region", "addresses.region") || undefined,
     website: (row) => first(row, "websites"),
     phone: (row) => first(row, "phones"),
     brand: [
