@@ -66,19 +66,25 @@ export type EventColumn = (
 type Sentiment = Pick<Tip, "polarity" | "judgedWords">;
 
 interface EventRules<Kind extends EventKind, Event = UserEvent<Kind>> {
+  /** Names the kind's routes and its items in the table, so it must never change. */
   singular: string;
+  /** What the route that records one does, for OpenAPI. */
+  summary: string;
   /** In the order of exported files and of stored records. */
   columns: Record<Exclude<keyof Event, "placeId">, EventColumn>;
-  /** What tells a user's events at one place apart. Of two with one key the later wins; those with none add up. */
+  /** Identifies an event among one user's at one place. A new event replaces one with the same key; null never does. */
   key(event: Event): string | number | null;
-  /** How many visits it counts as. */
+  /**
+   * How many visits it counts as; 0 for an event that says nothing of taste. A user's weights at a place add up and are
+   * rounded down, so five events of 0.2 are one visit, and four count for nothing yet.
+   */
   weight(event: Event): number;
-  /** Gathers events whose keys differ into the profile's form, and lists them again. */
+  /** `gather` turns a user's events into the form that a profile holds, and `list` turns that back into events. */
   gather(events: Event[]): UserEvents[Kind];
   list(all: UserEventsView[Kind]): Event[];
-  /** What is wrong with an event whose columns each pass. */
+  /** Checks the columns against each other, and gives a message if they don't fit. */
   fault?(event: Event): string | null;
-  /** Adds what Placewise works out, and takes it off again for an export. */
+  /** `complete` adds values that Placewise computes, such as a tip's sentiment. `asGiven` removes them for an export. */
   complete?(event: Event, scoreText: (text: string) => Sentiment): Event;
   asGiven?(event: Event): Event;
 }
@@ -117,6 +123,7 @@ type EventTable = { [Kind in EventKind]: EventRules<Kind> };
 const RULES = {
   visits: {
     singular: "visit",
+    summary: "Record a visit; the same place and time count once",
     columns: {
       time: { type: "time" },
       count: { type: "number", min: 0, max: FACT_LIMITS.visitCount, whole: true, fallback: 1, only: "files" },
@@ -130,10 +137,17 @@ const RULES = {
   },
   tips: {
     singular: "tip",
+    summary: "Record a tip; it replaces one of the same place and time",
     columns: {
       text: { type: "text", maxLength: FACT_LIMITS.tipLength, fallback: "" },
       time: { type: "time" },
-      polarity: { type: "number", min: -1, max: 1, description: "The user's own, in place of the text's." },
+      polarity: {
+        type: "number",
+        min: -1,
+        max: 1,
+        description:
+          "From -1 to 1. Unless it is sent, it is judged from the text, and is null where that fails.",
+      },
       judgedWords: { type: "number", min: 0, max: FACT_LIMITS.tipLength, only: "store" },
     },
     // A date without a time of day is read as midnight UTC, and a day can hold several tips.
@@ -149,20 +163,25 @@ const RULES = {
   },
   ratings: {
     singular: "rating",
+    summary: "Rate a place from 1 to 5; a first write creates the user",
     columns: { rating: { type: "number", ...RATING_RANGE, required: true } },
     key: () => 0,
     weight: () => 0,
     gather: (ratings) => new Map(ratings.map(({ placeId, rating }) => [placeId, rating])),
     list: (byPlace) => Array.from(byPlace, ([placeId, rating]) => ({ placeId, rating })),
   },
-} satisfies EventTable;
+} as const satisfies EventTable;
 
 export const EVENT_KINDS: EventTable = RULES;
 
-type Columns<Kind extends EventKind> = (typeof RULES)[Kind]["columns"];
+export type SingularOf<Kind extends EventKind> = (typeof RULES)[Kind]["singular"];
+
+type ColumnsOf<Kind extends EventKind> = (typeof RULES)[Kind]["columns"];
 /** The names of a kind's columns, without those that exist only `Elsewhere`. */
 export type ColumnName<Kind extends EventKind, Elsewhere extends EventColumn["only"]> = keyof {
-  [Name in keyof Columns<Kind> as Columns<Kind>[Name] extends { only: Elsewhere } ? never : Name]: 0;
+  -readonly [Name in keyof ColumnsOf<Kind> as ColumnsOf<Kind>[Name] extends { only: Elsewhere }
+    ? never
+    : Name]: 0;
 } &
   string;
 

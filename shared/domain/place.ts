@@ -134,10 +134,6 @@ export interface Place extends PlaceValues {
 /** What a file, an edit or a program says of a place. A field that it leaves out is empty, or stays as it was. */
 export type PartialPlace = Pick<Place, "id"> & Partial<PlaceValues>;
 
-/** A place as programs write it, with or without its details. */
-export type GivenPlace = PartialPlace &
-  Pick<Place, "name" | "lat" | "lon" | "categories" | "rating" | "likes" | "closed">;
-
 export const PLACE_FIELD_NAMES = Object.keys(PLACE_FIELDS) as PlaceField[];
 
 export type ItemField = {

@@ -1,10 +1,10 @@
 /** The engine on its own: facts in, a model, answers out. It does no I/O. */
 
 export type { Tip, Visits } from "../domain/event.ts";
-export type { GivenFact as Fact } from "../domain/fact.ts";
+export type { Fact } from "../domain/fact.ts";
 export { KINDS, type Kind } from "../domain/kinds.ts";
 export type { PlaceList } from "../domain/list.ts";
-export type { Attributes, GivenPlace as Place } from "../domain/place.ts";
+export type { Attributes, Place } from "../domain/place.ts";
 export { emptyPlace } from "../domain/place.ts";
 export type { Home, Profile } from "../domain/profile.ts";
 export { emptyProfile } from "../domain/profile.ts";

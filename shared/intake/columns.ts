@@ -1,4 +1,4 @@
-import { type ColumnName, type EventKind, fileColumnsOf } from "../domain/event.ts";
+import { byEventKind, type ColumnName, type EventKind, fileColumnsOf } from "../domain/event.ts";
 import { PLACE_FIELDS, type PlaceColumn } from "../domain/place.ts";
 import type { Table } from "./changes.ts";
 import type { ColumnSpec, Schema } from "./layout.ts";
@@ -44,17 +44,24 @@ const TIME_NAMES = [
   "ts",
 ];
 
-/** An event's columns follow from its kind. `synonyms` gives the other headings that each may have. */
-function eventSchema<Kind extends EventKind>(
-  kind: Kind,
-  synonyms: Record<ColumnName<Kind, "store">, ColumnSpec["synonyms"]>,
-): Schema<"user_id" | "place_id" | ColumnName<Kind, "store">> {
+/** The other headings that a column of an event goes by. */
+const EVENT_HEADINGS: Record<string, ColumnSpec["synonyms"]> = {
+  time: TIME_NAMES,
+  count: ["visits", "visit_count", "checkins", "checkin_count", "frequency"],
+  text: ["tip", "tip_text", "review", "review_text", "comment", "body", "content"],
+  polarity: ["sentiment"],
+  rating: RATING.synonyms,
+};
+
+type EventSchemas = { [Kind in EventKind]: Schema<"user_id" | "place_id" | ColumnName<Kind, "store">> };
+
+const EVENT_SCHEMAS = byEventKind<EventSchemas>((kind) => {
   const columns = fileColumnsOf(kind).map(([name, { type, required }]) => [
     name,
-    { required: required || type === "text", synonyms: Reflect.get(synonyms, name) },
+    { required: required || type === "text", synonyms: EVENT_HEADINGS[name] },
   ]);
   return { name: kind, columns: { user_id: USER_ID, place_id: PLACE_ID, ...Object.fromEntries(columns) } };
-}
+});
 
 /** The other headings that a field of a place goes by. */
 const PLACE_HEADINGS: Partial<Record<PlaceColumn, ColumnSpec>> = {
@@ -148,19 +155,8 @@ export const SCHEMAS = {
       collaborative: { synonyms: ["is_collaborative"] },
     },
   },
-  visits: {
-    ...eventSchema("visits", {
-      time: TIME_NAMES,
-      count: ["visits", "visit_count", "checkins", "checkin_count", "frequency"],
-    }),
-    otherNames: ["checkins"],
-  },
-  tips: eventSchema("tips", {
-    text: ["tip", "tip_text", "review", "review_text", "comment", "body", "content"],
-    time: TIME_NAMES,
-    polarity: ["sentiment"],
-  }),
-  ratings: eventSchema("ratings", { rating: RATING.synonyms }),
+  ...EVENT_SCHEMAS,
+  visits: { ...EVENT_SCHEMAS.visits, otherNames: ["checkins"] },
   friends: {
     name: "friends",
     otherNames: ["friendships"],

@@ -24,12 +24,17 @@ export function fencedBlocks(page) {
   }));
 }
 
-/** The `sh`, `js` and `ts` blocks without the tag `no-run`, each with the next block if that has the tag `output`. */
+/**
+ * The `sh`, `js` and `ts` blocks without the tag `no-run`, each with the next block if that has the tag `output`.
+ * A page with none fails, so that no loop over them passes by doing nothing.
+ */
 export function examplesIn(page) {
   const blocks = fencedBlocks(page);
-  return blocks
+  const examples = blocks
     .map((block, i) => ({ ...block, output: blocks[i + 1]?.tags.includes("output") ? blocks[i + 1] : null }))
     .filter(({ language, tags }) => ["sh", "js", "ts"].includes(language) && !tags.includes("no-run"));
+  expect(examples, `${page} has no examples`).not.toEqual([]);
+  return examples;
 }
 
 /** Stands in for an installed package, and makes curl fail on a refusal. */

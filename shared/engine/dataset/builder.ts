@@ -1,4 +1,4 @@
-import type { GivenFact } from "../../domain/fact.ts";
+import type { Fact } from "../../domain/fact.ts";
 import type { PlaceList } from "../../domain/list.ts";
 import type { PartialPlace } from "../../domain/place.ts";
 import { HOME_LEVELS, type Home, type HomeLevel, type Profile } from "../../domain/profile.ts";
@@ -11,7 +11,7 @@ import { compareIds, packStrings } from "./strings.ts";
 
 export interface CityBuilder {
   /** Takes facts in any order, each id once. */
-  add(fact: GivenFact): void;
+  add(fact: Fact): void;
   /** Leaves out references to places and friends that were never added. The order of the facts leaves no trace. */
   finish(): City;
 }
@@ -74,7 +74,7 @@ export function createCityBuilder(): CityBuilder {
   };
 }
 
-export function cityFromFacts(facts: Iterable<GivenFact>): City {
+export function cityFromFacts(facts: Iterable<Fact>): City {
   const builder = createCityBuilder();
   for (const fact of facts) builder.add(fact);
   return builder.finish();

@@ -27,7 +27,7 @@ export const tipLevel = (polarity: number): number =>
 /**
  * The polarity of one user's tips on one place, or null if none has one. Weighing each by its judged
  * words gives what scoring the joined text would; polarities that the user gave take the place of ours.
- * Blame that rests on one word is no verdict: it is as often a dish ("jerk chicken") or the weather.
+ * A single negative word is ignored, since it is as often a dish ("jerk chicken") or the weather.
  */
 export function joinedPolarity(tips: readonly Tip[]): number | null {
   const given = tips.filter((tip) => tip.polarity !== null && tip.judgedWords === null);
@@ -38,8 +38,8 @@ export function joinedPolarity(tips: readonly Tip[]): number | null {
     sum += polarity * (judgedWords ?? 1);
     weight += judgedWords ?? 1;
   }
-  const isLoneBlame = given.length === 0 && weight === 1 && sum < 0;
-  return weight === 0 || isLoneBlame ? null : sum / weight;
+  const isOneNegativeWord = given.length === 0 && weight === 1 && sum < 0;
+  return weight === 0 || isOneNegativeWord ? null : sum / weight;
 }
 
 /** A profile's interactions by ascending place. `numberOf` gives -1 for a place to leave out. */
@@ -68,14 +68,24 @@ export function interactionsOf(profile: ProfileView, numberOf: (placeId: string)
       if (weight === 0) continue;
       const interaction = at(event.placeId);
       const time = timeOf(event);
+      const before = wholeVisits(interaction.visits);
       interaction.visits += weight;
-      if (time !== null) interaction.times.push(secondsOf(time));
+      // A visit made up of several light events has the time of the one that completes it.
+      if (time !== null && wholeVisits(interaction.visits) > before) interaction.times.push(secondsOf(time));
     }
   };
   EVENT_KIND_NAMES.forEach(countVisits);
-  for (const { times } of known) if (times.length > 1) times.sort((a, b) => a - b);
-  return known.sort((a, b) => a.place - b.place);
+  for (const interaction of known) {
+    interaction.visits = wholeVisits(interaction.visits);
+    if (interaction.times.length > 1) interaction.times.sort((a, b) => a - b);
+  }
+  return known
+    .filter(({ visits, rating, tipLevel }) => visits > 0 || rating > 0 || tipLevel > 0)
+    .sort((a, b) => a.place - b.place);
 }
+
+/** The margin is for rounding: ten weights of 0.1 add up to just under 1. */
+const wholeVisits = (weight: number): number => Math.floor(weight + 1e-9);
 
 function tipsByPlace(tips: readonly Tip[]): Map<string, Tip[]> {
   const groups = new Map<string, Tip[]>();

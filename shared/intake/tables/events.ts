@@ -20,7 +20,7 @@ import { createPairLog, type PairLog } from "./pair-log.ts";
 export type Outcome = "new" | "repeats" | "differs";
 
 /** Where a row came from, and whose it is. */
-interface Source {
+interface RowOrigin {
   user: number;
   place: number;
   file: number;
@@ -29,7 +29,7 @@ interface Source {
 
 /** One import's events of one kind. */
 export interface EventLog<Kind extends EventKind> {
-  add(event: UserEvent<Kind>, source: Source): Outcome;
+  add(event: UserEvent<Kind>, origin: RowOrigin): Outcome;
   /** Ends the adding, and reports the repeats that `add` counted as new. */
   settle: PairLog["settle"];
   eventsOf(user: number): UserEvent<Kind>[];
@@ -74,10 +74,9 @@ function objectLog<Kind extends EventKind>(kind: Kind, placeIds: Ids): EventLog<
 }
 
 export function createEventLog<Kind extends EventKind>(kind: Kind, placeIds: Ids): EventLog<Kind> {
-  const [[name, { type }], ...others] = columnsOf(kind).filter(([, column]) => column.type !== "time");
-  return type === "number" && others.length === 0
-    ? numberLog(kind, name, placeIds)
-    : objectLog(kind, placeIds);
+  const values = columnsOf(kind).filter(([, column]) => column.type !== "time");
+  const isOneNumber = values.length === 1 && values[0][1].type === "number";
+  return isOneNumber ? numberLog(kind, values[0][0], placeIds) : objectLog(kind, placeIds);
 }
 
 function cellValue(row: Row<string>, name: string, column: EventColumn): string | number | null {

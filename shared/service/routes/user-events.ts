@@ -2,17 +2,23 @@ import * as z from "zod";
 import {
   type ColumnName,
   columnsOf,
+  EVENT_KIND_NAMES,
   EVENT_KINDS,
   type EventColumn,
   type EventKind,
   eventFrom,
+  eventsOf,
+  isTimed,
+  type SingularOf,
   type UserEvent,
+  type UserEvents,
+  valueIn,
 } from "../../domain/event.ts";
 import { columnCheck } from "../../domain/schemas.ts";
 import type { FactStore } from "../../ports/fact-store.ts";
 import type { Caller } from "../caller.ts";
 import { namingUsers, readVisiblePlace } from "./fact-checks.ts";
-import { id, idParams, time } from "./fields.ts";
+import { id, idParams, isoTime, time, toIsoTime } from "./fields.ts";
 import { route } from "./route.ts";
 
 const placeParams = z.strictObject({ id, placeId: id });
@@ -36,6 +42,8 @@ type Sent<Kind extends EventKind> = {
 
 type Body = Record<string, unknown>;
 
+const apiColumnsOf = (kind: EventKind) => columnsOf(kind).filter(([, { only }]) => !only);
+
 function fieldOf(column: EventColumn): z.ZodType {
   const check = columnCheck(column, eventTime);
   let field: z.ZodType = column.required || column.type !== "number" ? check : check.nullish();
@@ -45,7 +53,7 @@ function fieldOf(column: EventColumn): z.ZodType {
 
 /** The schema is made from the table at run time, and `Input` says the same to the compiler. */
 function bodyOf<Input>(kind: EventKind, otherFields: z.ZodRawShape = {}): z.ZodType<Body, Input> {
-  const fields = columnsOf(kind).flatMap(([name, column]) => (column.only ? [] : [[name, fieldOf(column)]]));
+  const fields = apiColumnsOf(kind).map(([name, column]) => [name, fieldOf(column)]);
   const schema: z.ZodType<Body> = z.strictObject({ ...otherFields, ...Object.fromEntries(fields) });
   return schema as z.ZodType<Body, Input>;
 }
@@ -101,19 +109,69 @@ const deleteRoute = <Kind extends EventKind, Name extends string>(kind: Kind, na
       namingUsers({ id }, facts.deleteEvents(kind, id, placeId)),
   });
 
-const ROUTES_BY_KIND = {
-  ratings: [
-    putRoute("ratings", "putRating", "Rate a place from 1 to 5; a first write creates the user"),
-    deleteRoute("ratings", "deleteRating", "Remove a user's rating of a place"),
-  ],
-  visits: [
-    postRoute("visits", "addVisit", "Record a visit; the same place and time count once"),
-    deleteRoute("visits", "deleteVisits", "Remove all of a user's visits to a place"),
-  ],
-  tips: [
-    postRoute("tips", "addTip", "Record a tip; it replaces one of the same place and time"),
-    deleteRoute("tips", "deleteTips", "Remove all of a user's tips on a place"),
-  ],
-} satisfies Record<EventKind, unknown>;
+/** `addVisit` and `deleteVisits` for a kind with times; `putRating` and `deleteRating` for one without. */
+function routesOf(kind: EventKind) {
+  const { singular, summary } = EVENT_KINDS[kind];
+  const [One, All] = [singular, kind].map((word) => word[0].toUpperCase() + word.slice(1));
+  return isTimed(kind)
+    ? [
+        postRoute(kind, `add${One}`, summary),
+        deleteRoute(kind, `delete${All}`, `Remove all of a user's ${kind} at a place`),
+      ]
+    : [
+        putRoute(kind, `put${One}`, summary),
+        deleteRoute(kind, `delete${One}`, `Remove a user's ${singular} of a place`),
+      ];
+}
 
-export const userEventRoutes = Object.values(ROUTES_BY_KIND).flat();
+/** What `routesOf` gives, with the exact names and bodies from which the client's types follow. */
+type RouteOf<Kind extends EventKind> = Kind extends unknown
+  ? "time" extends keyof UserEvent<Kind>
+    ? ReturnType<
+        | typeof postRoute<Kind, `add${Capitalize<SingularOf<Kind>>}`>
+        | typeof deleteRoute<Kind, `delete${Capitalize<Kind>}`>
+      >
+    : ReturnType<
+        | typeof putRoute<Kind, `put${Capitalize<SingularOf<Kind>>}`>
+        | typeof deleteRoute<Kind, `delete${Capitalize<SingularOf<Kind>>}`>
+      >
+  : never;
+
+export const userEventRoutes = EVENT_KIND_NAMES.flatMap((kind): unknown[] =>
+  routesOf(kind),
+) as RouteOf<EventKind>[];
+
+/** A user is shown with a list of each kind's events, except for these two, which go by place id. */
+type ListedKind = Exclude<EventKind, "visits" | "ratings">;
+const LISTED_KINDS = EVENT_KIND_NAMES.filter((kind) => kind !== "visits" && kind !== "ratings");
+
+type ShownEvent<Kind extends EventKind> = { placeId: string } & {
+  [Name in Field<Kind>]: Name extends "time" ? string | null : UserEvent<Kind>[Name];
+};
+type EventLists = { [Kind in ListedKind]: ShownEvent<Kind>[] };
+
+function shownField(column: EventColumn): z.ZodType {
+  const field = { time: isoTime, text: z.string(), number: z.number() }[column.type];
+  const shown = column.required || column.fallback !== undefined ? field : field.nullable();
+  return column.description ? shown.describe(column.description) : shown;
+}
+
+export const eventListFields = Object.fromEntries(
+  LISTED_KINDS.map((kind): [string, z.ZodType] => {
+    const fields = apiColumnsOf(kind).map(([name, column]) => [name, shownField(column)]);
+    return [kind, z.array(z.object({ placeId: z.string(), ...Object.fromEntries(fields) }))];
+  }),
+) as { [Kind in ListedKind]: z.ZodType<EventLists[Kind]> };
+
+function shownEvent(kind: EventKind, event: UserEvent) {
+  const values = apiColumnsOf(kind).map(([name, { type }]) => {
+    const value = valueIn(event, name);
+    return [name, type === "time" && value !== null ? toIsoTime(Number(value)) : value];
+  });
+  return { placeId: event.placeId, ...Object.fromEntries(values) };
+}
+
+export const eventListsOf = (user: UserEvents) =>
+  Object.fromEntries(
+    LISTED_KINDS.map((kind) => [kind, eventsOf(kind, user).map((event) => shownEvent(kind, event))]),
+  ) as EventLists;

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { queueRebuild } from "../../control/queue.ts";
-import { type EventKind, visitCount } from "../../domain/event.ts";
+import { visitCount } from "../../domain/event.ts";
 import { isGuestId } from "../../domain/guest.ts";
 import { FACT_LIMITS } from "../../domain/limits.ts";
 import { HOME_LEVELS, type HomeEdit, type Profile } from "../../domain/profile.ts";
@@ -12,7 +12,7 @@ import { serving } from "../live.ts";
 import { namingUsers, noSuchUser, refuseGuests } from "./fact-checks.ts";
 import { byId, id, idParams, isoTime, queryBoolean, rating, text, toIsoTime } from "./fields.ts";
 import { route } from "./route.ts";
-import { userEventRoutes } from "./user-events.ts";
+import { eventListFields, eventListsOf, userEventRoutes } from "./user-events.ts";
 import { shownList, userList, userListRoutes } from "./user-lists.ts";
 
 const homeLevel = z.enum(HOME_LEVELS);
@@ -23,20 +23,13 @@ const user = z.object({
   ratings: z.record(z.string(), z.number()),
   visits: z.record(z.string(), z.int()).describe("How many visits to each place."),
   visitTimes: z.record(z.string(), z.array(isoTime)).optional().describe("With `times=true`."),
-  tips: z.array(
-    z.object({
-      placeId: z.string(),
-      text: z.string(),
-      time: isoTime.nullable(),
-      polarity: z.number().nullable().describe("From -1 to 1; null where the text could not be judged."),
-    }),
-  ),
+  ...eventListFields,
   friends: z.array(z.string()),
   lists: z.array(userList).describe("The user's own, and the city's lists that the user owns."),
   interests: z.record(z.string(), z.number()).describe("Those that were set with PATCH."),
 });
 
-function shown(profile: Profile, withTimes: boolean): z.infer<typeof user> & Record<EventKind, unknown> {
+function shown(profile: Profile, withTimes: boolean): z.infer<typeof user> {
   const visits = [...profile.visits];
   return {
     userId: profile.id,
@@ -46,12 +39,7 @@ function shown(profile: Profile, withTimes: boolean): z.infer<typeof user> & Rec
     ...(withTimes && {
       visitTimes: Object.fromEntries(visits.map(([placeId, { times }]) => [placeId, times.map(toIsoTime)])),
     }),
-    tips: profile.tips.map(({ placeId, text, time, polarity }) => ({
-      placeId,
-      text,
-      time: time === null ? null : toIsoTime(time),
-      polarity,
-    })),
+    ...eventListsOf(profile),
     friends: profile.friends,
     lists: (profile.lists ?? []).map(shownList),
     interests: Object.fromEntries(profile.interests ?? []),
