@@ -88,10 +88,9 @@ const STRANGER = emptyProfile("");
 
 function profileOf({ profile = STRANGER, ratings }: Query, unknownPlaces: string[]): ProfileView {
   if (!ratings) return profile;
-  const { id, home, visits, tips, friends } = profile;
   const merged = new Map([...profile.ratings, ...ratings]);
   for (const placeId of unknownPlaces) merged.delete(placeId);
-  return { id, home, ratings: merged, visits, tips, friends };
+  return { ...profile, ratings: merged };
 }
 
 const without = (eligibility: Eligibility, ascending: Uint32Array): Eligibility =>

@@ -2,8 +2,18 @@
  * What a local city's folder said when it was last read, as a hash of each value. `serve` imports only the values that
  * are new since, so that a restart doesn't undo what later imports have changed.
  */
+
 import { hash } from "node:crypto";
 import { LAST_READ, UPLOADS } from "../control/names.ts";
+import {
+  byEventKind,
+  EVENT_KINDS,
+  eventsOf,
+  fileColumnsOf,
+  type UserEvent,
+  type UserEvents,
+  valueIn,
+} from "../domain/event.ts";
 import type { Changes, PlaceChange, UserChange } from "../intake/changes.ts";
 import type { BlobStore } from "../ports/blob-store.ts";
 
@@ -56,11 +66,20 @@ function narrowUser(user: UserChange, isNew: IsNew): UserChange {
     const untimed = visit.untimed !== null && isNew("count", placeId, visit.untimed) ? visit.untimed : null;
     if (times.length > 0 || untimed !== null) visits.set(placeId, { times, untimed });
   }
+  // Visits and tips are narrowed by their own rules, and every other kind by its columns.
+  const others = { ...user, visits: new Map(), tips: [] };
+  const events = byEventKind<UserEvents>((kind) => {
+    const { singular, gather } = EVENT_KINDS[kind];
+    const valuesOf = (event: UserEvent) => fileColumnsOf(kind).map(([name]) => valueIn(event, name));
+    return gather(
+      eventsOf(kind, others).filter((event) => isNew(singular, event.placeId, ...valuesOf(event))),
+    );
+  });
   return {
+    ...events,
     id: user.id,
     visits,
     home: newFields(user.home, isNew),
-    ratings: new Map([...user.ratings].filter((rating) => isNew("rating", ...rating))),
     tips: user.tips.filter((tip) =>
       isNew("tip", tip.placeId, tip.time, tip.text, tip.judgedWords === null ? tip.polarity : null),
     ),

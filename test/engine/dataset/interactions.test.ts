@@ -1,5 +1,6 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { EVENT_KINDS } from "../../../shared/domain/event.ts";
 import { cityFromFacts } from "../../../shared/engine/dataset/builder.ts";
 import { interactionsOf, joinedPolarity, tipLevel } from "../../../shared/engine/dataset/interactions.ts";
 import { stringAt } from "../../../shared/engine/dataset/strings.ts";
@@ -56,4 +57,16 @@ test("the dataset and a live history both keep every visit's time, in order", ()
     }),
     { numRuns: 30 },
   );
+});
+
+test("light events add up to whole visits, and count for nothing until they do", () => {
+  const weight = vi.spyOn(EVENT_KINDS.tips, "weight").mockReturnValue(0.1);
+  onTestFinished(() => weight.mockRestore());
+  const after = (count) => {
+    const tips = Array.from({ length: count }, (_, i) => tip(null, 0, 1000 * (i + 1)));
+    return interactionsOf(userFact("u", [], { tips }).profile, () => 7);
+  };
+  expect(after(9)).toEqual([]);
+  expect(after(10)).toMatchObject([{ visits: 1, times: [10] }]);
+  expect(after(29)).toMatchObject([{ visits: 2, times: [10, 20] }]);
 });
