@@ -46,6 +46,10 @@ const eventPrefix = (kind: EventKind): string => `${EVENT_KINDS[kind].singular}#
 /** Where a user has one event a place, its deletion takes its item. */
 const deletionPrefix = (kind: EventKind): string => (isTimed(kind) ? `${kind}-deleted#` : eventPrefix(kind));
 
+/** Such a deletion sets the kind's columns to null. A kind with no columns needs an attribute to say so. */
+const nulledOnDeletion = (kind: EventKind): string[] =>
+  columnsOf(kind).length > 0 ? columnsOf(kind).map(([name]) => name) : ["event"];
+
 const KIND_BY_PREFIX = new Map(
   EVENT_KIND_NAMES.flatMap((kind) =>
     [eventPrefix(kind), deletionPrefix(kind)].map((prefix) => [prefix, kind]),
@@ -63,7 +67,8 @@ function eventItem(id: string, { kind, event, origin }: EventEdit): Item {
 
 function deletionItem(id: string, { kind, placeId, until, later }: Deletion): Item {
   const key = userKey(id, deletionPrefix(kind) + placeId);
-  if (!isTimed(kind)) return { ...key, ...Object.fromEntries(columnsOf(kind).map(([name]) => [name, null])) };
+  if (!isTimed(kind))
+    return { ...key, ...Object.fromEntries(nulledOnDeletion(kind).map((name) => [name, null])) };
   return { ...key, until, later: later.length > 0 ? JSON.stringify(later) : undefined };
 }
 
@@ -92,7 +97,7 @@ function eventEditIn(item: Item, kind: EventKind): EventEdit | Deletion {
   const { sk, until = 0, later = "[]" } = item;
   const isDeletion = isTimed(kind)
     ? sk.startsWith(deletionPrefix(kind))
-    : columnsOf(kind).every(([name]) => item[name] === null);
+    : nulledOnDeletion(kind).every((name) => item[name] === null);
   if (isDeletion) {
     return {
       type: "deletion",
