@@ -173,14 +173,37 @@ export function isEmptyField(field: PlaceField, value: PlaceValues[PlaceField]):
   return value === emptyValue(PLACE_FIELDS[field].type);
 }
 
-/** The name in a language, or else in its parent (`pt` for `pt-BR`), whatever the letter case. */
+/** The script that a tag names or implies: `Hant` for `zh-TW`, and `Hans` for `zh`. */
+function scriptOf(tag: string): string | undefined {
+  try {
+    return new Intl.Locale(tag).maximize().script;
+  } catch {
+    return undefined;
+  }
+}
+
+/** A language with at most a script and a region. It leaves out transcriptions, such as `ja_rm` and `zh_pinyin`. */
+const PLAIN_LANGUAGE = /^[a-z]{2,3}(-[a-zA-Z]{4})?(-[A-Z]{2})?$/;
+
+/**
+ * The name in a language, whatever the letter case. Failing that, one in the same script (`zh-Hant` for `zh-TW`,
+ * and `pt` for `pt-BR`), or else in the parent language.
+ */
 export function nameInLanguage(names: PlaceValues["names"], language: string): string | undefined {
   const byTag = new Map(Object.entries(names).map(([tag, name]) => [plainTag(tag), name]));
-  for (const parts = plainTag(language).split("-"); parts.length > 0; parts.pop()) {
-    const name = byTag.get(parts.join("-"));
-    if (name) return name;
+  const asked = plainTag(language);
+  const [base] = asked.split("-");
+  const candidates = [asked];
+  const variants = Object.keys(names).filter((tag) => plainTag(tag).startsWith(`${base}-`));
+  if (!byTag.has(asked) && variants.length > 0) {
+    const script = scriptOf(asked);
+    const inScript = [base, ...variants]
+      .map((tag) => tag.replaceAll("_", "-"))
+      .filter((tag) => PLAIN_LANGUAGE.test(tag) && scriptOf(tag) === script);
+    candidates.push(`${base}-${script}`, ...inScript);
   }
-  return undefined;
+  for (const parts = asked.split("-"); parts.pop() && parts.length > 0; ) candidates.push(parts.join("-"));
+  return candidates.map((tag) => byTag.get(plainTag(tag))).find(Boolean);
 }
 
 const plainTag = (tag: string): string => tag.toLowerCase().replaceAll("_", "-");

@@ -1,6 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { nameInLanguage } from "../../shared/domain/place.ts";
 import { searchPage, searchPlaces } from "../../shared/engine/search/search.ts";
+import { buildSearchIndex } from "../../shared/engine/search/search-index.ts";
 import { modelOf, placeFact } from "../support/cities.ts";
 
 const at = (lat) => ({ lat, lon: 0 });
@@ -59,9 +61,71 @@ test.each([
   ["bars", ["moss"]],
   ["moss", ["moss"]],
   ["zebra", []],
-  ["met zebra", []],
+  ["met zebra", ["met"]],
+  ["cheap shake shack", ["shack"]],
+  ["met zebra gnu", []],
+  ["zebra ropo", []],
 ])("searching for %j", (text, expected) => {
   expect(ids(searchPlaces(model, text))).toEqual(expected);
+});
+
+const scripts = await modelOf(
+  Object.entries({
+    fort: "قـلـعـة الرمل",
+    grill: "مشويات ٤٢",
+    garden: "باغ کوچک",
+    home: "بيت سلمى",
+    curry: "うみねこカレー食堂",
+    hill: "松ヶ谷広場",
+    bus: "バス広場",
+    pass: "パス広場前",
+    library: "臺南雲海圖書館",
+    tea: "东门陶艺茶馆",
+    market: "바다전통시장",
+    temple: "วัดน้ำใส ๙",
+  }).map(([id, name]) => placeFact(id, { name })),
+);
+
+test.each([
+  ["قلعه الرمل", "fort"],
+  ["42", "grill"],
+  ["۴۲", "grill"],
+  ["كوچك", "garden"],
+  ["سلمي", "home"],
+  ["かれー", "curry"],
+  ["ｳﾐﾈｺ", "curry"],
+  ["松ケ谷", "hill"],
+  ["パス広場", "pass"],
+  ["バス広場", "bus"],
+  ["图书馆", "library"],
+  ["図書館", "library"],
+  ["台南图书馆", "library"],
+  ["東門茶館", "tea"],
+  ["바다시장", "market"],
+  ["9", "temple"],
+])("%s finds its place in another spelling", (text, expected) => {
+  expect(ids(searchPlaces(scripts, text))).toEqual([expected]);
+});
+
+test("an index keeps only the folds that its city needs, and one with none still answers", () => {
+  expect(model.search.letterFolds.filter(([letter]) => /\p{sc=Han}/u.test(letter))).toEqual([]);
+  const unfolded = { ...scripts, search: buildSearchIndex(scripts) };
+  expect(ids(searchPlaces(unfolded, "カレー"))).toEqual(["curry"]);
+  expect(ids(searchPlaces(unfolded, "圖書館"))).toEqual(["library"]);
+});
+
+test.each([
+  ["zh-TW", ["zh", "zh-Hans", "zh-Hant"], "zh-Hant"],
+  ["zh_hk", ["zh", "zh-TW"], "zh-TW"],
+  ["zh-CN", ["zh", "zh-Hans", "zh-Hant"], "zh-Hans"],
+  ["zh-SG", ["zh-Hant", "zh"], "zh"],
+  ["zh-TW", ["zh", "zh-Hans"], "zh"],
+  ["zh", ["zh_pinyin", "zh-Hans"], "zh-Hans"],
+  ["sr-ME", ["sr", "sr-Latn"], "sr-Latn"],
+  ["pt-BR", ["pt-PT", "pt"], "pt"],
+  ["ja-JP", ["ja_rm", "ja-Hira", "en"], undefined],
+])("the language %s, among %j, gets the name in %s", (language, tags, expected) => {
+  expect(nameInLanguage(Object.fromEntries(tags.map((tag) => [tag, tag])), language)).toBe(expected);
 });
 
 test("of equal matches the nearer comes first, and a better match before both", () => {

@@ -9,6 +9,7 @@ import type { Model } from "../model/model.ts";
 import { onThisThread, type Parallel } from "../model/parallel.ts";
 import type { Method } from "../pipeline/query.ts";
 import { buildContent } from "../places/build.ts";
+import { letterFolds } from "../search/letter-folds.ts";
 import { buildSearchIndex } from "../search/search-index.ts";
 import { findTimeZones } from "../time-zones/find.ts";
 import { DEFAULT_REQUEST_MEMORY_MB, rowBudgetBytes } from "./capacity.ts";
@@ -33,7 +34,7 @@ export async function buildModel(city: City, options: BuildOptions = {}): Promis
   onStep("indexing places");
   const { timeZone, placeZones } = findTimeZones(city.places);
   const indexed = indexCity(city, buildContent(city), timeZone);
-  const search = buildSearchIndex(indexed);
+  const search = buildSearchIndex(indexed, letterFolds);
   const attributeIndex = buildAttributeIndex(city.places);
   const hours = buildHours(city.places, options.now ?? Date.now());
   onStep("projecting lists");

@@ -20,6 +20,7 @@ export const EMPTY_PLACE_COLUMNS: Defaults = Object.fromEntries(
 const ADDED_FIELDS: Defaults = {
   ...EMPTY_PLACE_COLUMNS,
   placeZones: () => null,
+  "search.letterFolds": () => [],
 };
 
 const isInPart = (path: string, part: ModelPart): boolean =>

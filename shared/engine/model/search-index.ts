@@ -1,5 +1,8 @@
 import type { TermIndex } from "../dataset/term-index.ts";
 
+/** A letter, and what stands for it in the index: "館" and "馆". */
+export type LetterFold = [letter: string, folded: string];
+
 /** All of it is folded, and covers a place's names in every language. A place without a name goes by its id. */
 export interface SearchIndex {
   words: TermIndex;
@@ -9,4 +12,6 @@ export interface SearchIndex {
   keys: TermIndex;
   /** The words of its kind, its categories, its cuisines and the diets that it caters for. */
   labels: TermIndex;
+  /** They were applied to all of the above, and so must be applied to a query. */
+  letterFolds: LetterFold[];
 }

@@ -7,9 +7,8 @@ import {
   termsEqual,
   termsStarting,
 } from "../dataset/term-index.ts";
-import { wordsOf } from "../fold-text.ts";
 import type { SearchIndex } from "../model/search-index.ts";
-import { nameKey, neededWords } from "./search-index.ts";
+import { nameKey, neededWords, searchWords } from "./search-index.ts";
 
 /** What each word of the text earns a place, by its best match. */
 const POINTS = {
@@ -18,6 +17,7 @@ const POINTS = {
   label: 8,
   /** It starts a word of the name, but it is a kind or a category: "bar" hardly asks for "Barclays". */
   unlikelyStart: 7,
+  /** It starts two words in a row, typed as one. */
   joined: 6,
   labelStart: 5,
   inside: 4,
@@ -33,10 +33,12 @@ export const GOOD_MATCH = 1 + POINTS.name;
 /** Further words are ignored, which bounds a request's work. */
 const MOST_WORDS = 12;
 
-/** Searches the packed bytes, so that only likely terms are decoded. */
-function termsHolding({ terms }: TermIndex, word: string): TermRun[] {
-  const { offsets, utf8 } = terms;
-  const bytes = Buffer.from(utf8.buffer, utf8.byteOffset, utf8.length);
+const bytesOf = ({ terms: { utf8 } }: TermIndex) => Buffer.from(utf8.buffer, utf8.byteOffset, utf8.length);
+
+/** The terms that contain a word. It searches their packed bytes, which is quicker than decoding each. */
+function termsHolding(index: TermIndex, word: string): TermRun[] {
+  const { offsets } = index.terms;
+  const bytes = bytesOf(index);
   const wanted = Buffer.from(word);
   const found: TermRun[] = [];
   let term = 0;
@@ -47,7 +49,31 @@ function termsHolding({ terms }: TermIndex, word: string): TermRun[] {
   return found;
 }
 
-/** A short word or a number with an edit is another word. */
+/** Scripts in which names have no spaces between words, so that a part of a term may be a whole word. */
+const UNSPACED =
+  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u;
+/** In letters. It bounds the work of splitting a word. */
+const LONGEST_UNSPACED = 40;
+
+/** Splits "青山博物馆" into the longest pieces that names hold. A word that won't split into pieces of two letters or more stays whole. */
+function splitUnspaced({ words, labels }: SearchIndex, word: string): string[] {
+  if (!UNSPACED.test(word) || word.length > LONGEST_UNSPACED) return [word];
+  const isKnown = (piece: string) => {
+    const [from, to] = termsStarting(labels, piece);
+    return from < to || bytesOf(words).includes(piece);
+  };
+  // Korean is folded into its letters, and must be cut between syllables.
+  const letters = [...word.normalize("NFC")].map((letter) => letter.normalize("NFD"));
+  const pieces: string[] = [];
+  for (let start = 0, end = 0; start < letters.length; start = end) {
+    while (end < letters.length && isKnown(letters.slice(start, end + 1).join(""))) end++;
+    if (end - start < 2) return [word];
+    pieces.push(letters.slice(start, end).join(""));
+  }
+  return pieces;
+}
+
+/** With one edit, a short word or a number becomes a different word, so it gets none. */
 const editsAllowed = (word: string): number =>
   word.length < 4 || /\d/.test(word) ? 0 : word.length < 8 ? 1 : 2;
 
@@ -110,7 +136,8 @@ function scoreWord(
   award(labels, label, isAlone ? POINTS.name : POINTS.label);
   award(joined, termsStarting(joined, word), POINTS.joined);
   if (word.length > 2) award(labels, termsStarting(labels, word), POINTS.labelStart);
-  for (const run of termsHolding(words, word)) award(words, run, POINTS.inside);
+  const inside = UNSPACED.test(word) ? POINTS.joined : POINTS.inside;
+  for (const run of termsHolding(words, word)) award(words, run, inside);
   if (!forgivesTypos) return;
   visitTypos(words, word, (run, edits, isWhole) => {
     if (isWhole) award(words, run, POINTS.typo - edits);
@@ -125,34 +152,48 @@ function scoreWord(
 }
 
 /**
- * How well each place matches a text; 0 for one that fails any of its words. Typos are forgiven only where no
- * place that the caller may see matches well as it was typed.
+ * How well each place matches a text, or 0. A place must match every word. Typos are forgiven only where no place
+ * that the caller may see matches well as typed. If there is still none, a place may miss one word and match the rest well.
  */
 export function matchScores(
   index: SearchIndex,
   placeCount: number,
   text: string,
   isVisible: (place: number) => boolean,
+  { mayMissWord = false } = {},
 ): Uint8Array {
-  const typed = wordsOf(text);
-  const words = [...new Set(neededWords(typed))].slice(0, MOST_WORDS);
+  const typed = searchWords(text, index.letterFolds);
+  const needed = neededWords(typed).slice(0, MOST_WORDS);
+  const words = [...new Set(needed.flatMap((word) => splitUnspaced(index, word)))].slice(0, MOST_WORDS);
   const points = new Uint8Array(placeCount);
-  function scoresOf(forgivesTypos: boolean): Uint8Array {
-    const scores = new Uint8Array(placeCount).fill(Math.sign(words.length));
+  const goodScore = (wordCount: number) => 1 + POINTS.labelStart * wordCount;
+  const anyReaches = (scores: Uint8Array, least: number) =>
+    scores.some((score, place) => score >= least && isVisible(place));
+
+  /** `allButOne` is the best score with one of the words left out. */
+  function scoresOf(forgivesTypos: boolean) {
+    const all = new Uint8Array(placeCount).fill(Math.sign(words.length));
+    const allButOne = new Uint8Array(placeCount);
     for (const word of words) {
       scoreWord(index, word, { isAlone: words.length === 1, forgivesTypos }, points.fill(0));
       let left = 0;
       for (let place = 0; place < placeCount; place++) {
-        scores[place] = scores[place] && points[place] && scores[place] + points[place];
-        left |= scores[place];
+        const earned = points[place];
+        if (forgivesTypos)
+          allButOne[place] = Math.max(all[place], allButOne[place] && earned && allButOne[place] + earned);
+        all[place] = all[place] && earned && all[place] + earned;
+        left |= all[place] | allButOne[place];
       }
       if (left === 0) break;
     }
     for (const place of placesWith(index.keys, termsEqual(index.keys, nameKey(typed))))
-      scores[place] = WHOLE_NAME;
-    return scores;
+      all[place] = WHOLE_NAME;
+    return { all, allButOne };
   }
-  const asTyped = scoresOf(false);
-  const good = 1 + POINTS.labelStart * words.length;
-  return asTyped.some((score, place) => score >= good && isVisible(place)) ? asTyped : scoresOf(true);
+
+  const asTyped = scoresOf(false).all;
+  if (anyReaches(asTyped, goodScore(words.length))) return asTyped;
+  const { all, allButOne } = scoresOf(true);
+  if (!mayMissWord || words.length < 2 || anyReaches(all, 1)) return all;
+  return allButOne.map((score) => (score >= goodScore(words.length - 1) ? score : 0));
 }

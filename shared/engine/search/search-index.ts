@@ -1,10 +1,11 @@
 import { KINDS } from "../../domain/kinds.ts";
 import type { Attributes } from "../../domain/place.ts";
+import { cachedPer } from "../../math/cached.ts";
 import { fieldAt, type Places } from "../dataset/place-columns.ts";
 import { stringAt, stringCount } from "../dataset/strings.ts";
 import { createTermIndex } from "../dataset/term-index.ts";
 import { wordsOf } from "../fold-text.ts";
-import type { SearchIndex } from "../model/search-index.ts";
+import type { LetterFold, SearchIndex } from "../model/search-index.ts";
 import { type Content, kindOf } from "../places/content.ts";
 
 /** Spellings of one word. The first of a row stands for them all. */
@@ -65,17 +66,51 @@ const dietsIn = (attributes: Attributes): string[] =>
     .filter((name) => name.startsWith("diet:") && /^(yes|only|true)$/.test(String(attributes[name])))
     .map((name) => name.slice("diet:".length));
 
-export function buildSearchIndex(city: { places: Places; content: Content }): SearchIndex {
+const NON_ASCII = /\P{ASCII}/gu;
+const foldsByLetter = cachedPer((folds: LetterFold[]) => new Map(folds));
+
+/** The words of a name or a query, spelled as an index with these folds holds them. */
+export const searchWords = (text: string, letterFolds: LetterFold[]): string[] =>
+  wordsOf(
+    text.normalize("NFKC").replace(NON_ASCII, (letter) => foldsByLetter(letterFolds).get(letter) ?? letter),
+  );
+
+function textsOf(city: { places: Places; content: Content }, place: number) {
   const { places } = city;
+  const attributes = fieldAt(places, place, "attributes");
+  const { alt_name, short_name, cuisine } = attributes;
+  const kind = kindOf(city, place);
+  return {
+    names: [
+      fieldAt(places, place, "name") ?? stringAt(places.ids, place),
+      ...Object.values(fieldAt(places, place, "names")),
+      ...textsIn(alt_name, short_name),
+    ],
+    labels: [
+      ...(kind ? [kind, KINDS[kind].label, KINDS[kind].plural] : []),
+      ...fieldAt(places, place, "categories"),
+      ...textsIn(cuisine),
+      ...dietsIn(attributes),
+    ],
+  };
+}
+
+/** `foldsFor` is passed in so that code which serves requests doesn't import its dictionaries. */
+export function buildSearchIndex(
+  city: { places: Places; content: Content },
+  foldsFor: (letters: Set<string>) => LetterFold[] = () => [],
+): SearchIndex {
+  const texts = Array.from({ length: stringCount(city.places.ids) }, (_, place) => textsOf(city, place));
+  const letters = new Set<string>();
+  for (const { names, labels } of texts) {
+    for (const letter of `${names}${labels}`.normalize("NFKC").match(NON_ASCII) ?? []) letters.add(letter);
+  }
+  const letterFolds = foldsFor(letters);
   const [words, joined, keys, labels] = Array.from({ length: 4 }, createTermIndex);
   const labelWords = new Map<string, string[]>();
-  for (let place = 0; place < stringCount(places.ids); place++) {
-    const main = fieldAt(places, place, "name") ?? stringAt(places.ids, place);
-    const attributes = fieldAt(places, place, "attributes");
-    const { alt_name, short_name, cuisine } = attributes;
-    const others = [...Object.values(fieldAt(places, place, "names")), ...textsIn(alt_name, short_name)];
-    for (const name of new Set([main, ...others])) {
-      const written = wordsOf(name);
+  texts.forEach((text, place) => {
+    for (const name of new Set(text.names)) {
+      const written = searchWords(name, letterFolds);
       if (written.length === 0) continue;
       keys.add(nameKey(written), place);
       if (written.length > 2) joined.add(written.join(""), place);
@@ -84,17 +119,16 @@ export function buildSearchIndex(city: { places: Places; content: Content }): Se
         if (i > 0) joined.add(written[i - 1] + word, place);
       });
     }
-    const kind = kindOf(city, place);
-    const kindLabels = kind ? [kind, KINDS[kind].label, KINDS[kind].plural] : [];
-    for (const label of [
-      ...kindLabels,
-      ...fieldAt(places, place, "categories"),
-      ...textsIn(cuisine),
-      ...dietsIn(attributes),
-    ]) {
-      if (!labelWords.has(label)) labelWords.set(label, wordsOf(label));
+    for (const label of text.labels) {
+      if (!labelWords.has(label)) labelWords.set(label, searchWords(label, letterFolds));
       for (const word of labelWords.get(label) ?? []) labels.add(word, place);
     }
-  }
-  return { words: words.finish(), joined: joined.finish(), keys: keys.finish(), labels: labels.finish() };
+  });
+  return {
+    words: words.finish(),
+    joined: joined.finish(),
+    keys: keys.finish(),
+    labels: labels.finish(),
+    letterFolds,
+  };
 }

@@ -27,8 +27,8 @@ const NOWHERE_METERS = 3e7;
 /** With fewer places of one name, a longer name is as likely to be another business. */
 const CHAIN_BRANCHES = 4;
 
-/** Who types a chain's name wants its nearest branch, even if that one's name adds a word or a street. */
-function levelBranches({ content: { kinds } }: Model, scores: Uint8Array): void {
+/** Someone who types a chain's name wants its nearest branch, so branches whose names add a word or a street score the same. */
+function matchAllBranches({ content: { kinds } }: Model, scores: Uint8Array): void {
   const first = scores.indexOf(WHOLE_NAME);
   if (first < 0) return;
   let [branches, nextBest] = [0, GOOD_MATCH];
@@ -76,10 +76,12 @@ export function searchPage(
   let found: number[];
   if (text.trim() === "") found = mostPopular(model, eligibility, limit + 1);
   else {
-    const scores = matchScores(model.search, placeCount(model), text, visibilityOf(places, context));
+    const scores = matchScores(model.search, placeCount(model), text, visibilityOf(places, context), {
+      mayMissWord: true,
+    });
     const withThatId = indexOfString(places.ids, text.trim());
     if (withThatId >= 0) scores[withThatId] ||= 4;
-    if (options.near) levelBranches(model, scores);
+    if (options.near) matchAllBranches(model, scores);
     found = bestMatches(model, scores, eligibility, limit + 1, options.near);
   }
   const page = found.slice(0, limit);
