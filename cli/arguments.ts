@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { DATE_ORDERS, type ReadOptions } from "../shared/intake/options.ts";
+import { BBOX_RULE, type Bbox, bboxIn, DATE_ORDERS, type ReadOptions } from "../shared/intake/options.ts";
 
 export function integerArgument(text: string): number {
   if (!/^\d+$/.test(text.trim())) throw new InvalidArgumentError("It must be a whole number.");
@@ -17,6 +17,18 @@ function mapArgument(text: string, earlier: Record<string, string> = {}): Record
   return { ...earlier, [field]: path };
 }
 
+function bboxArgument(text: string): Bbox {
+  const bbox = bboxIn(text);
+  if (!bbox) throw new InvalidArgumentError(`It ${BBOX_RULE}.`);
+  return bbox;
+}
+
+/** For the commands that import. Those that answer have a filter of this name. */
+export const bboxOption = (): Option =>
+  new Option("--bbox <west,south,east,north>", "leave out the places outside this box").argParser(
+    bboxArgument,
+  );
+
 /** What a refusal of a city's files may ask for, so every command that reads a city has them. */
 export type FileOptions = Omit<ReadOptions, "as">;
 
@@ -27,6 +39,7 @@ export const fileOptionsOf = ({
   map,
   attributes,
   user,
+  bbox,
 }: FileOptions): FileOptions => ({
   columns,
   encoding,
@@ -34,6 +47,7 @@ export const fileOptionsOf = ({
   map,
   attributes,
   user,
+  bbox,
 });
 
 export const withFileOptions = (

@@ -5,6 +5,8 @@ import { encodeModel, modelChecksum, openModel } from "../shared/engine/model-fi
 import { DEFAULT_METHOD } from "../shared/engine/pipeline/query.ts";
 import { applyUserChange } from "../shared/intake/apply-changes.ts";
 import type { Changes } from "../shared/intake/changes.ts";
+import { isExtract } from "../shared/intake/formats/index.ts";
+import { bboxIn } from "../shared/intake/options.ts";
 import { tableOfFile } from "../shared/intake/plan.ts";
 import { buildOnWorkers } from "../shared/jobs/workers.ts";
 import type { Caller } from "../shared/service/caller.ts";
@@ -24,6 +26,7 @@ import { withProgress } from "./progress.ts";
 export interface AskingOptions extends FileOptions, Record<string, unknown> {
   rate?: [string, unknown][];
   interest?: [string, unknown][];
+  skipInvalid?: boolean;
   public?: boolean;
   json?: boolean;
 }
@@ -47,13 +50,14 @@ export function askingCommand(name: string): Command {
     )
     .option("--novelty <n>", "from 0, the plain prediction, to 1; 0.5 unless given", numberFromText)
     .option("--include-seen", "let the profile's own places be recommended")
+    .option("--skip-invalid", "answer from the good rows even if some are bad")
     .option("--public", "answer as for a public key, under the privacy floor")
     .option("--json", "print the API's JSON");
 }
 
 /** The body of a request, not yet checked. */
 export function requestFieldsOf(options: AskingOptions): object {
-  const { columns, encoding, dateOrder, map, attributes, public: _, json, ...asked } = options;
+  const { columns, encoding, dateOrder, map, attributes, skipInvalid, public: _, json, ...asked } = options;
   const { user, rate, interest, ...fields } = asked;
   return {
     ...withFilterFields(fields),
@@ -76,13 +80,17 @@ export async function askFiles<Request extends RecommendationRequest, Answer>(
   request: Request,
   answer: (source: AnswerSource, request: Request, stored: Profile | null, caller: Caller) => Answer,
 ): Promise<Answer> {
-  const files = fileOptionsOf(options);
+  // The box filters the answer. It also cuts an OpenStreetMap extract, which may be too large to read whole.
+  const files = {
+    ...fileOptionsOf(options),
+    bbox: isExtract(path) ? bboxIn(String(options.bbox)) : undefined,
+  };
   // Asking as a user must not make the city's editorial lists that user's own.
   if ((await inputFiles([path])).some(({ name }) => tableOfFile(name) === "lists")) files.user = undefined;
   const caller = { role: options.public ? "public" : "admin" } as const;
   checkRecommendationRequest(request, caller);
   const { city, changes, report } = await withProgress("Reading", (onProgress) =>
-    loadCity(path, { ...files, onProgress }),
+    loadCity(path, { ...files, skipInvalid: options.skipInvalid ?? false, onProgress }),
   );
   noteFindings(report);
   const methods = [request.method ?? DEFAULT_METHOD];

@@ -74,18 +74,22 @@ export async function cityOptions<Options extends ReadOptions>(
   }
 }
 
-/** A city straight from its files, with no table in between. Throws if any row is bad. */
+/**
+ * A city straight from its files, with no table in between. Throws if any row is bad, unless `skipInvalid`
+ * is true. Where it is false rather than absent, the error offers the option.
+ */
 export async function loadCity(
   path: string,
-  options: ImportOptions = {},
+  { skipInvalid, ...options }: ImportOptions & { skipInvalid?: boolean } = {},
 ): Promise<CheckedImport & { city: City }> {
   const checked = await readImport(await inputFiles([path]), await cityOptions(path, options));
   if (!checked.changes.tables.has("places"))
     throw new IntakeError(path, "a city needs a places file, such as places.csv");
   const rejected = rejectedCount(checked.report);
-  if (rejected > 0) {
+  if (rejected > 0 && !skipInvalid) {
     const rows = rejected === 1 ? "1 row is" : `${formatCount(rejected)} rows are`;
-    throw new IntakeError(path, `${rows} invalid\n${describeProblems(checked.report)}`);
+    const way = skipInvalid === false ? "; --skip-invalid uses the others" : "";
+    throw new IntakeError(path, `${rows} invalid${way}\n${describeProblems(checked.report)}`);
   }
   return { ...checked, city: cityFromChanges(checked.changes) };
 }

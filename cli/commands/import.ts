@@ -5,7 +5,7 @@ import { TABLES, type Table } from "../../shared/intake/changes.ts";
 import { readImport } from "../../shared/intake/import.ts";
 import { planFiles } from "../../shared/intake/plan.ts";
 import type { ImportReport } from "../../shared/intake/report.ts";
-import { commaList, fileOptionsOf, withFileOptions } from "../arguments.ts";
+import { bboxOption, commaList, fileOptionsOf, withFileOptions } from "../arguments.ts";
 import type { DiskFile } from "../city-files.ts";
 import { type ConnectionOptions, connectionOptions, withCity } from "../connection.ts";
 import { note, noteFindings, printCounts, printJson, say } from "../output.ts";
@@ -83,6 +83,7 @@ export function importCommand(): Command {
     .description("check a city's files, store their rows, and wait for the new model")
     .argument("<paths...>", "a city's folder, or files")
     .option("--dry-run", "only check the files; needs no service and writes nothing")
+    .addOption(bboxOption())
     .option("--skip-invalid", "store the good rows even if some are bad, and save the bad ones")
     .option("--rejected <file>", "where to save them (default: rejected-rows.csv, or the next free name)")
     .option(

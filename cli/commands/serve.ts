@@ -8,7 +8,13 @@ import { INBOX } from "../../shared/control/names.ts";
 import { type FolderMark, isRemembered, markAsFolder } from "../../shared/jobs/last-read.ts";
 import { readConsoleAssets, TILE_URL, TILE_URL_FORM } from "../../shared/service/console-assets.ts";
 import type { Services } from "../../shared/service/services.ts";
-import { type FileOptions, fileOptionsOf, integerArgument, withFileOptions } from "../arguments.ts";
+import {
+  bboxOption,
+  type FileOptions,
+  fileOptionsOf,
+  integerArgument,
+  withFileOptions,
+} from "../arguments.ts";
 import { cityOptions, type DiskFile } from "../city-files.ts";
 import { claimFolder } from "../local/claim-folder.ts";
 import { findLocalCity, type LocalCity, sourceOf } from "../local/find-city.ts";
@@ -190,6 +196,7 @@ export function serveCommand(): Command {
     .addOption(port.argParser(portArgument))
     .option("--data-dir <folder>", "where the city is kept (default: .placewise/NAME)")
     .option("--city <name>", "the city's name (default: its folder's)")
+    .addOption(bboxOption())
     .option("--skip-invalid", "import the good rows even if some are bad")
     .option(
       "--request-memory <mb>",

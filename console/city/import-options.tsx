@@ -26,6 +26,7 @@ const TYPED: [name: keyof Options, label: string, example: string, read: (text: 
   ["attributes", "--attributes: more columns to make public", "floor, tickets", listIn],
   ["columns", "--columns: for a file with no header", "user_id, place_id", listIn],
   ["user", "--user: whose rows they are", "maria", String],
+  ["bbox", "--bbox: west, south, east, north", "22.9, 40.58, 23, 40.66", (text) => listIn(text).map(Number)],
   ["encoding", "--encoding", "utf-8", String],
 ];
 

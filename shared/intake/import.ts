@@ -3,6 +3,7 @@ import { type Changes, TABLES, type Table } from "./changes.ts";
 import { CARRIED_PLACES, SCHEMAS } from "./columns.ts";
 import { FILE_LIMITS, formatCount, type InputFile, IntakeError, quote } from "./input-file.ts";
 import { odditiesOf } from "./oddities.ts";
+import { type Bbox, isInside } from "./options.ts";
 import { type PlannedFile, planFiles } from "./plan.ts";
 import {
   type Problem,
@@ -66,6 +67,13 @@ interface Reading extends PlannedFile {
 function noteRepeat(reading: Reading, line: number, differs: boolean): void {
   reading.duplicates++;
   if (differs) reading.differingLines.push(line);
+}
+
+/** A place with no position is not known to be outside. */
+function isOutside(bbox: Bbox, row: Row<string>): boolean {
+  const lat = row.number("lat", { min: -90, max: 90 });
+  const lon = row.number("lon", { min: -180, max: 180 });
+  return lat !== null && lon !== null && !(lat === 0 && lon === 0) && !isInside(bbox, lat, lon);
 }
 
 function settle(draft: Draft, readings: readonly Reading[]): void {
@@ -194,11 +202,14 @@ export async function readImport(
       isTaken: reading.isGuess && !reading.options.map?.place_id ? isTaken : undefined,
     });
     const addRow = ADD_ROW[reading.table];
+    const bbox = reading.table === "places" ? reading.options.bbox : undefined;
     let passed = 0;
+    let outside = 0;
     const result = await readRows(reading.file, schema, reading.options, {
       prepare: reading.table === "places" && !reading.isCarried ? undefined : draft.lookUpPlaces,
       accept(row) {
         if (reading.isCarried && draft.hasPlace(row.id("place_id"))) return void passed++;
+        if (bbox && isOutside(bbox, row)) return void outside++;
         const outcome = addRow(draft, row, number);
         if (outcome !== "new") noteRepeat(reading, row.line(), outcome === "differs");
         assertWithinLimits(draft, ++rows, reading.file);
@@ -215,12 +226,21 @@ export async function readImport(
         options.onProgress?.(readBytes, totalBytes);
       },
     });
-    reading.read = result.read - passed;
+    reading.read = result.read - passed - outside;
+    if (outside > 0) notes.push(`${reading.file.name}: --bbox left out ${formatCount(outside)} of its rows`);
     reading.unread = result.unread;
     notes.push(...result.notes);
     if (reading.isCarried && reading.read > 0)
       notes.push(`${reading.file.name}: the places that the city lacked were taken from it`);
   }
+  const cut = readings.find(
+    ({ table, options, isCarried }) => table === "places" && options.bbox && !isCarried,
+  );
+  if (cut && rows === 0)
+    throw new IntakeError(
+      cut.file.name,
+      `no place lies inside --bbox ${cut.options.bbox}; its order is west, south, east, north`,
+    );
   for (const reading of readings) assertMappingUsed(reading, found);
   settle(draft, readings);
   notes.push(...columnNotes(readings), ...readings.flatMap(differenceNotes), ...odditiesOf(draft));

@@ -6,6 +6,19 @@ export type DateOrder = (typeof DATE_ORDERS)[number];
 /** In degrees, and in GeoJSON's order. West lies east of east where the box crosses the 180th meridian. */
 export type Bbox = [west: number, south: number, east: number, north: number];
 
+export const BBOX_RULE = "must be WEST,SOUTH,EAST,NORTH in degrees, as in 22.9,40.58,23,40.66";
+
+export function isBbox(numbers: readonly number[]): numbers is Bbox {
+  const isInRange = (degrees: number, index: number) => Math.abs(degrees) <= (index % 2 === 0 ? 180 : 90);
+  return numbers.length === 4 && numbers.every(isInRange) && numbers[1] < numbers[3];
+}
+
+/** Undefined unless the text follows `BBOX_RULE`. */
+export function bboxIn(text: string): Bbox | undefined {
+  const numbers = text.split(",").map((part) => (part.trim() === "" ? Number.NaN : Number(part)));
+  return isBbox(numbers) ? numbers : undefined;
+}
+
 export function isInside([west, south, east, north]: Bbox, lat: unknown, lon: unknown): boolean {
   const [y, x] = [Number(lat), Number(lon)];
   return y >= south && y <= north && (west <= east ? x >= west && x <= east : x >= west || x <= east);

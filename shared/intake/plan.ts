@@ -5,7 +5,7 @@ import { CARRIED_PLACES, SCHEMAS } from "./columns.ts";
 import { fileRows, formatOf, isMap, mendedTables, whyUnreadable } from "./formats/index.ts";
 import { fileStemOf, type InputFile, IntakeError } from "./input-file.ts";
 import { type Layout, layoutReader, missingColumns, namesOf, type Schema, type SourceRow } from "./layout.ts";
-import { DATE_ORDERS, type ReadOptions } from "./options.ts";
+import { BBOX_RULE, bboxIn, DATE_ORDERS, type ReadOptions } from "./options.ts";
 import { sourceOf } from "./sources/index.ts";
 import { mappedSchema } from "./sources/mapping.ts";
 import { fieldsReader, pathFinder } from "./sources/source.ts";
@@ -64,6 +64,10 @@ function optionsOf({ name }: InputFile, given: ReadOptions): ReadOptions {
     else if (key === "as") options.as = TABLES.find((table) => table === value);
     else if (key === "date-order") options.dateOrder = DATE_ORDERS.find((order) => order === value);
     else if (key === "map") options.map = { ...options.map, ...Object.fromEntries([value.split(/=(.*)/s)]) };
+    else if (key === "bbox") {
+      options.bbox = bboxIn(value);
+      if (!options.bbox) throw new IntakeError(name, `bbox ${BBOX_RULE}`);
+    }
   }
   return options;
 }

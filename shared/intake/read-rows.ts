@@ -1,4 +1,4 @@
-import { isSheet, passesOver, sourceRows } from "./formats/index.ts";
+import { isExtract, isSheet, sourceRows } from "./formats/index.ts";
 import { type InputFile, IntakeError, type ProblemKind, quote, RowFault, someOf } from "./input-file.ts";
 import type { Layout, Schema, SourceRow } from "./layout.ts";
 import type { ReadOptions } from "./options.ts";
@@ -32,8 +32,8 @@ const NOTES_PER_FILE = 30;
 const NAMED_COLUMNS = 2;
 
 function counting(file: InputFile, onBytes: (count: number) => void): InputFile {
-  // However often a file is read, the counts add up to its size.
-  const passes = passesOver(file.name);
+  // The counts add up to the file's size, though an extract is read three times and other files may be read again.
+  const passes = isExtract(file.name) ? 3 : 1;
   let left = file.size;
   async function* open(range?: { from: number; to: number }): AsyncGenerator<Uint8Array> {
     for await (const chunk of file.open(range)) {

@@ -47,8 +47,8 @@ export const isSheet = (name: string): boolean => [null, "csv", "xlsx"].includes
 /** Whether the format holds nothing but places. */
 export const isMap = (name: string): boolean => /^(km[lz]|gpx|osm|pbf)$/.test(formatOf(name) ?? "");
 
-/** How many times a file is read from start to end, for showing progress. */
-export const passesOver = (name: string): number => (/^(osm|pbf)$/.test(formatOf(name) ?? "") ? 3 : 1);
+/** Whether it is OpenStreetMap's own data, streets and all. */
+export const isExtract = (name: string): boolean => /^(osm|pbf)$/.test(formatOf(name) ?? "");
 
 const unpacked = (file: InputFile): InputFile =>
   file.name === withoutGz(file.name) ? file : gunzipped(file);

@@ -91,6 +91,13 @@ function describeRange({ min, max, whole }: NumberRange): string {
     : `${kind} from ${min} to ${formatCount(max)}`;
 }
 
+/** Why a latitude or a longitude may be out of range. */
+function positionHint(degrees: number, lonCell: unknown): string {
+  if (Math.abs(degrees) > 1000) return "; save positions in WGS 84 (EPSG:4326)";
+  const isSwapped = Math.abs(degrees) <= 180 && Math.abs(Number.parseFloat(String(lonCell))) <= 90;
+  return isSwapped ? "; lat and lon look swapped, so swap them back" : "";
+}
+
 /** One reader serves all of a file's rows, so that a row costs no allocation. */
 export function rowReader<Column extends string>(context: RowContext): Row<Column> {
   const cell = (column: string): unknown => cellOf(context.current(), column);
@@ -178,8 +185,7 @@ export function rowReader<Column extends string>(context: RowContext): Row<Colum
       // Adding 0 turns -0 into 0, which is how it would be stored.
       if (number >= range.min && number <= range.max && (!range.whole || Number.isInteger(number)))
         return number + 0;
-      const hint =
-        /^l(at|on)$/.test(column) && Math.abs(number) > 1000 ? "; save positions in WGS 84 (EPSG:4326)" : "";
+      const hint = /^l(at|on)$/.test(column) ? positionHint(number, cell("lon")) : "";
       throw fault(column, cell(column), `is not ${describeRange(range)}${hint}`);
     },
     time(column) {

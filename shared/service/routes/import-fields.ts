@@ -5,7 +5,7 @@ import { FACT_LIMITS } from "../../domain/limits.ts";
 import { keyed } from "../../domain/schemas.ts";
 import { TABLES } from "../../intake/changes.ts";
 import { FILE_LIMITS } from "../../intake/input-file.ts";
-import { DATE_ORDERS } from "../../intake/options.ts";
+import { BBOX_RULE, DATE_ORDERS, isBbox } from "../../intake/options.ts";
 import type { IgnoredCause, Problem } from "../../intake/report.ts";
 import { boundedList, isoTime, text } from "./fields.ts";
 
@@ -44,6 +44,11 @@ export const importRequest = z.strictObject({
     .min(1, "must not be empty")
     .optional()
     .describe("Whose rows they are, where they name no user."),
+  bbox: z
+    .tuple([z.number(), z.number(), z.number(), z.number()], BBOX_RULE)
+    .refine(isBbox, BBOX_RULE)
+    .optional()
+    .describe("West, south, east and north, in degrees. Places outside are left out."),
   replace: boundedList(table, TABLES.length).optional().describe("Tables whose earlier imported rows go."),
   skipInvalid: z.boolean().optional().describe("Store the good rows even if some are bad."),
 });
