@@ -30,7 +30,7 @@ test("a city loads from its folder, or says why not", async () => {
   });
   const load = (name) => loadCity(join(cwd, name));
   expect(placeCount((await load("good")).city)).toBe(2);
-  await expect(load("bad")).rejects.toThrow(/1 row is invalid\nplaces.csv, line 2: lat "140"/);
+  await expect(load("bad")).rejects.toThrow(/1 row is invalid\nplaces.csv, line 2: lat "140".*swapped/);
   await expect(load("placeless")).rejects.toThrow(/needs a places file/);
   await expect(load("empty")).rejects.toThrow(/has no files/);
   await expect(load("absent")).rejects.toThrow(/no such file or folder/);
