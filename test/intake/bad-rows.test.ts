@@ -31,7 +31,7 @@ const FAULTY = faulty((bad) => bad);
 test("bad rows are reported by file, line and cause", async () => {
   const { problems, report } = await read(FAULTY);
   expect(problems).toEqual([
-    'places.csv, line 5: lat "140" is not a number from -90 to 90',
+    'places.csv, line 5: lat "140" is not a number from -90 to 90; lat and lon look swapped, so swap them back',
     'lists.jsonl, line 3: unknown place "b": its own row was rejected',
     'visits.csv, line 3: count "many" is not a whole number from 0 to 1,000,000',
     expect.stringContaining('visits.csv, line 4: time "01/02/2024" is ambiguous'),
