@@ -34,8 +34,9 @@ const flood = month([
 // A guest's token adds to that: each request reads the largest guest, each read of a user returns one, and each write
 // is counted and then refused. The table holds 90 days of their allowance.
 const guestsPerSecond = 171 * 20 * usd.readUnit + 20 * (64 / 1e6) * usd.sentGb + 82 * 4 * usd.writeUnit;
-// The allowance also lets in a bookmark for each 300 bytes, and each may rewrite a list of 64 KB.
-const bookmarks = 30 * (20e6 / 300) * 64 * usd.writeUnit;
+// Saving and removing a bookmark adds nothing, so only the throttles limit it. Each rewrites a list of up to 64 KB,
+// and a write reads the guest twice more.
+const bookmarks = 2 * 20 * (64 * usd.writeUnit + 2 * 16 * usd.readUnit) * MONTH_SECONDS;
 const guests = guestsPerSecond * MONTH_SECONDS + bookmarks + 1.8 * usd.tableGb;
 
 console.log("idle", (storage + nights(10)).toFixed(2));

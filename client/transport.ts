@@ -7,11 +7,18 @@ export class PlacewiseError extends Error {
   readonly status: number;
   /** The request field at fault, where there is one. */
   readonly field: string | undefined;
+  /** After a 429 or a 503, how long the service asked to be left alone. */
+  readonly retryAfterSeconds: number | undefined;
 
-  constructor(status: number, message: string, details: { field?: string; cause?: unknown } = {}) {
+  constructor(
+    status: number,
+    message: string,
+    details: { field?: string; retryAfterSeconds?: number; cause?: unknown } = {},
+  ) {
     super(message, { cause: details.cause });
     this.status = status;
     this.field = details.field;
+    this.retryAfterSeconds = details.retryAfterSeconds;
   }
 }
 
@@ -83,7 +90,7 @@ function pause(ms: number, signal: AbortSignal | undefined): Promise<void> {
   });
 }
 
-function refusal({ status, statusText }: Response, text: string): PlacewiseError {
+function refusal({ status, statusText, headers }: Response, text: string): PlacewiseError {
   let problem: { detail?: string; message?: string; field?: string } | null = null;
   try {
     problem = JSON.parse(text);
@@ -92,7 +99,8 @@ function refusal({ status, statusText }: Response, text: string): PlacewiseError
   }
   const message =
     problem?.detail ?? problem?.message ?? `The service answered ${status} ${statusText}`.trim();
-  return new PlacewiseError(status, message, { field: problem?.field });
+  const retryAfterSeconds = Number(headers.get("retry-after")) || undefined;
+  return new PlacewiseError(status, message, { field: problem?.field, retryAfterSeconds });
 }
 
 /** These make something new each time, so they aren't repeated when only the answer may have been lost. */
@@ -135,8 +143,9 @@ export function createTransport(options: ClientOptions) {
         continue;
       }
       if (response.ok) return accept ? (text as Answer) : parseAnswer(response, text, base);
-      if (attempt >= retries || ![429, 503].includes(response.status)) throw refusal(response, text);
-      const askedMs = Number(response.headers.get("retry-after")) * 1_000 || 0;
+      const error = refusal(response, text);
+      const askedMs = 1_000 * (error.retryAfterSeconds ?? 0);
+      if (attempt >= retries || ![429, 503].includes(error.status) || askedMs > LONGEST_WAIT_MS) throw error;
       await pause(Math.max(backoffMs, askedMs), signal);
     }
   };

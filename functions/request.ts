@@ -43,6 +43,7 @@ const answer = handle(
     }),
     // Each gateway adds the CORS headers that it was given.
     allowedOrigins: [],
+    addressOf: (env) => (env as { event: HttpApiEvent }).event.requestContext.http.sourceIp,
   }),
 );
 

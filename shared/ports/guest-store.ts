@@ -1,15 +1,12 @@
-/** At most `limit` may be spent in one window of time. Windows are numbered, and only ever go up. */
-export interface Spending {
-  window: number;
-  amount: number;
-  limit: number;
-}
-
-/** Each `spend` is atomic. It is false, and counts nothing, past the limit or for a guest who is gone. */
+/** Counters belong to a window of time, such as a minute or a day. Windows are numbered, and only ever go up. */
 export interface GuestStore {
   create(id: string, activeAt: number): Promise<void>;
   /** Never brings back a guest who is gone. */
   markActive(id: string, activeAt: number): Promise<void>;
-  spendOfGuest(id: string, spending: Spending): Promise<boolean>;
-  spendOfCity(spending: Spending): Promise<boolean>;
+  /** Atomic. False, with nothing counted, past the limit or for a guest who is gone. */
+  countWrite(id: string, window: number, limit: number): Promise<boolean>;
+  /** Notes that a guest grew, and gives how many bytes that is above the largest size noted before. Atomic. */
+  noteGrowth(id: string, sizes: { before: number; after: number }): Promise<number>;
+  spent(counter: string, window: number): Promise<number>;
+  spend(counter: string, window: number, bytes: number): Promise<void>;
 }

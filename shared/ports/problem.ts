@@ -14,6 +14,16 @@ export class Problem extends Error {
   }
 }
 
+/** A 429 that says when the limit ends. */
+export class RateLimitProblem extends Problem {
+  readonly retryAfterSeconds: number;
+
+  constructor(detail: string, retryAfterSeconds: number) {
+    super(429, detail);
+    this.retryAfterSeconds = retryAfterSeconds;
+  }
+}
+
 /** A store failed or stayed throttled through its retries. Trying again later may work, so callers get a 503. */
 export class StoreUnavailableError extends Error {
   override name = "StoreUnavailableError";

@@ -13,20 +13,25 @@ export interface AppOptions {
   consoleAssets?: ConsoleAssets;
   /** The web pages that may call the API; any, unless given. */
   allowedOrigins?: readonly string[];
+  /** The caller's IP address, from what the adapter passes beside a request. Guests are rationed by it. */
+  addressOf?(env: unknown): string;
 }
 
 /** The one app that Lambda and the local runner both serve. */
-export function createApp(services: Services, { consoleAssets, allowedOrigins }: AppOptions = {}): Hono {
+export function createApp(
+  services: Services,
+  { consoleAssets, allowedOrigins, addressOf }: AppOptions = {},
+): Hono {
   const app = new Hono();
   const corsFor = corsPolicy(allowedOrigins);
 
   // One handler a path and no middleware, so that Hono calls it directly rather than composing a chain.
   for (const [path, runners] of runnersByPath(services)) {
     const allow = [...runners.keys()].join(", ");
-    app.all(path.replaceAll(/\{(\w+)\}/g, ":$1"), ({ req }) => {
+    app.all(path.replaceAll(/\{(\w+)\}/g, ":$1"), ({ req, env }) => {
       const cors = corsFor(req.raw);
       const run = runners.get(req.method === "HEAD" ? "GET" : req.method);
-      if (run) return run(req.raw, req.param(), cors);
+      if (run) return run(req.raw, req.param(), cors, addressOf?.(env));
       if (req.method === "OPTIONS") return preflightResponse(allow, cors);
       return problemResponse(new Problem(405, `${path} takes ${allow}.`), { ...cors, allow });
     });

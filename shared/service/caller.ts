@@ -15,6 +15,8 @@ export interface Caller {
   profile?: Profile | null;
   /** The size of that user's items in the table. */
   storedBytes?: number;
+  /** The IP address that a gateway saw. It is never stored or logged. */
+  address?: string;
 }
 
 export interface RequestLimits {

@@ -78,6 +78,12 @@ test("it retries 429, 503 and lost connections, and waits as long as it is asked
   expect(calls[1].at - calls[0].at).toBeGreaterThanOrEqual(3_000);
 });
 
+test("it doesn't retry a limit that lasts longer than it would wait, and says how long that is", async () => {
+  const { client, calls } = clientGetting([refusal(429, {}, { "retry-after": "3600" })]);
+  await expect(client.health()).rejects.toMatchObject({ status: 429, retryAfterSeconds: 3_600 });
+  expect(calls).toHaveLength(1);
+});
+
 test("it gives up after its retries, and never repeats another refusal", async () => {
   const busy = clientGetting([refusal(429, { message: "Too Many Requests" })], { retries: 2 });
   await expect(busy.client.health()).rejects.toMatchObject({ status: 429, message: "Too Many Requests" });

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { PUBLIC_LIMITS, TRUSTED_LIMITS } from "../../shared/service/caller.ts";
-import { GUEST_LIMITS, TOKEN_STORED_BYTES } from "../../shared/service/guests.ts";
 import { ROUTES } from "../../shared/service/routes/index.ts";
 import { recommendationRequest } from "../../shared/service/routes/recommendations.ts";
+import { GUEST_LIMITS, TOKEN_STORED_BYTES } from "../../shared/service/write-limits.ts";
 import { SAMPLE_CITY, terminal } from "../support/command-line.ts";
 import { examplesIn, pageText, runExample } from "../support/doc-examples.ts";
 

@@ -106,7 +106,7 @@ async function editFacts(client) {
   await client.putUserList("zoe", "own", { name: "Own", placeIds: ["new"] });
   await client.addBookmark("zoe", "own", "p0");
   await client.patchUser("zed", { interests: { museum: 5, bar: null } });
-  await client.mergeUser("zoe", { from: "zed" });
+  await client.mergeUser("zoe", { fromAccount: "zed" });
   await Promise.all([
     client.getUserList("zoe", "own"),
     client.listUserLists("zoe"),

@@ -1,9 +1,8 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { createClient } from "../../client/index.ts";
 import { GUEST_ID_PREFIX } from "../../shared/domain/guest.ts";
-import { GUEST_LIMITS } from "../../shared/service/guests.ts";
+import { GUEST_LIMITS } from "../../shared/service/write-limits.ts";
 import { queryItems } from "../../shared/stores/dynamo/client.ts";
-import { dynamoGuestStore } from "../../shared/stores/dynamo/guests.ts";
 import { digestOf } from "../../shared/stores/dynamo/layout.ts";
 import { backUp, checkedChanges } from "../support/backup.ts";
 import { movedClock, startService } from "../support/service.ts";
@@ -232,23 +231,6 @@ describe("a guest", () => {
     expect(await standing(client)).toBe(200);
     clock.advance(60_000);
     expect(await rate()).toBe(200);
-  });
-
-  test("shares a daily allowance with all others, which binds no reader, erasure or other user", async () => {
-    const [{ id, client }, leaver] = [await newGuest(), await newGuest()];
-    clock.advance(DAY_MS);
-    const limit = GUEST_LIMITS.cityBytesPerDay;
-    await dynamoGuestStore(service.table).spendOfCity({
-      window: Math.floor(clock.now() / DAY_MS),
-      amount: limit,
-      limit,
-    });
-    const write = () => statusOf(client.addBookmark(id, "saved", "p0"));
-    expect([await write(), await statusOf(newGuest()), await standing(client)]).toEqual([429, 429, 200]);
-    await leaver.client.eraseUser(leaver.id);
-    await clientWith(await tokenOf("ann")).addBookmark("ann", "saved", "p0");
-    clock.advance(DAY_MS);
-    expect(await write()).toBe(200);
   });
 
   test("is deleted by the night after 90 idle days, while one who only reads stays", async () => {

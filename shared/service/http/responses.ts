@@ -1,6 +1,6 @@
 import { QueryError } from "../../engine/errors.ts";
 import { cachedPer } from "../../math/cached.ts";
-import { Problem, type ProblemStatus, StoreUnavailableError } from "../../ports/problem.ts";
+import { Problem, type ProblemStatus, RateLimitProblem, StoreUnavailableError } from "../../ports/problem.ts";
 
 /** Plain objects, not `Headers`: @hono/node-server writes those to the socket as they are. */
 export type HeaderFields = Record<string, string>;
@@ -40,7 +40,8 @@ export function toProblem(error: unknown): Problem {
 }
 
 /** RFC 9457, with the extension `field`. */
-export function problemResponse({ status, message, field }: Problem, extra: HeaderFields = {}): Response {
+export function problemResponse(problem: Problem, extra: HeaderFields = {}): Response {
+  const { status, message, field } = problem;
   const headers: HeaderFields = {
     "content-type": "application/problem+json",
     "cache-control": "no-store",
@@ -49,7 +50,7 @@ export function problemResponse({ status, message, field }: Problem, extra: Head
   };
   if (status === 401) headers["www-authenticate"] = "Bearer";
   if (status === 429 || status === 503) {
-    headers["retry-after"] = "1";
+    headers["retry-after"] = String(problem instanceof RateLimitProblem ? problem.retryAfterSeconds : 1);
     // Browsers hide all but a few headers from a page of another origin.
     if (headers["access-control-allow-origin"]) headers["access-control-expose-headers"] = "retry-after";
   }

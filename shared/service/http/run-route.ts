@@ -4,9 +4,9 @@ import { describeError } from "../../ports/log.ts";
 import { Problem } from "../../ports/problem.ts";
 import { authenticate, authorise } from "../auth.ts";
 import { type Caller, requestLimits } from "../caller.ts";
-import { chargeWrite } from "../guests.ts";
 import type { Route } from "../routes/route.ts";
 import type { Services } from "../services.ts";
+import { handleWithinLimits } from "../write-limits.ts";
 import { answerText, fitsAnswer } from "./answer-size.ts";
 import { decodePathId, readJsonBody, readQuery, refuseCutPath } from "./request-parts.ts";
 import { type HeaderFields, jsonResponse, problemResponse, toProblem } from "./responses.ts";
@@ -18,22 +18,23 @@ export type RouteRunner = (
   request: Request,
   pathIds: Record<string, string>,
   cors: HeaderFields,
+  address?: string,
 ) => Promise<Response>;
 
 /** Key, then input, then the route's own work, then one log line: the same steps for every route. */
 export function routeRunner(route: Route, services: Services): RouteRunner {
   const template = `${route.method} ${route.path}`;
   const successStatus = route.status ?? 200;
-  // However full or busy a user is, they can be erased.
-  const isCapped = route.ownToken && route.method !== "GET" && route.name !== "eraseUser";
+  const writesOwnUser = route.ownToken && route.method !== "GET";
   const { live, log } = services;
 
-  return async (request, pathIds, cors) => {
+  return async (request, pathIds, cors, address) => {
     const startedAt = performance.now();
     let caller: Caller = { role: null };
     let response: Response;
     try {
       if (route.role) caller = await authenticate(request, services);
+      caller.address = address;
       const ids = decodePathIds(pathIds);
       authorise(caller, route, ids.id);
       if (route.method !== "GET") refuseCutPath(request.url);
@@ -44,8 +45,10 @@ export function routeRunner(route: Route, services: Services): RouteRunner {
         route.method === "GET"
           ? undefined
           : validate(route.body ?? NO_FIELDS, await readJsonBody(request, bodyBytes));
-      if (isCapped) await chargeWrite(caller, { method: route.method, params, body }, services);
-      const answer = await route.handle({ params, query, body, caller }, services);
+      const input = { params, query, body, caller };
+      const answer = await (writesOwnUser
+        ? handleWithinLimits(route, input, services)
+        : route.handle(input, services));
       response =
         successStatus === 204
           ? new Response(null, { status: 204, headers: { ...cors } })

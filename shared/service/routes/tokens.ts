@@ -51,7 +51,10 @@ export const tokenRoutes = [
           "This needs a public key that allows guests: placewise keys create --role public --guests",
         );
       }
-      const [secret, userId] = await Promise.all([services.live.tokenSecret(), createGuest(services)]);
+      const [secret, userId] = await Promise.all([
+        services.live.tokenSecret(),
+        createGuest(caller, services),
+      ]);
       return { userId, token: signToken({ userId }, secret) };
     },
   }),

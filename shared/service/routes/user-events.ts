@@ -17,6 +17,7 @@ import {
 import { columnCheck } from "../../domain/schemas.ts";
 import type { FactStore } from "../../ports/fact-store.ts";
 import type { Caller } from "../caller.ts";
+import { isFull } from "../write-limits.ts";
 import { namingUsers, readVisiblePlace } from "./fact-checks.ts";
 import { id, idParams, isoTime, time, toIsoTime } from "./fields.ts";
 import { route } from "./route.ts";
@@ -105,8 +106,12 @@ const deleteRoute = <Kind extends EventKind, Name extends string>(kind: Kind, na
     summary,
     ...userWrite,
     params: placeParams,
-    handle: ({ params: { id, placeId } }, { facts }) =>
-      namingUsers({ id }, facts.deleteEvents(kind, id, placeId)),
+    async handle({ params: { id, placeId }, caller }, { facts }) {
+      // A deletion stores a marker and is never refused, so a full user's needs something to delete.
+      const held = isFull(caller) && caller.profile && eventsOf(kind, caller.profile);
+      if (held && !held.some((event) => event.placeId === placeId)) return;
+      await namingUsers({ id }, facts.deleteEvents(kind, id, placeId));
+    },
   });
 
 /** `addVisit` and `deleteVisits` for a kind with times; `putRating` and `deleteRating` for one without. */

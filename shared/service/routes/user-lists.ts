@@ -4,6 +4,7 @@ import type { OwnList } from "../../domain/list.ts";
 import type { FactStore, ListRevision } from "../../ports/fact-store.ts";
 import { Problem } from "../../ports/problem.ts";
 import { partAnswer, partOf, partQuery } from "../http/answer-size.ts";
+import { estimatedBytes } from "../write-limits.ts";
 import { assertPlaces, assertSameId, namingUsers, readVisiblePlace } from "./fact-checks.ts";
 import { boundedList, collection, id, idParams, text } from "./fields.ts";
 import { route } from "./route.ts";
@@ -85,6 +86,14 @@ export const userListRoutes = [
     summary: "Create or replace one of a user's lists; a first write creates the user",
     body: listEdit,
     answer: userList,
+    addedBytes({ params, body, caller }) {
+      const list = caller.profile?.lists?.find(({ id }) => id === params.listId);
+      if (!list) return estimatedBytes(params, body);
+      const held = new Set(list.placeIds);
+      const added = body.placeIds.filter((placeId) => !held.has(placeId));
+      const newName = body.name !== list.name && body.name;
+      return added.length > 0 || newName ? estimatedBytes(added, newName) : 0;
+    },
     async handle({ params, body, caller }, { facts }) {
       assertSameId("listId", body.listId, params.listId);
       const placeIds = [...new Set(body.placeIds)];

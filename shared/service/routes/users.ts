@@ -9,6 +9,7 @@ import { Problem } from "../../ports/problem.ts";
 import { profileFor } from "../caller.ts";
 import { partAnswer, partOf, partQuery } from "../http/answer-size.ts";
 import { serving } from "../live.ts";
+import { estimatedBytes } from "../write-limits.ts";
 import { namingUsers, noSuchUser, refuseGuests } from "./fact-checks.ts";
 import { byId, id, idParams, isoTime, queryBoolean, rating, text, toIsoTime } from "./fields.ts";
 import { route } from "./route.ts";
@@ -100,6 +101,10 @@ export const userRoutes = [
     params: idParams,
     body: z.strictObject({ home: homeEdit, interests: interestsEdit }),
     status: 204,
+    addedBytes({ params, body }) {
+      const values = [...Object.values(body.home ?? {}), ...(body.interests?.values() ?? [])];
+      return values.some((value) => value !== null) ? estimatedBytes(params, body) : 0;
+    },
     async handle({ params: { id }, body: { home = {}, interests } }, { facts }) {
       if (interests !== undefined) await namingUsers({ id }, facts.editInterests(id, interests));
       await namingUsers({ id }, facts.editHome(id, home ?? NO_HOME));
@@ -151,15 +156,29 @@ export const userRoutes = [
     name: "mergeUser",
     method: "POST",
     path: "/v1/users/{id}/merge",
-    summary: "Move all of a guest or another user into this one, and retire the other's id",
+    summary: "Move all of a guest or another account into this user, and retire the other's id",
     role: "server",
     params: idParams,
-    body: z.strictObject({ from: id }),
+    // Two fields, so that a backend which passes on a browser's id as `from` can't give away someone else's account.
+    body: z.strictObject({
+      from: id
+        .refine(isGuestId, "must be a guest's id; to join two accounts, use fromAccount")
+        .optional()
+        .describe("A guest's id. It may come from the browser."),
+      fromAccount: id
+        .optional()
+        .describe("Another user's id. Your backend must know that one person owns both."),
+    }),
     status: 204,
-    async handle({ params: { id }, body: { from } }, { facts }) {
-      assertAnotherUser("from", from, id);
+    async handle({ params: { id }, body: { from, fromAccount } }, { facts }) {
+      const other = from ?? fromAccount;
+      if (other === undefined || (from !== undefined && fromAccount !== undefined)) {
+        throw new Problem(400, "from: give either from, for a guest, or fromAccount", "from");
+      }
+      const field = from === undefined ? "fromAccount" : "from";
+      assertAnotherUser(field, other, id);
       refuseGuests({ id });
-      await namingUsers({ id, from }, facts.mergeUser(id, from));
+      await namingUsers({ id, [field]: other }, facts.mergeUser(id, other));
     },
   }),
   ...userEventRoutes,

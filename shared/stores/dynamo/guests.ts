@@ -1,11 +1,11 @@
-import type { GuestStore, Spending } from "../../ports/guest-store.ts";
+import type { GuestStore } from "../../ports/guest-store.ts";
 import { deleteItems, getItem, type Key, putItem, type Table, updateItem } from "./client.ts";
 import { GUEST, userKey } from "./layout.ts";
 
-const CITY_ALLOWANCE: Key = { pk: "guests", sk: "allowance" };
+const counterKey = (counter: string): Key => ({ pk: "guests", sk: counter });
 const LAST_DELETION: Key = { pk: "guests", sk: "deleted" };
 
-/** No file or model holds a guest, so all that stays is the time, by which a local city knows to compact its files. */
+/** Also records the time, which tells a local city to compact its table's files. No model or export holds a guest. */
 export async function deleteGuest(table: Table, items: readonly Key[], now: () => number): Promise<void> {
   await deleteItems(table, items);
   await putItem(table, { ...LAST_DELETION, at: now() });
@@ -20,7 +20,7 @@ export async function lastGuestDeletionAt(table: Table): Promise<number | null> 
 async function spend(
   table: Table,
   key: Key,
-  { window, amount, limit }: Spending,
+  { window, amount, limit }: Record<"window" | "amount" | "limit", number>,
   isNewWindow: string,
 ): Promise<boolean> {
   const values = { window, amount, room: limit - amount };
@@ -33,7 +33,7 @@ async function spend(
   return (await add()) || (await restart()) || add();
 }
 
-/** A guest's mark lies in their own partition, so that the read of their profile brings it along. */
+/** A guest's own item is in their partition, so the read of their profile brings it along. */
 export function dynamoGuestStore(table: Table): GuestStore {
   return {
     async create(id, activeAt) {
@@ -46,8 +46,25 @@ export function dynamoGuestStore(table: Table): GuestStore {
         values: { activeAt },
       });
     },
-    spendOfGuest: (id, spending) => spend(table, userKey(id, GUEST), spending, "#window < :window"),
-    spendOfCity: (spending) =>
-      spend(table, CITY_ALLOWANCE, spending, "attribute_not_exists(#pk) OR #window < :window"),
+    countWrite: (id, window, limit) =>
+      spend(table, userKey(id, GUEST), { window, amount: 1, limit }, "#window < :window"),
+    async noteGrowth(id, { before, after }) {
+      // The right-hand sides of an update read the item as it was.
+      const item = await updateItem(table, userKey(id, GUEST), {
+        update: "SET #grownFrom = if_not_exists(#largestBytes, :before), #largestBytes = :after",
+        condition:
+          "attribute_exists(#pk) AND (attribute_not_exists(#largestBytes) OR #largestBytes < :after)",
+        values: { before, after },
+      });
+      return item ? after - Number(item.grownFrom) : 0;
+    },
+    async spent(counter, window) {
+      const item = await getItem(table, counterKey(counter));
+      return item && Number(item.window) >= window ? Number(item.spent) : 0;
+    },
+    async spend(counter, window, amount) {
+      const spending = { window, amount, limit: Number.MAX_SAFE_INTEGER };
+      await spend(table, counterKey(counter), spending, "attribute_not_exists(#pk) OR #window < :window");
+    },
   };
 }

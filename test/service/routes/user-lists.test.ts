@@ -44,8 +44,11 @@ test.each([
   ["PUT", "lists/a", { listId: "b", placeIds: [] }, 400, "listId"],
   ["PUT", "lists/a~3Fb", { placeIds: [] }, 400, "listId"],
   ["DELETE", "lists/a/places/p0", undefined, 404, "listId"],
-  ["POST", "merge", { from: "nobody" }, 400, "from"],
-  ["POST", "merge", { from: "no one" }, 404, "from"],
+  ["POST", "merge", { from: "ann" }, 400, "from"],
+  ["POST", "merge", {}, 400, "from"],
+  ["POST", "merge", { from: `pw_guest_${"0".repeat(32)}`, fromAccount: "ann" }, 400, "from"],
+  ["POST", "merge", { fromAccount: "nobody" }, 400, "fromAccount"],
+  ["POST", "merge", { fromAccount: "no one" }, 404, "fromAccount"],
   ["GET", "interests", undefined, 404, "id"],
 ])("%s %s is refused, and creates no user", async (method, path, body, status, field) => {
   expect(await service.call(method, `/v1/users/nobody/${path}`, { body })).toMatchObject({
