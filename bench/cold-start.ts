@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { loadCity } from "../cli/city-files.ts";
 import { partsOf } from "../cli/local/data-folder.ts";
 import { startLocalTable } from "../shared/stores/local-table.ts";
-import type { Outcome, Plan } from "./probes/request-function.ts";
+import type { Measurements, Workload } from "./probes/request-function.ts";
 import { cityBenchmark, fromUsersFolder } from "./support/command.ts";
 import { MB, median, note, printFigures } from "./support/measure.ts";
 import { type Scenario, scenariosFor } from "./support/scenarios.ts";
@@ -46,16 +46,19 @@ async function prepare(dist: string, city: string, dataDir: string, { firstByteM
     PLACEWISE_REBUILD_FUNCTION: "bench",
   };
 
-  async function run(bodies: object[], heaviest: object[] = [], swapCount = 0): Promise<Outcome> {
+  async function run(bodies: object[], heaviest: object[] = [], swapCount = 0): Promise<Measurements> {
     const swaps = Array.from({ length: swapCount }, (_, i) => models[(i + 1) % 2].id);
-    await writeFile(`${probe}.json`, JSON.stringify({ bundle, key, bodies, heaviest, swaps } satisfies Plan));
+    await writeFile(
+      `${probe}.json`,
+      JSON.stringify({ bundle, key, bodies, heaviest, swaps } satisfies Workload),
+    );
     const child = fork(probe, [`${probe}.json`], {
       env,
       execArgv: [],
       stdio: ["ignore", "ignore", "inherit", "ipc"],
     });
-    let outcome: Outcome | undefined;
-    child.on("message", (sent: Outcome) => {
+    let outcome: Measurements | undefined;
+    child.on("message", (sent: Measurements) => {
       outcome = sent;
     });
     const [code] = await once(child, "close");
@@ -65,7 +68,12 @@ async function prepare(dist: string, city: string, dataDir: string, { firstByteM
   const files = readdirSync(join(dist, "request"), { recursive: true, encoding: "utf8" });
   const bundleBytes = files.reduce((sum, file) => sum + statSync(join(dist, "request", file)).size, 0);
   const sizes = { bundleMb: bundleBytes / MB, modelMb: models[0].bytes / MB };
-  return { run, sizes, starts: [] as Outcome[], close: () => Promise.all([bucket.close(), table.close()]) };
+  return {
+    run,
+    sizes,
+    starts: [] as Measurements[],
+    close: () => Promise.all([bucket.close(), table.close()]),
+  };
 }
 
 type Release = Awaited<ReturnType<typeof prepare>>;
@@ -115,7 +123,6 @@ await cityBenchmark("start the request function's bundle cold and swap its model
   .option("--first-byte-ms <n>", "how long the stand-in for S3 waits before each answer", Number, 0)
   .option("--keep-in <folder>", "keep the built city there, and use it again", fromUsersFolder)
   .action(async (city: string, options: Options) => {
-    const work = (folder: string) => measure(city, folder, options);
-    printFigures(await (options.keepIn ? work(options.keepIn) : withScratchFolder(work)));
+    printFigures(await withScratchFolder((folder) => measure(city, folder, options), options.keepIn));
   })
   .parseAsync();

@@ -69,7 +69,6 @@ await cityBenchmark(
   .option("--threads <n>", "how many", "2")
   .option("--keep-in <folder>", "keep the city's columns there, and use them again", fromUsersFolder)
   .action(async (city: string, options: Options) => {
-    const work = (folder: string) => measure(city, folder, options);
-    printFigures(await (options.keepIn ? work(options.keepIn) : withScratchFolder(work)));
+    printFigures(await withScratchFolder((folder) => measure(city, folder, options), options.keepIn));
   })
   .parseAsync();

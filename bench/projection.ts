@@ -1,6 +1,4 @@
-// npm runs this bundled, as the product is: tsx names each closure as it is made, which would slow a query by a third.
-
-import { execFileSync, execSync } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import { loadCity } from "../cli/city-files.ts";
 import { placeCount, userCount } from "../shared/engine/dataset/city.ts";
 import { historyFromCity } from "../shared/engine/dataset/user-history.ts";
@@ -99,15 +97,10 @@ async function compare(city: IndexedCity, keep: number, runOther: () => string) 
 await cityBenchmark("time a cosine projection of the visits, and top-ten queries on it, on one thread")
   .argument("[keep]", "entries kept in each row", Number, 300)
   .option("--scipy", "take turns with scipy_baseline.py, and give the ratios")
-  .option("--against <command>", "the same with any shell command that prints the same JSON")
-  .action(async (folder: string, keep: number, { scipy, against }: { scipy?: true; against?: string }) => {
+  .action(async (folder: string, keep: number, { scipy }: { scipy?: true }) => {
     const city = indexCity((await loadCity(folder)).city);
     const runSciPy = () =>
       execFileSync("python3", ["bench/scipy_baseline.py", folder, String(keep)], { encoding: "utf8" });
-    const runOther = against
-      ? () => execSync(against, { encoding: "utf8", cwd: process.env.INIT_CWD })
-      : scipy && runSciPy;
-    if (runOther) printFigures(await compare(city, keep, runOther));
-    else console.log(JSON.stringify(await measure(city, keep)));
+    printFigures(await (scipy ? compare(city, keep, runSciPy) : measure(city, keep)));
   })
   .parseAsync();

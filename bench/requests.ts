@@ -13,18 +13,6 @@ type Loads = Record<string, Request[]>;
 const ROUNDS = 3;
 const CONNECTIONS = 16;
 
-async function faultless(
-  url: string,
-  name: string,
-  requests: Request[],
-  connections: number,
-  duration: number,
-) {
-  const result = await sendLoad(url, requests, { connections, duration });
-  if (result.errors > 0) throw new Error(`${result.errors} requests failed in "${name}".`);
-  return result;
-}
-
 /** The loads take turns, so that a busy spell of the machine slows them all. */
 async function throughputs(url: string, loads: Loads, seconds: number) {
   const rounds: Record<string, number>[] = [];
@@ -32,7 +20,9 @@ async function throughputs(url: string, loads: Loads, seconds: number) {
     note(`throughput, round ${round + 1} of ${ROUNDS}`);
     rounds.push({});
     for (const [name, requests] of Object.entries(loads))
-      rounds[round][name] = (await faultless(url, name, requests, CONNECTIONS, seconds)).perSecond;
+      rounds[round][name] = (
+        await sendLoad(url, requests, { connections: CONNECTIONS, duration: seconds })
+      ).perSecond;
   }
   const perSecond = (name: string) => Math.round(median(rounds.map((round) => round[name])));
   return Object.fromEntries(Object.keys(loads).map((name) => [name, perSecond(name)]));
@@ -43,7 +33,7 @@ async function latencies(url: string, loads: Loads, seconds: number) {
   const figures: Record<string, object> = {};
   for (const [name, requests] of Object.entries(loads)) {
     note(`latency, ${name}`);
-    const { timesMs } = await faultless(url, name, requests, 1, seconds);
+    const { timesMs } = await sendLoad(url, requests, { connections: 1, duration: seconds });
     figures[name] = {
       requests: timesMs.length,
       p50Ms: percentile(timesMs, 50),

@@ -1,76 +1,42 @@
-import { SingleBar } from "cli-progress";
-
-export interface Progress {
-  /** `done` and `total` may be in any one unit. */
-  update(done: number, total: number): void;
-  stop(): void;
-}
-
 /** Work that ends sooner than this shows no bar. */
 const QUIET_MS = 500;
 const BAR_WIDTH = 30;
-/** Where standard error is no terminal, the bar is a plain line, at most this often and never the same twice. */
+/** Where standard error is not a terminal, each bar is a line of its own, at most this often. */
 const LOG_INTERVAL_MS = 5_000;
+const ERASE_LINE = "\r\x1b[K";
 
-function logProgress(label: string, stream: NodeJS.WritableStream, now: () => number): Progress {
-  let dueAt = now() + QUIET_MS;
-  let last = "";
-  return {
-    update(done, total) {
-      if (done >= total) return;
-      const percent = Math.floor((100 * done) / total);
-      const line = `${label} [${"=".repeat((BAR_WIDTH * percent) / 100).padEnd(BAR_WIDTH, "-")}] ${percent}%\n`;
-      if (now() < dueAt || line === last) return;
-      stream.write(line);
-      last = line;
-      dueAt = now() + LOG_INTERVAL_MS;
-    },
-    stop() {},
-  };
-}
+/** `done` and `total` may be in any one unit. */
+type ShowStep = (step: string, done: number, total: number) => void;
 
-/** A progress bar on standard error. */
-export function startProgress(
-  label: string,
-  stream: NodeJS.WritableStream = process.stderr,
+/** Runs `work` under a progress bar on standard error, which is taken down however the work ends. */
+export async function withSteps<Result>(
+  work: (show: ShowStep) => Promise<Result>,
+  stream: NodeJS.WritableStream & { isTTY?: boolean } = process.stderr,
   now: () => number = Date.now,
-): Progress {
-  if (!("isTTY" in stream && stream.isTTY)) return logProgress(label, stream, now);
-  const bar = new SingleBar({
-    stream,
-    format: `${label} [{bar}] {percentage}%`,
-    barsize: BAR_WIDTH,
-    clearOnComplete: true,
-    linewrap: true,
-  });
-  const startedAt = now();
-  let isShown = false;
-  return {
-    update(done, total) {
-      if (isShown) {
-        bar.setTotal(total);
-        bar.update(done);
-      } else if (done < total && now() - startedAt >= QUIET_MS) {
-        bar.start(total, done);
-        isShown = true;
-      }
-    },
-    stop() {
-      bar.stop();
-      isShown = false;
-    },
-  };
-}
-
-/** Runs `work` under a progress bar, which is taken down however the work ends. */
-export async function withProgress<T>(
-  label: string,
-  work: (update: Progress["update"]) => Promise<T>,
-): Promise<T> {
-  const progress = startProgress(label);
+): Promise<Result> {
+  let dueAt = now() + QUIET_MS;
+  let shown = "";
+  function erase(): void {
+    if (stream.isTTY && shown) stream.write(ERASE_LINE);
+    shown = "";
+  }
   try {
-    return await work(progress.update);
+    return await work((step, done, total) => {
+      if (done >= total) return erase();
+      const percent = Math.floor((100 * done) / total);
+      const bar = `${step} [${"=".repeat((BAR_WIDTH * percent) / 100).padEnd(BAR_WIDTH, "-")}] ${percent}%`;
+      if (now() < dueAt || bar === shown) return;
+      stream.write(stream.isTTY ? ERASE_LINE + bar : `${bar}\n`);
+      shown = bar;
+      dueAt = now() + (stream.isTTY ? 0 : LOG_INTERVAL_MS);
+    });
   } finally {
-    progress.stop();
+    erase();
   }
 }
+
+/** The same, for work of one step. */
+export const withProgress = <Result>(
+  step: string,
+  work: (update: (done: number, total: number) => void) => Promise<Result>,
+): Promise<Result> => withSteps((show) => work((done, total) => show(step, done, total)));

@@ -7,7 +7,7 @@ import { planFiles } from "../shared/intake/plan.ts";
 import type { ImportReport } from "../shared/intake/report.ts";
 import { type DiskFile, inputFiles } from "./city-files.ts";
 import { note, noteFindings } from "./output.ts";
-import { type Progress, startProgress, withProgress } from "./progress.ts";
+import { withProgress, withSteps } from "./progress.ts";
 import { downloadFile, uploadFile } from "./transfer.ts";
 import { poll, type Rebuild, waitForRebuild } from "./wait.ts";
 
@@ -63,28 +63,19 @@ async function upload(client: Client, files: DiskFile[], options: ImportOptions)
 
 const STEP_LABELS = { checking: "Checking", storing: "Storing" };
 
-/** Until the import ends. A job that fails or is killed leaves it open, so its rebuild is watched too. */
-async function waitForImport(client: Client, id: string, rebuildId: string): Promise<Import> {
-  let shown: { step: string; bar: Progress } | undefined;
-  async function onWait({ progress }: Import): Promise<void> {
-    if (progress) {
-      if (shown?.step !== progress.step) {
-        shown?.bar.stop();
-        shown = { step: progress.step, bar: startProgress(STEP_LABELS[progress.step]) };
-      }
-      shown.bar.update(progress.done, progress.total);
+/** A job that fails or is killed never ends its import, so the import's rebuild is watched too. */
+function waitForImport(client: Client, id: string, rebuildId: string): Promise<Import> {
+  return withSteps((show) => {
+    async function onWait({ progress }: Import): Promise<void> {
+      if (progress) show(STEP_LABELS[progress.step], progress.done, progress.total);
+      const { status, error } = await client.getRebuild(rebuildId);
+      if (status !== "failed" || (await client.getImport(id)).report) return;
+      throw new Error(
+        `The import was cut short, and the model is unchanged. Running it again is safe. ${error}`,
+      );
     }
-    const { status, error } = await client.getRebuild(rebuildId);
-    if (status !== "failed" || (await client.getImport(id)).report) return;
-    throw new Error(
-      `The import was cut short, and the model is unchanged. Running it again is safe. ${error}`,
-    );
-  }
-  try {
-    return await poll(() => client.getImport(id), onWait);
-  } finally {
-    shown?.bar.stop();
-  }
+    return poll(() => client.getImport(id), onWait);
+  });
 }
 
 /** Earlier rejected rows may be half mended by now, so they are never overwritten unasked. */

@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 
-export interface Plan {
+export interface Workload {
   bundle: string;
   key: string;
   bodies: object[];
@@ -11,7 +11,7 @@ export interface Plan {
   swaps: string[];
 }
 
-export interface Outcome {
+export interface Measurements {
   /** From the start of the process. */
   loadedMs: number;
   firstAnswerMs: number;
@@ -25,7 +25,7 @@ export interface Outcome {
 /** Between requests nothing runs, as in a frozen function. */
 const FROZEN_MS = 20;
 
-const plan: Plan = JSON.parse(readFileSync(process.argv[2], "utf8"));
+const plan: Workload = JSON.parse(readFileSync(process.argv[2], "utf8"));
 const { handler } = await import(pathToFileURL(plan.bundle).href);
 const loadedMs = performance.now();
 
@@ -62,7 +62,7 @@ for (const id of plan.swaps) {
   }
   await sendAll([...plan.bodies, ...plan.heaviest]);
 }
-const outcome: Outcome = {
+const outcome: Measurements = {
   loadedMs,
   firstAnswerMs,
   firstAnswerCpuMs: (user + system) / 1000,

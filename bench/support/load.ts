@@ -19,27 +19,16 @@ export async function requestWriter({ client }: Server): Promise<(scenario: Scen
     }));
 }
 
-export interface LoadResult {
-  perSecond: number;
-  /** Each request's own time: the tool's histogram counts only whole milliseconds. */
-  timesMs: number[];
-  /** Answers other than 2xx, timeouts and broken connections. */
-  errors: number;
-}
+type Amount = Pick<Options, "connections" | "duration" | "amount">;
 
-type Pace = Pick<Options, "connections" | "duration" | "amount">;
-
-export function sendLoad(url: string, requests: Request[], pace: Pace): Promise<LoadResult> {
-  return new Promise((resolve, reject) => {
+/** Gives each request's own time, since the tool's histogram counts only whole milliseconds. Throws if any fails. */
+export function sendLoad(url: string, requests: Request[], amount: Amount) {
+  return new Promise<{ perSecond: number; timesMs: number[] }>((resolve, reject) => {
     const timesMs: number[] = [];
-    const run = autocannon({ url, requests, timeout: 30, ...pace }, (error, result) => {
-      if (error) reject(error);
-      else
-        resolve({
-          perSecond: timesMs.length / result.duration,
-          timesMs,
-          errors: result.errors + result.non2xx,
-        });
+    const run = autocannon({ url, requests, timeout: 30, ...amount }, (error, result) => {
+      if (error || result.errors + result.non2xx > 0)
+        reject(error ?? new Error(`Requests failed, such as ${requests[0].path} ${requests[0].body ?? ""}`));
+      else resolve({ perSecond: timesMs.length / result.duration, timesMs });
     });
     run.on("response", (_client, _status, _bytes, milliseconds) => timesMs.push(milliseconds));
   });

@@ -23,7 +23,12 @@ export async function compileProbe(name: string, folder: string): Promise<string
   return outfile;
 }
 
-export async function withScratchFolder<Result>(use: (folder: string) => Promise<Result>): Promise<Result> {
+/** Works in a temporary folder that is removed afterwards, or else in `keepIn`, which stays. */
+export async function withScratchFolder<Result>(
+  use: (folder: string) => Promise<Result>,
+  keepIn?: string,
+): Promise<Result> {
+  if (keepIn) return use(keepIn);
   const folder = await mkdtemp(join(tmpdir(), "placewise-bench-"));
   try {
     return await use(folder);

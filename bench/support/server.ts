@@ -1,17 +1,14 @@
-import { execFileSync, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Client, createClient } from "../../client/index.ts";
-import { MB } from "./measure.ts";
 import { DIST, OFFLINE_ENVIRONMENT } from "./scratch.ts";
 
 export interface Server {
   url: string;
   adminKey: string;
   client: Client;
-  /** Resident memory of the whole process: the app, the table and the job. */
-  memoryMb(): number;
   /** Changes a fact, so that there is something new, and waits for the model that has it. */
   rebuild(): Promise<void>;
 }
@@ -34,8 +31,7 @@ export async function withServer<Result>(
     const [welcome] = await Promise.race([once(child.stdout, "data"), failed]);
     const { url, key }: { url: string; key: string } = JSON.parse(String(welcome));
     const client = createClient({ url, key });
-    const memoryMb = () => (1024 * Number(execFileSync("ps", ["-o", "rss=", "-p", String(child.pid)]))) / MB;
-    return await use({ url, adminKey: key, client, memoryMb, rebuild: () => rebuild(client) });
+    return await use({ url, adminKey: key, client, rebuild: () => rebuild(client) });
   } finally {
     child.kill();
     await exited;

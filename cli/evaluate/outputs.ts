@@ -2,9 +2,7 @@ import { access, constants, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import type { Figure } from "../../shared/evaluation/report/figures.ts";
 import type { Summary } from "../../shared/evaluation/report/summaries.ts";
-import type { OnProgress } from "../../shared/evaluation/run.ts";
 import { note, printJson, printTable, say } from "../output.ts";
-import { type Progress, startProgress } from "../progress.ts";
 
 export interface OutputOptions {
   json?: boolean;
@@ -18,22 +16,6 @@ export interface Outcome {
   result: object;
   summary: Summary;
   figures(all: Figures): Figure[];
-}
-
-/** Runs `work` with one progress bar for each of its steps in turn. */
-export async function withSteps<Result>(work: (onProgress: OnProgress) => Promise<Result>): Promise<Result> {
-  let current: { step: string; bar: Progress } | undefined;
-  try {
-    return await work((step, done, total) => {
-      if (current?.step !== step) {
-        current?.bar.stop();
-        current = { step, bar: startProgress(step) };
-      }
-      current.bar.update(done, total);
-    });
-  } finally {
-    current?.bar.stop();
-  }
 }
 
 /** Before the work, which may take minutes, and so that a slip of the hand can't overwrite a data file. */

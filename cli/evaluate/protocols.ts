@@ -22,9 +22,10 @@ import * as summaries from "../../shared/evaluation/report/summaries.ts";
 import { evaluateSurvey, type ListModel, type SurveyOptions } from "../../shared/evaluation/survey.ts";
 import { buildOnWorkers } from "../../shared/jobs/workers.ts";
 import { note, printJson, say } from "../output.ts";
+import { withSteps } from "../progress.ts";
 import { questionnaireCsv } from "./answers.ts";
 import { type FileOptions, readAnswerFile, readCity, readLaterVisits, readSplit } from "./inputs.ts";
-import { type Outcome, type OutputOptions, withSteps } from "./outputs.ts";
+import type { Outcome, OutputOptions } from "./outputs.ts";
 
 export type CommonOptions = FileOptions & OutputOptions & { test?: string; seed: number };
 type MeasureOptions = CommonOptions & { similarity: Similarity[] };

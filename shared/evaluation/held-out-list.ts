@@ -1,4 +1,5 @@
 import { type City, placeCount } from "../engine/dataset/city.ts";
+import { bipartiteOf, listedIn } from "../engine/methods/lists/build.ts";
 import type { MeasureOf } from "../engine/methods/lists/measures.ts";
 import {
   type Accumulator,
@@ -8,7 +9,7 @@ import {
   touchedCells,
 } from "../math/accumulator.ts";
 import { addProjectedRow, type Bipartite } from "../math/projection.ts";
-import { range, rowCount, rowLength, rowOf, transpose } from "../math/sparse.ts";
+import { range, rowCount, rowLength, rowOf } from "../math/sparse.ts";
 import { areTied } from "./statistics.ts";
 
 type LocalMeasure = MeasureOf<"counts" | "weighted">;
@@ -22,12 +23,11 @@ export interface ListCounts extends Bipartite {
 }
 
 export function listCountsOf(city: City): ListCounts {
-  const groupsOf = transpose(city.lists.places, placeCount(city));
+  const graph = bipartiteOf(city.lists.places, placeCount(city));
   return {
-    placesOf: city.lists.places,
-    groupsOf,
+    ...graph,
     sizes: city.lists.size,
-    listed: range(placeCount(city)).filter((place) => rowLength(groupsOf, place) > 0),
+    listed: listedIn(graph),
     row: createAccumulator(placeCount(city)),
   };
 }

@@ -1,21 +1,41 @@
 import { PassThrough } from "node:stream";
 import { expect, test } from "vitest";
-import { startProgress } from "../../cli/progress.ts";
+import { withSteps } from "../../cli/progress.ts";
 import { read } from "./files.ts";
 
-test("progress shows only once the work has proved long, and a log gets no line twice", () => {
-  const stream = new PassThrough({ encoding: "utf8" });
+/** What is written when these steps are reported, each at its time. */
+async function written(isTTY, reports) {
+  const stream = Object.assign(new PassThrough({ encoding: "utf8" }), { isTTY });
   let now = 0;
-  const progress = startProgress("Checking", stream, () => now);
-  progress.update(1, 10);
-  expect(stream.read()).toBeNull();
-  now = 1000;
-  progress.update(5, 10);
-  expect(stream.read()).toMatch(/^Checking \[={15}-{15}\] 50%\n$/);
-  now = 60_000;
-  progress.update(5, 10);
-  progress.stop();
-  expect(stream.read()).toBeNull();
+  const work = async (show) => {
+    for (const [time, step, done] of reports) {
+      now = time;
+      show(step, done, 10);
+    }
+  };
+  await withSteps(work, stream, () => now);
+  return stream.read();
+}
+
+const HALF = `Checking [${"=".repeat(15)}${"-".repeat(15)}] 50%`;
+
+test("progress shows only once the work has proved long, and a log gets no line twice", async () => {
+  expect(await written(false, [[0, "Checking", 1]])).toBeNull();
+  expect(
+    await written(false, [
+      [1000, "Checking", 5],
+      [2000, "Checking", 6],
+      [60_000, "Checking", 5],
+    ]),
+  ).toBe(`${HALF}\n`);
+});
+
+test("on a terminal each bar replaces the last, and the line is left empty", async () => {
+  const text = await written(true, [
+    [1000, "Checking", 5],
+    [1001, "Storing", 0],
+  ]);
+  expect(text.split("\r\x1b[K")).toEqual(["", HALF, `Storing [${"-".repeat(30)}] 0%`, ""]);
 });
 
 test("progress counts each byte once, though an ambiguous date has the file read twice", async () => {

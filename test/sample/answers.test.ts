@@ -1,5 +1,4 @@
 import { beforeAll, describe, expect, test } from "vitest";
-import { TASTES } from "../../sample/tastes.ts";
 import { emptyProfile } from "../../shared/domain/profile.ts";
 import { buildModel } from "../../shared/engine/build/build.ts";
 import { searchPlaces, starterPlaces } from "../../shared/engine/index.ts";
@@ -7,7 +6,7 @@ import { SIMILARITY_NAMES } from "../../shared/engine/methods/lists/measures.ts"
 import { PREFERENCE_SOURCES, STRATEGY_NAMES } from "../../shared/engine/methods/neighbours/options.ts";
 import { recommend } from "../../shared/engine/recommend.ts";
 import { applyUserChange } from "../../shared/intake/apply-changes.ts";
-import { loadSample } from "./sample-city.ts";
+import { loadSample, TASTES } from "./sample-city.ts";
 
 let model;
 let profiles;

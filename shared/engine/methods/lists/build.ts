@@ -17,9 +17,9 @@ import { findDiagonals, QUICK_ROUND, roughDiagonals } from "./diagonals.ts";
 import { supportedParts } from "./floor.ts";
 import { storeRows } from "./stored-rows.ts";
 
-type Context = Pick<BuildContext, "parallel" | "rowBudgetBytes">;
+type ListBuildContext = Pick<BuildContext, "parallel" | "rowBudgetBytes">;
 
-export async function buildListIndex(city: IndexedCity, context: Context): Promise<ListIndex> {
+export async function buildListIndex(city: IndexedCity, context: ListBuildContext): Promise<ListIndex> {
   const { lists } = city;
   const graph = bipartiteOf(lists.places, placeCount(city));
   const floored = flooredGraph(city);
