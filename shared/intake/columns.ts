@@ -4,7 +4,7 @@ import type { Table } from "./changes.ts";
 import type { ColumnSpec, Schema } from "./layout.ts";
 
 const PLACE_ID_NAMES = ["venue_id", "poi_id", "item_id", "location_id", "loc_id", "spot_id", "business_id"];
-const PLACE_WORDS = ["place", "venue", "poi", "item", "spot"];
+export const PLACE_WORDS = ["place", "venue", "poi", "item", "spot"];
 const PLACE_NAMES = [...PLACE_ID_NAMES, ...PLACE_WORDS];
 const USER_NAMES = [
   "user",
@@ -68,7 +68,15 @@ const PLACE_HEADINGS: Partial<Record<PlaceColumn, ColumnSpec>> = {
   name: {
     synonyms: [
       ...["place_name", "venue_name", "poi_name", "spot_name", "item_name", "business_name", "title"],
-      ...["location_name", "site_name", "facility_name", "restaurant_name", "attraction_name", "item_label"],
+      ...[
+        "location_name",
+        "site_name",
+        "facility_name",
+        "restaurant_name",
+        "attraction_name",
+        "item_label",
+        "stitle",
+      ],
       ..."nom nombre nome naam navn namn nimi nazwa název nama όνομα название 名称 名前 名稱".split(" "),
     ],
     // Beside an id, a column called "Place" or "Venue" holds the name.
@@ -109,6 +117,7 @@ const PLACE_HEADINGS: Partial<Record<PlaceColumn, ColumnSpec>> = {
       "amenity",
       "class",
       ..."catégorie categoría categoria categorie kategorie kategori kategoria tipo typ".split(" "),
+      ...["subcategory", "cat2", "cat1", "分類", "分类", "類別"],
     ],
   },
   rating: { synonyms: [...RATING_NAMES, "average_rating", "avg_rating"] },

@@ -22,24 +22,29 @@ export class IntakeError extends Error {
 
 export const FILE_LIMITS = {
   fileBytes: 2 * 1024 ** 3,
-  /** Workbooks and XML are parsed whole, in memory. */
+  /** A workbook is unpacked into memory. */
   workbookBytes: 200 * 1024 ** 2,
   workbookCells: 20_000_000,
+  /** For KML and GPX. */
   xmlBytes: 50 * 1024 ** 2,
+  parquetValues: 1_000_000_000,
   rowsPerImport: 30_000_000,
   /** Well below the 16.7 million entries at which a Map fails. */
   idsPerTable: 5_000_000,
   rowLength: 1_000_000,
   /** A national park has many corners. */
   shapeLength: 50_000_000,
+  shapeCorners: 2_000_000,
   /** OSMnx writes a column for every tag in a city. */
   columns: 5_000,
   linesAboveHeader: 50,
+  /** Beyond one for each row. A spreadsheet may save a million empty rows. */
+  blankLines: 2_000_000,
   jsonDepth: 32,
-  xmlDepth: 100,
+  xmlDepth: 500,
   xmlTextLength: 20_000_000,
-  /** The largest cities have about 300,000 places. A whole country needs --bbox. */
-  extractPlaces: 1_000_000,
+  /** In KML, GPX or an OpenStreetMap extract. */
+  mapPlaces: 1_000_000,
   extractCorners: 10_000_000,
 } as const;
 

@@ -2,6 +2,7 @@ import type { PartialPlace } from "../domain/place.ts";
 import { isReadableHours } from "../engine/hours/rules.ts";
 import { distanceMeters } from "../math/geography.ts";
 import { quote, someOf } from "./input-file.ts";
+import { MADE_ID } from "./sources/inferred.ts";
 import type { Draft } from "./tables/draft.ts";
 
 // Notes on valid rows that are probably not what their owner meant.
@@ -30,9 +31,25 @@ function farPlaceNotes(places: Iterable<PartialPlace>): string[] {
 /** Places with positions and no names at all mostly have them under a heading that we don't know. */
 function namelessNotes(places: readonly PartialPlace[]): string[] {
   const isNameless = places.every((place) => place.name === undefined && place.categories === undefined);
-  return isNameless && places.some(({ id }) => id.startsWith("place-"))
+  const isEmptied =
+    places.length > 0 && places.every(({ name, lat }) => name === null && typeof lat === "number");
+  return isEmptied || (isNameless && places.some(({ id }) => id.startsWith("place-")))
     ? ["the places have no names; say which column holds them with --map name=HEADING"]
     : [];
+}
+
+/** A file that only updates some fields has no positions either, so the note needs an address, or an id that we made. */
+function unplacedNotes(places: readonly PartialPlace[]): string[] {
+  const ids = places
+    .filter(
+      ({ id, name, lat, attributes }) =>
+        typeof lat !== "number" && name && (attributes?.address || MADE_ID.test(id)),
+    )
+    .map(({ id }) => id);
+  if (ids.length === 0) return [];
+  const subject =
+    ids.length === places.length ? "no place has a position" : `there is no position for ${someOf(ids, 3)}`;
+  return [`${subject}; maps and itineraries need lat and lon, and addresses are not looked up`];
 }
 
 function unreadHoursNotes(places: Iterable<PartialPlace>): string[] {
@@ -89,6 +106,7 @@ export function odditiesOf({ places, lists, userIds }: Draft): string[] {
   return [
     ...farPlaceNotes(places.values()),
     ...namelessNotes([...places.values()]),
+    ...unplacedNotes([...places.values()]),
     ...unreadHoursNotes(places.values()),
     ...lookAlikeNotes("place", places.keys(), (id) => places.has(id)),
     ...lookAlikeNotes("list", lists.keys(), (id) => lists.has(id)),

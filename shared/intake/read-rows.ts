@@ -1,3 +1,4 @@
+import { getHeapStatistics } from "node:v8";
 import { isExtract, isSheet, sourceRows } from "./formats/index.ts";
 import { type InputFile, IntakeError, type ProblemKind, quote, RowFault, someOf } from "./input-file.ts";
 import type { Layout, Schema, SourceRow } from "./layout.ts";
@@ -29,7 +30,12 @@ interface RowHandlers<Column extends string> {
 
 const NOTES_PER_FILE = 30;
 
+/** Up to this many unread columns get a note each. */
 const NAMED_COLUMNS = 2;
+/** V8 collects garbage well before this share of its heap is used, so what is there by then is mostly alive. */
+const FULL_HEAP = 0.85;
+/** Part of the heap's limit, but no room for what is kept. */
+const YOUNG_GENERATION_BYTES = 48 * 1024 ** 2;
 
 function counting(file: InputFile, onBytes: (count: number) => void): InputFile {
   // The counts add up to the file's size, though an extract is read three times and other files may be read again.
@@ -44,6 +50,16 @@ function counting(file: InputFile, onBytes: (count: number) => void): InputFile 
     }
   }
   return { name: file.name, size: file.size, open };
+}
+
+/** An import is held in memory until all of it is checked. Running out would end the process, and a server with it. */
+function assertMemoryLeft(file: InputFile): void {
+  const { used_heap_size: used, heap_size_limit: limit } = getHeapStatistics();
+  if (used > FULL_HEAP * (limit - YOUNG_GENERATION_BYTES))
+    throw new IntakeError(
+      file.name,
+      "the import is too large for this machine's memory; split it, and import the parts in turns",
+    );
 }
 
 /** By heading, a note on each column that nothing was taken from. */
@@ -99,6 +115,7 @@ export async function readRows<Column extends string>(
   for await (const rows of sourceRows(counting(file, onBytes), schema, options, note)) {
     if (!conventions && rows.some(isInDoubt))
       conventions = await conventionsOf(sourceRows(file, schema, options, () => {}));
+    assertMemoryLeft(file);
     await prepare?.(rows);
     for (current of rows) {
       if (current.layout !== layout) addUnread(unread, current.layout, schema.name);

@@ -146,8 +146,8 @@ test.for([
   ["places.xlsx", "id\na\n", /not valid xlsx/],
   [
     "places.xlsx",
-    workbook({ a: `${rowsXml([["id"]])}<row r="1048576"><c r="XFD1048576"><v>1</v></c></row>` }),
-    /far below or beside/,
+    workbook({ a: rowsXml([["id"]]) + '<row><c r="XFD1"><v>1</v></c></row>'.repeat(1300) }),
+    /far beside/,
   ],
   ["places.parquet", cutShort(parquet([["id"], ["a"]])), /not valid Parquet/],
   ["places.kml", KML.slice(0, 450), /not valid KML/],

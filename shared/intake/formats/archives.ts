@@ -7,13 +7,14 @@ import { FILE_LIMITS, type InputFile, IntakeError } from "../input-file.ts";
 
 /** Deflate expands at most about a thousandfold, so one step makes at most 16 MB. */
 const STEP_BYTES = 16 * 1024;
+const MOST_ENTRIES = 10_000;
 
 export function tooLarge(file: InputFile, maxBytes: number): IntakeError {
   const size = maxBytes >= 1024 ** 3 ? `${maxBytes / 1024 ** 3} GB` : `${maxBytes / 1024 ** 2} MB`;
   return new IntakeError(file.name, `a file of this format may have at most ${size}, unpacked; split it`);
 }
 
-/** A library's complaint about a file, as our own. Failures of the disk or the store pass through. */
+/** Runs a parser, and turns its error into one that names the file. */
 export async function parsing<T>(file: InputFile, format: string, parse: () => T | Promise<T>): Promise<T> {
   try {
     return await parse();
@@ -41,40 +42,42 @@ export function gunzipped(file: InputFile): InputFile {
   return { ...file, open };
 }
 
-export async function wholeBytes(file: InputFile, maxBytes: number): Promise<Buffer> {
-  const chunks: Uint8Array[] = [];
-  let bytes = 0;
-  for await (const chunk of file.open()) {
-    bytes += chunk.length;
-    if (bytes > maxBytes) throw tooLarge(file, maxBytes);
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
-}
-
-/** Unpacks a zip's entries whose names match, and tells `onData` their bytes. Throws once they pass `maxBytes`. */
-export function unzipEach(
+/** By name, the bytes of a zip's entries whose names match. Throws once they pass `maxBytes` together. */
+export async function unzipped(
   file: InputFile,
-  zip: Uint8Array,
-  { names, maxBytes }: { names: RegExp; maxBytes: number },
-  onData: (name: string, chunk: Uint8Array) => void,
-): void {
+  format: string,
+  names: RegExp,
+  maxBytes: number,
+): Promise<Map<string, Uint8Array[]>> {
+  const entries = new Map<string, Uint8Array[]>();
   let bytes = 0;
   let failure: Error | null = null;
   const unzip = new Unzip((entry) => {
     if (!names.test(entry.name)) return;
+    const chunks: Uint8Array[] = [];
+    if (entries.set(entry.name, chunks).size > MOST_ENTRIES) failure ??= new Error("it holds too many files");
     entry.ondata = (error, chunk) => {
       failure ??= error;
       if (error) return;
       bytes += chunk.length;
-      onData(entry.name, chunk);
+      chunks.push(chunk);
     };
     entry.start();
   });
   unzip.register(UnzipInflate);
-  for (let at = 0; at < zip.length; at += STEP_BYTES) {
-    unzip.push(zip.subarray(at, at + STEP_BYTES), at + STEP_BYTES >= zip.length);
-    if (failure) throw failure;
-    if (bytes > maxBytes) throw tooLarge(file, maxBytes);
+  function push(chunk: Uint8Array, isLast = false): void {
+    for (let at = 0; at < chunk.length || (isLast && at === 0); at += STEP_BYTES) {
+      unzip.push(chunk.subarray(at, at + STEP_BYTES), isLast);
+      if (failure) throw failure;
+      if (bytes > maxBytes) throw tooLarge(file, maxBytes);
+    }
   }
+  let zipBytes = 0;
+  for await (const chunk of file.open()) {
+    zipBytes += chunk.length;
+    if (zipBytes > FILE_LIMITS.workbookBytes) throw tooLarge(file, FILE_LIMITS.workbookBytes);
+    await parsing(file, format, () => push(chunk));
+  }
+  await parsing(file, format, () => push(new Uint8Array(), true));
+  return entries;
 }

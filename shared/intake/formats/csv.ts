@@ -4,7 +4,7 @@ import type { ReadOptions } from "../options.ts";
 import { tidy, widthChecker, widthOf } from "./cells.ts";
 import { findHeader, givenHeader, laterHeaderReader } from "./header.ts";
 import { type SplitRow, splitRows } from "./split-lines.ts";
-import { lineBatches, peek } from "./text.ts";
+import { blankLineCounter, lineBatches, peek } from "./text.ts";
 
 const TOTAL = /^(Grand [Tt]otal|Totals?|GRAND TOTAL|TOTALS?|Sum|SUM):?$/;
 /** Excel's hint at the separator. */
@@ -22,7 +22,8 @@ export async function* delimitedRows(
   fileName: string,
   pieces: AsyncIterable<string>,
   schema: Schema,
-  options: ReadOptions,
+  /** `isRagged`: rows end at their last filled cell, as a workbook's do. */
+  options: ReadOptions & { isRagged?: boolean },
   note: (text: string) => void,
 ): AsyncGenerator<SourceRow[]> {
   const headLines = FILE_LIMITS.linesAboveHeader + 1;
@@ -63,6 +64,7 @@ export async function* delimitedRows(
     return laterHeader === null;
   };
 
+  const countLine = blankLineCounter(fileName);
   // The last row is held back until the end shows whether it is the file's last.
   let held: SourceRow | undefined;
   const dialect = {
@@ -73,7 +75,13 @@ export async function* delimitedRows(
   for await (const batch of splitRows(whole, dialect)) {
     const rows = held ? [held] : [];
     for (const row of batch) {
-      if (!isRow(row)) continue;
+      if (!countLine(isRow(row), row.line)) continue;
+      if (options.isRagged) {
+        while (row.cells.length < headings.length) row.cells.push("");
+        const stray = options.columns ? [] : row.cells.splice(headings.length);
+        const position = stray.findIndex(Boolean);
+        if (position >= 0) note(`column ${headings.length + position + 1} has no name, and was not read`);
+      }
       for (const position of unnamed) {
         if (row.cells[position]) note(`column ${position + 1} has no name, and was not read`);
       }

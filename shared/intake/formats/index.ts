@@ -7,7 +7,7 @@ import { type JsonValue, jsonDocumentValues, jsonLineValues } from "./json.ts";
 import { mendedRows, sectionOf } from "./mended.ts";
 import { withOutlines } from "./osm/overpass.ts";
 import { recordRows } from "./records.ts";
-import { lineBatches, peek, textPieces } from "./text.ts";
+import { blankLineCounter, lineBatches, peek, textPieces } from "./text.ts";
 
 const EXTENSIONS = {
   csv: /\.(csv|tsv|tab|txt|item|inter|user)$/i,
@@ -76,10 +76,11 @@ async function* textRows(file: InputFile, schema: Schema, options: ReadOptions, 
       throw fail("is not text in this encoding; name its encoding with --encoding (such as utf-16le)");
     } else if (/^\s*<(\?xml|!doctype|html|osm)/i.test(start)) {
       throw fail("is XML or a web page. Name it .kml, .gpx or .osm if it is one");
-    } else if (section) yield* mendedRows(lineBatches(file.name, whole), section.delimiter, schema);
+    } else if (section)
+      yield* mendedRows(file.name, lineBatches(file.name, whole), section.delimiter, schema);
     // curl saves Overpass's answer under a name with no extension.
     else if (format !== "json" && (format !== null || !/^\s*\{\s*"/.test(start)))
-      yield* delimitedRows(file.name, whole, schema, options, note);
+      yield* delimitedRows(file.name, whole, schema, { ...options, isRagged: format === "xlsx" }, note);
     else if (isJsonLines(file.name, start)) yield* recordRows(jsonLineValues(file.name, whole), schema);
     else {
       const again = () => jsonDocumentValues(file.name, textPieces(file, options.encoding), schema, () => {});
@@ -93,8 +94,8 @@ async function* textRows(file: InputFile, schema: Schema, options: ReadOptions, 
   }
 }
 
-/** Records that stand on no line go by their number. */
-async function* numbered(batches: AsyncIterable<unknown[]> | unknown[][]): AsyncGenerator<JsonValue[]> {
+/** Formats without lines give each record its number in place of one. */
+async function* numbered(batches: AsyncIterable<unknown[]>): AsyncGenerator<JsonValue[]> {
   let line = 0;
   for await (const values of batches) yield values.map((value) => ({ line: ++line, value }));
 }
@@ -121,8 +122,8 @@ export async function* fileRows(
   if (format === "parquet")
     yield* recordRows(numbered((await import("./parquet.ts")).parquetRecords(file)), schema);
   else if (format === "kml" || format === "kmz" || format === "gpx") {
-    const { mapFeatures } = await import("./maps.ts");
-    yield* recordRows(numbered([await mapFeatures(file, format, options.encoding, note)]), schema);
+    const { mapFeatures } = await import("./maps/index.ts");
+    yield* recordRows(numbered(mapFeatures(file, format, options.encoding, note)), schema);
   } else if (format === "osm" || format === "pbf") {
     const { extractPlaces } = await import("./osm/extract.ts");
     yield* recordRows(numbered(extractPlaces(file, format, options, note)), schema);
@@ -156,8 +157,10 @@ export async function mendedTables(file: InputFile, options: ReadOptions): Promi
   const tables = new Set<string>();
   const isText = (formatOf(file.name) ?? "csv") === "csv" && !whyUnreadable(file.name);
   if (file.size > FILE_LIMITS.fileBytes || !isText) return tables;
+  const countLine = blankLineCounter(file.name);
   for await (const lines of lineBatches(file.name, textPieces(unpacked(file), options.encoding))) {
     for (const line of lines) {
+      countLine(line !== "");
       const section = sectionOf(line);
       if (section) tables.add(section.table);
       else if (tables.size === 0) return tables;

@@ -1,8 +1,9 @@
 import { Tokenizer, TokenParser, TokenType } from "@streamparser/json";
-import { FILE_LIMITS, IntakeError, quote, rowTooLong } from "../input-file.ts";
-import { namesOf, plainName, type Schema } from "../layout.ts";
-import { isNestedPast, isObject } from "../values/printed.ts";
-import { lineBatches } from "./text.ts";
+import { FILE_LIMITS, formatCount, IntakeError, rowTooLong } from "../input-file.ts";
+import type { Schema } from "../layout.ts";
+import { isNestedPast } from "../values/printed.ts";
+import { rowFinder } from "./json-rows.ts";
+import { blankLineCounter, lineBatches } from "./text.ts";
 
 /** What should be one row, and the line that it starts on. */
 export interface JsonValue {
@@ -12,9 +13,6 @@ export interface JsonValue {
   raw?: string;
   fault?: string;
 }
-
-/** Keys under which an object may hold the rows, besides the table's own names. */
-const WRAPPERS = ["features", "elements", "businesses", "items", "data", "rows", "records", "results"];
 
 /** An id of 16 digits or more may not fit a double; it is kept as the text that the file has. */
 const LONG_INTEGER = /([:[,]\s*)(-?\d{16,})(?=\s*[,\]}])|"(?:[^"\\]|\\.)*"/g;
@@ -52,12 +50,13 @@ export async function* jsonLineValues(
   fileName: string,
   pieces: AsyncIterable<string>,
 ): AsyncGenerator<JsonValue[]> {
+  const countLine = blankLineCounter(fileName);
   let line = 0;
   for await (const lines of lineBatches(fileName, pieces)) {
     const values: JsonValue[] = [];
     for (const raw of lines) {
       line++;
-      if (raw.trim() === "") continue;
+      if (!countLine(raw.trim() !== "", line)) continue;
       // A JSON text sequence starts each record with a separator (RFC 7464).
       const parsed = parseLine(raw[0] === "\x1e" ? raw.slice(1) : raw, line);
       if (isNestedPast(parsed.value, FILE_LIMITS.jsonDepth)) throw tooDeep(fileName, line);
@@ -74,8 +73,8 @@ export async function* jsonDocumentValues(
   schema: Schema,
   note: (text: string) => void,
 ): AsyncGenerator<JsonValue[]> {
-  const wrappers = new Set([...WRAPPERS, ...namesOf(schema)]);
-  const isWrapper = (key: unknown): boolean => typeof key === "string" && wrappers.has(plainName(key));
+  const rows = rowFinder(fileName, schema, note);
+  const countLine = blankLineCounter(fileName);
   const tokenizer = exactTokenizer();
   const parser = new TokenParser({ separator: "" });
   const openedOn: number[] = [];
@@ -83,11 +82,20 @@ export async function* jsonDocumentValues(
   let line = 1;
   let valueLine = 1;
   let sinceLastRow = 0;
+  let nestedSinceLastRow = 0;
   let longest: number = FILE_LIMITS.rowLength;
 
   tokenizer.onToken = (parsed) => {
     const { token } = parsed;
-    if (token === TokenType.LEFT_BRACE || token === TokenType.LEFT_BRACKET) openedOn.push(line);
+    if (token === TokenType.LEFT_BRACE || token === TokenType.LEFT_BRACKET) {
+      openedOn.push(line);
+      if (++nestedSinceLastRow > FILE_LIMITS.shapeCorners)
+        throw new IntakeError(
+          fileName,
+          `a shape may have at most ${formatCount(FILE_LIMITS.shapeCorners)} corners`,
+          line,
+        );
+    }
     const closes = token === TokenType.RIGHT_BRACE || token === TokenType.RIGHT_BRACKET;
     valueLine = (closes ? openedOn.pop() : undefined) ?? line;
     if (openedOn.length > FILE_LIMITS.jsonDepth) throw tooDeep(fileName, line);
@@ -96,23 +104,12 @@ export async function* jsonDocumentValues(
   };
   parser.onValue = ({ value, parent, stack }) => {
     if (stack.length === 0) {
-      if (Array.isArray(value)) return;
-      const arrays = Object.entries(value ?? {}).filter(([, inner]) => Array.isArray(inner));
-      if (arrays.some(([key]) => isWrapper(key))) {
-        // Overpass says so only here when a query ran out of time.
-        if (isObject(value) && value.remark) note(`it may be incomplete: it says ${quote(value.remark)}`);
-        for (const [key] of arrays)
-          if (!isWrapper(key) && key !== "bbox") note(`the array ${quote(key)} was not read`);
-        return;
-      }
-    } else if (
-      Array.isArray(parent) &&
-      (stack.length === 1 || (stack.length === 2 && isWrapper(stack[1].key)))
-    ) {
-      parent.pop();
-    } else return;
+      if (!rows.isRow(value)) return;
+    } else if (Array.isArray(parent) && rows.isRowInArray(value, stack)) parent.pop();
+    else return;
     values.push({ line: valueLine, value });
     sinceLastRow = 0;
+    nestedSinceLastRow = 0;
   };
 
   const write = (text: string): void => {
@@ -135,6 +132,7 @@ export async function* jsonDocumentValues(
   for await (const piece of pieces) {
     for (const text of piece.split(/(?<=\n)/)) {
       write(text);
+      countLine(text.trim() !== "", line);
       if (text.endsWith("\n")) line++;
     }
     yield values;

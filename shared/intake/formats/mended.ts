@@ -1,6 +1,7 @@
 import { type Layout, layoutReader, type Schema, type SourceRow } from "../layout.ts";
 import { tidy, widthChecker } from "./cells.ts";
 import { splitRows } from "./split-lines.ts";
+import { blankLineCounter } from "./text.ts";
 
 // A file of rejected rows is CSV in sections. Each has a header that names its table and that table's columns.
 
@@ -17,16 +18,18 @@ export function sectionOf(line: string): { table: string; delimiter: string } | 
 
 /** The rows of the sections that belong to the schema's table. */
 export async function* mendedRows(
+  fileName: string,
   lines: AsyncIterable<string[]>,
   delimiter: string,
   schema: Schema,
 ): AsyncGenerator<SourceRow[]> {
   const layoutOf = layoutReader({ name: schema.name, columns: schema.columns });
   let section: { layout: Layout; widthFault: ReturnType<typeof widthChecker> } | null = null;
+  const countLine = blankLineCounter(fileName);
   for await (const batch of splitRows(lines, { delimiter, width: Infinity })) {
     const rows: SourceRow[] = [];
     for (const { line, cells, raw } of batch) {
-      if (!tidy(cells)) continue;
+      if (!countLine(tidy(cells), line)) continue;
       const table = sectionOf(raw)?.table;
       if (table === schema.name) {
         const headings = cells.slice(0, cells.findLastIndex((cell) => cell !== "") + 1);

@@ -1,24 +1,128 @@
-import { parquetMetadataAsync, parquetReadObjects } from "hyparquet";
+import {
+  type AsyncBuffer,
+  type FileMetaData,
+  parquetMetadataAsync,
+  parquetRead,
+  type RowGroup,
+} from "hyparquet";
 import { compressors } from "hyparquet-compressors";
 import { FILE_LIMITS, formatCount, type InputFile, IntakeError } from "../input-file.ts";
-import { isObject } from "../values/printed.ts";
+import { isObject, type JsonObject } from "../values/printed.ts";
 import { parsing, tooLarge } from "./archives.ts";
 
-/** A few bytes can stand for millions of empty rows, so a large row group is read in parts. */
-const ROWS_PER_READ = 250_000;
-const ROWS_PER_BATCH = 1_000;
+// A few bytes of Parquet can stand for millions of values, so memory is bounded by counting values. A row group is
+// read in slices of rows, and a slice a few columns at a time.
+
+const ROWS_PER_SLICE = 250_000;
+const VALUES_PER_SLICE = 20_000_000;
+const BYTES_PER_SLICE = 100 * 1024 ** 2;
+/** The library may unpack the whole of a column to give a slice of it. */
+const VALUES_PER_READ = 2_000_000;
+const VALUES_PER_BATCH = 50_000;
 
 /** A value as JSON would hold it. A 64-bit integer stays exact, as text if need be. */
 function plainValue(value: unknown): unknown {
   if (typeof value === "bigint") return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
+  if (typeof value !== "object" || value === null) return Number.isNaN(value) ? null : (value ?? null);
   if (value instanceof Date) return value.toJSON();
   if (value instanceof Uint8Array) return Buffer.from(value).toString("hex");
   if (Array.isArray(value)) return value.map(plainValue);
-  if (!isObject(value)) return Number.isNaN(value) ? null : (value ?? null);
   return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, plainValue(inner)]));
 }
 
-/** A Parquet file's rows. It is read by ranges, one row group at a time. */
+/** By top-level column, how many values it has in the group. A column of lists has more values than rows. */
+function valueCounts({ columns }: RowGroup): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const { meta_data: chunk } of columns) {
+    const name = chunk?.path_in_schema[0];
+    if (name !== undefined) counts.set(name, (counts.get(name) ?? 0) + Number(chunk?.num_values));
+  }
+  return counts;
+}
+
+function assertWithinLimits(file: InputFile, { row_groups: groups }: FileMetaData): void {
+  const { fileBytes, rowsPerImport, columns, parquetValues } = FILE_LIMITS;
+  function assertAtMost(count: number, most: number, whole: string, what: string): void {
+    if (count > most)
+      throw new IntakeError(file.name, `${whole} may have at most ${formatCount(most)} ${what}; split it`);
+  }
+  if (groups.reduce((sum, group) => sum + Number(group.total_byte_size), 0) > fileBytes)
+    throw tooLarge(file, fileBytes);
+  let values = 0;
+  for (const group of groups) {
+    const counts = valueCounts(group);
+    assertAtMost(counts.size, columns, "a file", "columns");
+    for (const count of [Number(group.num_rows), ...counts.values()]) {
+      assertAtMost(count, rowsPerImport, "a row group", "rows, or values in a column");
+      values += count;
+    }
+  }
+  assertAtMost(values, parquetValues, "a Parquet file", "values, empty ones included");
+}
+
+/** The group's columns, in sets that are small enough to unpack at once. */
+function columnSets(counts: Map<string, number>): string[][] {
+  const sets: string[][] = [];
+  let values = Infinity;
+  for (const [name, count] of counts) {
+    if (values + count > VALUES_PER_READ) {
+      sets.push([]);
+      values = 0;
+    }
+    sets[sets.length - 1].push(name);
+    values += count;
+  }
+  return sets;
+}
+
+interface Source {
+  file: AsyncBuffer;
+  metadata: FileMetaData;
+  utf8: boolean;
+}
+
+/** The values of the group's rows from `from` on, by column. Empty columns are left out. It may end before `to`. */
+async function readSlice(source: Source, group: RowGroup, from: number, to: number) {
+  const counts = valueCounts(group);
+  const columns = new Map<string, unknown[]>();
+  const share = Math.min(1, BYTES_PER_SLICE / Number(group.total_byte_size));
+  let rows = Math.min(to - from, ROWS_PER_SLICE, Math.ceil(share * Number(group.num_rows)));
+  for (const names of columnSets(counts)) {
+    await parquetRead({
+      ...source,
+      compressors,
+      columns: names,
+      rowStart: from,
+      rowEnd: from + rows,
+      onChunk({ columnName, columnData, rowStart, rowEnd }) {
+        let values = columns.get(columnName);
+        for (let row = Math.max(rowStart, from); row < Math.min(rowEnd, from + rows); row++) {
+          const value: unknown = columnData[row - rowStart];
+          if (value === null || value === undefined) continue;
+          if (!values) {
+            values = new Array(rows);
+            columns.set(columnName, values);
+          }
+          values[row - from] = value;
+        }
+      },
+    });
+    const perRow =
+      [...columns.keys()].reduce((sum, name) => sum + (counts.get(name) ?? 0), 0) / Number(group.num_rows);
+    if (perRow * rows <= VALUES_PER_SLICE) continue;
+    rows = Math.ceil(VALUES_PER_SLICE / perRow / 2);
+    for (const [name, values] of columns) columns.set(name, values.slice(0, rows));
+  }
+  return { columns, rows };
+}
+
+/** GeoParquet's main shape, whose column may have any name. */
+function primaryColumn({ key_value_metadata: entries }: FileMetaData): unknown {
+  const geo: unknown = JSON.parse(entries?.find(({ key }) => key === "geo")?.value ?? "{}");
+  return isObject(geo) ? geo.primary_column : undefined;
+}
+
+/** A Parquet file's rows. It is read by ranges of bytes. */
 export async function* parquetRecords(file: InputFile): AsyncGenerator<unknown[]> {
   let storeFailure: unknown;
   async function slice(start: number, end = file.size): Promise<ArrayBuffer> {
@@ -32,33 +136,46 @@ export async function* parquetRecords(file: InputFile): AsyncGenerator<unknown[]
     return new Uint8Array(Buffer.concat(chunks)).buffer;
   }
   // A failing store is no fault of the file's.
-  const parse = <T>(step: () => Promise<T>): Promise<T> =>
+  const parse = <T>(step: () => T | Promise<T>): Promise<T> =>
     parsing(file, "Parquet", step).catch((error) => Promise.reject(storeFailure ?? error));
 
   const bytes = { byteLength: file.size, slice };
   const metadata = await parse(() => parquetMetadataAsync(bytes));
-  const unpacked = metadata.row_groups.reduce((sum, group) => sum + Number(group.total_byte_size), 0);
-  if (unpacked > FILE_LIMITS.fileBytes) throw tooLarge(file, FILE_LIMITS.fileBytes);
-  if (metadata.row_groups.some((group) => group.num_rows > FILE_LIMITS.rowsPerImport))
-    throw new IntakeError(
-      file.name,
-      `a file may have at most ${formatCount(FILE_LIMITS.rowsPerImport)} rows; split it`,
-    );
+  assertWithinLimits(file, metadata);
+  const primary = await parse(() => primaryColumn(metadata));
   // Older files keep their geometry as bytes that nothing marks as such, and that must not be decoded as text.
   const utf8 = !metadata.schema.some(({ name, logical_type }) => /^geom(etry)?$/.test(name) && !logical_type);
 
-  let rowStart = 0;
+  let from = 0;
   let groupEnd = 0;
   for (const group of metadata.row_groups) {
     groupEnd += Number(group.num_rows);
-    while (rowStart < groupEnd) {
-      const rowEnd = Math.min(groupEnd, rowStart + ROWS_PER_READ);
-      const rows = await parse(() =>
-        parquetReadObjects({ file: bytes, metadata, compressors, utf8, rowStart, rowEnd }),
+    const names = [...valueCounts(group).keys()];
+    // The main shape is called "geometry", and another column of that name takes its name in exchange.
+    const fieldOf = (name: string): string =>
+      name === primary
+        ? "geometry"
+        : name === "geometry" && names.includes(String(primary))
+          ? String(primary)
+          : name;
+    // Parsed JSON is the kind of object that V8 copies fastest.
+    const empty: JsonObject = JSON.parse(
+      JSON.stringify(Object.fromEntries(names.map((name) => [fieldOf(name), null]))),
+    );
+    const rowsPerBatch = Math.min(1_000, Math.ceil(VALUES_PER_BATCH / names.length));
+    while (from < groupEnd) {
+      const { columns, rows } = await parse(() =>
+        readSlice({ file: bytes, metadata, utf8 }, group, from, groupEnd),
       );
-      for (let at = 0; at < rows.length; at += ROWS_PER_BATCH)
-        yield rows.slice(at, at + ROWS_PER_BATCH).map(plainValue);
-      rowStart = rowEnd;
+      const filled = [...columns].map(([name, values]) => ({ field: fieldOf(name), values }));
+      for (let first = 0; first < rows; first += rowsPerBatch) {
+        yield Array.from({ length: Math.min(rowsPerBatch, rows - first) }, (_, index) => {
+          const record = { ...empty };
+          for (const { field, values } of filled) record[field] = plainValue(values[first + index]);
+          return record;
+        });
+      }
+      from += rows;
     }
   }
 }

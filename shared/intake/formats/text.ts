@@ -1,4 +1,4 @@
-import { FILE_LIMITS, type InputFile, IntakeError, quote, rowTooLong } from "../input-file.ts";
+import { FILE_LIMITS, formatCount, type InputFile, IntakeError, quote, rowTooLong } from "../input-file.ts";
 
 interface Bytes extends Pick<InputFile, "name"> {
   open(): AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
@@ -64,6 +64,20 @@ export async function* lineBatches(
     if (lines.length > 0) yield lines;
   }
   if (unfinished !== "") yield [unfinished];
+}
+
+/**
+ * Is told of each line whether it holds a row, and passes that on. Blank lines count towards no other limit, yet a
+ * few megabytes of gzip hold billions of them.
+ */
+export function blankLineCounter(fileName: string): (isFilled: boolean, line?: number) => boolean {
+  let surplus = 0;
+  return (isFilled, line) => {
+    surplus += isFilled ? -1 : 1;
+    if (surplus <= FILE_LIMITS.blankLines) return isFilled;
+    const most = formatCount(FILE_LIMITS.blankLines);
+    throw new IntakeError(fileName, `a file may have at most ${most} more blank lines than rows`, line);
+  };
 }
 
 /** Looks at the start of a stream without using it up. */

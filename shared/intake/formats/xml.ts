@@ -1,58 +1,78 @@
-import { SaxesParser } from "saxes";
+import { Parser } from "htmlparser2";
 import { FILE_LIMITS, formatCount, IntakeError } from "../input-file.ts";
 
 export type XmlAttributes = Record<string, string | undefined>;
 
-/** Names come without their prefix. */
+/** Is told all the text inside an element, once that has ended. */
+export type TextHandler = (text: string) => void;
+
 export interface XmlHandlers {
-  open?(name: string, attributes: XmlAttributes): void;
-  text?(text: string): void;
+  /**
+   * `path` holds the names of the open elements, without prefixes, and ends with this one. To get the element's text,
+   * return a function; the elements inside it are then not reported.
+   */
+  open(path: readonly string[], attributes: XmlAttributes): TextHandler | undefined;
   close?(name: string): void;
 }
 
-/** Hand-written files have bare ampersands and the like. Only faults of structure mean that something is lost. */
-const STRUCTURAL_FAULT = /unclosed tag|unexpected end|must contain a root|unmatched closing|unexpected close/;
-
-const localName = (name: string): string => name.slice(name.indexOf(":") + 1);
-
 /**
- * Streams XML through handlers, and gives what they emit in batches. Nothing is kept but the open tags and one text,
- * and both are limited. Entities that a document declares are never expanded.
+ * Streams XML through handlers, and gives what they emit in batches. Only the open tags and one text are kept, and both
+ * are limited. The parser forgives what map programs write: bare ampersands, undeclared prefixes and HTML in a text.
  */
 export async function* xmlItems<Item>(
-  fileName: string,
+  { name: fileName, format }: { name: string; format: string },
   pieces: AsyncIterable<string>,
   handlersFor: (emit: (item: Item) => void) => XmlHandlers,
 ): AsyncGenerator<Item[]> {
   let items: Item[] = [];
-  const { open, text, close } = handlersFor((item) => items.push(item));
-  const parser = new SaxesParser();
-  const fail = (cause: string) => new IntakeError(fileName, cause, parser.line);
-  let depth = 0;
+  const { open, close } = handlersFor((item) => items.push(item));
+  const invalid = (cause: string) =>
+    new IntakeError(fileName, `is not valid ${format}, or was cut short (${cause.slice(0, 80)})`);
+  const path: string[] = [];
+  let reading: { depth: number; text: string; onText: TextHandler } | undefined;
+  let hasRoot = false;
+  let isJustOpened = false;
   let sinceLastTag = 0;
-  parser.on("error", ({ message }) => {
-    if (STRUCTURAL_FAULT.test(message))
-      throw fail(`is not valid XML, or was cut short (${message.replace(/^[\d:]+ /, "").slice(0, 80)})`);
-  });
-  parser.on("opentag", ({ name, attributes }) => {
-    if (++depth > FILE_LIMITS.xmlDepth) throw fail(`XML may be nested at most ${FILE_LIMITS.xmlDepth} deep`);
-    sinceLastTag = 0;
-    open?.(localName(name), attributes);
-  });
-  parser.on("closetag", ({ name }) => {
-    depth--;
-    close?.(localName(name));
-  });
-  if (text) for (const event of ["text", "cdata"] as const) parser.on(event, text);
+
+  const parser = new Parser(
+    {
+      onopentag(name, attributes) {
+        if (path.push(name.slice(name.indexOf(":") + 1)) > FILE_LIMITS.xmlDepth)
+          throw new IntakeError(fileName, `XML may be nested at most ${FILE_LIMITS.xmlDepth} deep`);
+        hasRoot = true;
+        isJustOpened = true;
+        if (reading) return;
+        sinceLastTag = 0;
+        const onText = open(path, attributes);
+        if (onText) reading = { depth: path.length, text: "", onText };
+      },
+      ontext(text) {
+        isJustOpened = false;
+        if (reading) reading.text += text;
+      },
+      onclosetag(_, isImplied) {
+        const name = path.pop() ?? "";
+        const isUnclosed = isImplied && !isJustOpened;
+        isJustOpened = false;
+        if (reading && path.length >= reading.depth) return;
+        if (isUnclosed) throw invalid("an element is not closed");
+        reading?.onText(reading.text);
+        reading = undefined;
+        close?.(name);
+      },
+    },
+    { xmlMode: true },
+  );
 
   for await (const piece of pieces) {
     sinceLastTag += piece.length;
-    if (sinceLastTag > FILE_LIMITS.xmlTextLength)
-      throw fail(`a tag or a text may have at most ${formatCount(FILE_LIMITS.xmlTextLength)} characters`);
+    if (sinceLastTag > FILE_LIMITS.xmlTextLength) {
+      const most = formatCount(FILE_LIMITS.xmlTextLength);
+      throw new IntakeError(fileName, `an XML tag or text may have at most ${most} characters`);
+    }
     parser.write(piece);
     yield items;
     items = [];
   }
-  parser.close();
-  yield items;
+  if (!hasRoot || path.length > 0) throw invalid(hasRoot ? "it ends inside an element" : "it holds no XML");
 }

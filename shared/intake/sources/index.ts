@@ -1,5 +1,6 @@
 import { plainName } from "../layout.ts";
 import { itemsOf } from "../values/printed.ts";
+import { GOOGLE_PLACES } from "./google-places.ts";
 import { OPENSTREETMAP, TAGGED } from "./openstreetmap.ts";
 import { OVERTURE } from "./overture.ts";
 import { joined, type Source } from "./source.ts";
@@ -35,7 +36,7 @@ const FOURSQUARE: Source = {
 };
 
 /** A file's source is the first that recognises its headings. */
-const SOURCES = [FOURSQUARE, OVERTURE, YELP, TAKEOUT, OPENSTREETMAP, TAGGED, FRIEND_LISTS];
+const SOURCES = [FOURSQUARE, OVERTURE, YELP, GOOGLE_PLACES, TAKEOUT, OPENSTREETMAP, TAGGED, FRIEND_LISTS];
 
 export function sourceOf(headings: readonly string[], table?: string): Source | undefined {
   const plain = new Set(headings.map(plainName));

@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import { plainCharacters } from "../values/numbers.ts";
 import { areaOf, degreesIn, type Position, positionOf } from "../values/positions.ts";
-import { structured } from "../values/printed.ts";
+import { isObject, itemsOf, structured } from "../values/printed.ts";
 import type { Fields } from "./source.ts";
 
 // What any file of places may say in other words than our columns: where a place is, that it has closed, which it is.
@@ -64,6 +64,16 @@ export function areaIn(row: Fields): number | undefined {
   return shape && Math.abs(Number(positionOf(shape)?.lat)) <= 90 ? areaOf(shape) : undefined;
 }
 
+/** Overture's object of categories, which stays in the cell when a data frame is saved under other headings. */
+export function listedCategories(cell: unknown): unknown[] | undefined {
+  const value = typeof cell === "string" && cell[0] !== "{" ? cell : structured(cell);
+  if (!isObject(value) || !("primary" in value || "main" in value)) return undefined;
+  return [value.primary ?? value.main, value.alternate].flatMap(itemsOf);
+}
+
+/** Under a heading such as "POI" or "Venue", this says whether the row is one, and not which. */
+export const isYesOrNo = (cell: unknown): boolean => /^(y|n|yes|no|true|false)$/i.test(String(cell));
+
 /** From the ways in which files say the opposite of `closed`, or more than it. */
 export function closedIn(row: Fields): boolean | undefined {
   const closedOn = row.get("date_closed", "closed_date", "closed_at");
@@ -83,7 +93,10 @@ export function closedIn(row: Fields): boolean | undefined {
 const roughDegrees = (cell: unknown, axis: "lat" | "lon"): number =>
   degreesIn(String(cell), axis) || Number.parseFloat(plainCharacters(String(cell)).replace(",", "."));
 
-/** The same at every import, and in every format: five decimals of a degree are about a metre. */
+/** How the id ends that `madeId` gives a place with a name. */
+export const MADE_ID = /-[\da-f]{10}$/;
+
+/** An id from a name and a position. It is the same at every import, and in every format: five decimals of a degree are about a metre. */
 export function madeId({ name, lat, lon }: Values, row: Fields): string | undefined {
   const words = String(name ?? "")
     .normalize()

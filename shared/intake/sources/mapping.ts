@@ -1,12 +1,20 @@
 import { isKind } from "../../domain/kinds.ts";
 import type { Table } from "../changes.ts";
-import { CARRIED_PLACES } from "../columns.ts";
+import { CARRIED_PLACES, PLACE_WORDS } from "../columns.ts";
 import { fileStemOf, type InputFile } from "../input-file.ts";
 import { type Layout, layoutReader, plainName, type Schema } from "../layout.ts";
 import type { ReadOptions } from "../options.ts";
 import { detailsReader, isDetail } from "./details.ts";
 import { sourceOf } from "./index.ts";
-import { closedIn, madeId, positionIn, SHAPES, type Values } from "./inferred.ts";
+import {
+  closedIn,
+  isYesOrNo,
+  listedCategories,
+  madeId,
+  positionIn,
+  SHAPES,
+  type Values,
+} from "./inferred.ts";
 import { type Fields, fieldsReader, pathFinder, read, type Source, TAG_OBJECTS } from "./source.ts";
 
 // A column's value comes from the first of: the user's --map, the file's source, a heading that names the column.
@@ -62,6 +70,14 @@ function sourceSteps({ source, schema, find }: Mapping): Step[] {
     .map(([column, getter]) => step(column, (row) => read(getter, row)));
 }
 
+/** Keeps a column of flags, such as "POI" with "Y" in every row, from being taken for the names or the ids. */
+function flagSteps({ schema, headings }: Mapping, { own }: Layout): Step[] {
+  if (schema.name !== "places") return [];
+  return ["place_id", "name"]
+    .filter((column) => PLACE_WORDS.includes(plainName(headings[own.get(column) ?? -1] ?? "")))
+    .map((column) => step(column, (_, sofar) => (isYesOrNo(sofar[column]) ? null : undefined)));
+}
+
 function idStep({ seen, find, context }: Mapping, canMakeIds: boolean): Step {
   // QGIS gives a new layer a column "id", which few people fill.
   const mayBeEmpty = !find("place_id");
@@ -99,7 +115,9 @@ function detailSteps({ headings, find, source, paths, follow }: Mapping): Step[]
     step("closed", (row, { closed }) => (closed ? undefined : closedIn(row))),
     // Other people's files have a column "kind" too, with words of their own.
     step("categories", (_, { categories, kind }) =>
-      categories === undefined && kind && !isKind(String(kind).toLowerCase()) ? kind : undefined,
+      categories === undefined && kind && !isKind(String(kind).toLowerCase())
+        ? kind
+        : listedCategories(categories),
     ),
     {
       columns: ["names", "attributes", "covered"],
@@ -123,7 +141,7 @@ function detailSteps({ headings, find, source, paths, follow }: Mapping): Step[]
 function stepsFor(mapping: Mapping, layout: Layout, mapped: Mapping["paths"]): Step[] {
   const { schema, context, find, follow } = mapping;
   const plainCount = layout.own.size;
-  const steps = sourceSteps(mapping);
+  const steps = [...flagSteps(mapping, layout), ...sourceSteps(mapping)];
   for (const [column, path] of mapped) {
     steps.push(step(column, (row) => follow(row, path)));
     layout.own.set(column, find(path)?.position ?? -1);

@@ -22,7 +22,7 @@ const COORDINATES = /(?:!3d|[?&]q=|\/search\/|\/place\/)(-?\d+\.\d+)(?:!4d|(?:,|
 
 const urlOf = (row: Fields): string => row.text("google_maps_url", ...URLS);
 
-/** A list's address ends in a hexadecimal number that is the `cid` of a saved place, so both get one id. */
+/** A list's link ends in a hexadecimal number that is the `cid` of a saved place, so both get one id. */
 function idOf(row: Fields): string | undefined {
   const url = urlOf(row);
   if (url === "") return undefined;
@@ -31,7 +31,7 @@ function idOf(row: Fields): string | undefined {
   return `google-${hash("sha256", COORDINATES.exec(url)?.slice(1).join() ?? url, "hex").slice(0, 16)}`;
 }
 
-/** Takeout writes 0,0 where the position is only in the address. */
+/** Takeout writes 0,0 where the position is only in the link. */
 function positionOf(row: Fields): Partial<Position> {
   const [lon, lat] = [0, 1].map((axis) => row.get(`geometry.coordinates.${axis}`));
   if (Number(lat) || Number(lon)) return { lat, lon };
@@ -40,6 +40,16 @@ function positionOf(row: Fields): Partial<Position> {
     lat: row.get("Geo Coordinates.Latitude") ?? inUrl?.[1],
     lon: row.get("Geo Coordinates.Longitude") ?? inUrl?.[2],
   };
+}
+
+/** A saved place at 0,0 has no name either, but its link has one: `?q=Name,+Street` or `/place/Name/`. */
+function wordsInUrl(row: Fields): { name?: string; address?: string } {
+  const [, query, path] = /[?&]q=([^&#]+)|\/maps\/(?:place|search)\/([^/?#@&]+)/.exec(urlOf(row)) ?? [];
+  const words = new URLSearchParams(`q=${query ?? path ?? ""}`).get("q") ?? "";
+  // A dropped pin has coordinates there.
+  if (!/\p{L}/u.test(words) || /^(place_id:|data=|\d+°)/.test(words)) return {};
+  const [name, ...address] = words.split(",");
+  return { name: name.trim(), address: address.join().trim() || undefined };
 }
 
 export const TAKEOUT: Source = {
@@ -51,7 +61,7 @@ export const TAKEOUT: Source = {
   tables: {
     places: {
       place_id: idOf,
-      name: ["name", "Business Name", ...TITLES],
+      name: (row) => row.get("name", "Business Name", ...TITLES) ?? wordsInUrl(row).name,
       lat: (row) => positionOf(row).lat,
       lon: (row) => positionOf(row).lon,
     },
@@ -59,6 +69,7 @@ export const TAKEOUT: Source = {
     lists: { list_id: ({ fileStem, user }) => (user ? `${user}/${fileStem}` : fileStem), place_id: idOf },
     ratings: { place_id: idOf, rating: RATINGS },
   },
+  details: { address: (row) => row.get("address") ?? wordsInUrl(row).address },
   hides: ["url", "tags", "Star Rating"],
   // A list can also hold images and pages that were saved from a search.
   skips: (row, table) => !GOOGLE_MAPS.test(urlOf(row)) || (table === "ratings" && !row.get(...RATINGS)),

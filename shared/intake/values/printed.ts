@@ -29,7 +29,7 @@ function scalarOf([, , single, double, bare]: RegExpMatchArray): unknown {
 
 /** As Python, NumPy, DuckDB and PostgreSQL print: quotes and commas are optional. Undefined for other text. */
 export function parsePrinted(text: string): unknown {
-  const tokens = [...text.replace(/array\((?=\[)|(?<=\]),\s+dtype=object\)/g, "").matchAll(TOKEN)];
+  const tokens = [...text.replace(/array\((?=\[)|(?<=\]),\s+dtype=[\w'<]+\)/g, "").matchAll(TOKEN)];
   let at = 0;
   function value(depth: number): unknown {
     const token = tokens[at++];

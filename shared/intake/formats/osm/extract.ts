@@ -44,9 +44,11 @@ export async function* extractPlaces(
     if (!tags || !isPlace(tags)) return false;
     if (bbox && element.type === "node" && !isInside(bbox, lat, lon)) return false;
     if (box && nodes && !ownShape(element) && !nodes.some(box.mayHold)) return false;
+    // A copy, since a part of a string keeps the whole piece of the file in memory.
+    if (format === "osm") element.tags = structuredClone(tags);
     corners += (nodes ?? members ?? []).length;
-    if (++places <= FILE_LIMITS.extractPlaces && corners <= FILE_LIMITS.extractCorners) return true;
-    const most = `${formatCount(FILE_LIMITS.extractPlaces)} places with ${formatCount(FILE_LIMITS.extractCorners)} corners`;
+    if (++places <= FILE_LIMITS.mapPlaces && corners <= FILE_LIMITS.extractCorners) return true;
+    const most = `${formatCount(FILE_LIMITS.mapPlaces)} places with ${formatCount(FILE_LIMITS.extractCorners)} corners`;
     throw new IntakeError(file.name, `an extract may have at most ${most}; cut a city from it with --bbox`);
   }
 

@@ -30,37 +30,41 @@ function addPart(element: OsmElement, name: string, attributes: XmlAttributes): 
 
 export function xmlReader(file: InputFile, encoding?: string): ElementReader {
   return (...wanted) =>
-    xmlItems<OsmElement>(file.name, textPieces(file, encoding), (emit) => {
-      let root: string | undefined;
-      let element: OsmElement | undefined;
-      let parts = 0;
-      return {
-        open(name, attributes) {
-          root ??= name;
-          if (root !== "osm")
-            throw new IntakeError(file.name, "is not OpenStreetMap XML, which starts with <osm>");
-          if (element) {
-            if (++parts > PARTS_PER_ELEMENT)
-              throw new IntakeError(
-                file.name,
-                `an element may have at most ${formatCount(PARTS_PER_ELEMENT)} parts`,
-              );
-            return addPart(element, name, attributes);
-          }
-          const type = name as ElementType;
-          // JOSM keeps what its user has deleted, and marks it.
-          if (!wanted.includes(type) || attributes.action === "delete" || attributes.visible === "false")
-            return;
-          parts = 0;
-          element = { type, id: Number(attributes.id), ...pointOf(attributes) };
-          if (type === "way") element.nodes = [];
-          if (type === "relation") element.members = [];
-        },
-        close(name) {
-          if (name !== element?.type) return;
-          emit(element);
-          element = undefined;
-        },
-      };
-    });
+    xmlItems<OsmElement>(
+      { name: file.name, format: "OpenStreetMap XML" },
+      textPieces(file, encoding),
+      (emit) => {
+        let element: OsmElement | undefined;
+        let parts = 0;
+        return {
+          open(path, attributes) {
+            const name = path[path.length - 1];
+            if (path[0] !== "osm")
+              throw new IntakeError(file.name, "is not OpenStreetMap XML, which starts with <osm>");
+            if (element) {
+              if (++parts > PARTS_PER_ELEMENT)
+                throw new IntakeError(
+                  file.name,
+                  `an element may have at most ${formatCount(PARTS_PER_ELEMENT)} parts`,
+                );
+              addPart(element, name, attributes);
+              return;
+            }
+            const type = name as ElementType;
+            // JOSM keeps what its user has deleted, and marks it.
+            if (!wanted.includes(type) || attributes.action === "delete" || attributes.visible === "false")
+              return;
+            parts = 0;
+            element = { type, id: Number(attributes.id), ...pointOf(attributes) };
+            if (type === "way") element.nodes = [];
+            if (type === "relation") element.members = [];
+          },
+          close(name) {
+            if (name !== element?.type) return;
+            emit(element);
+            element = undefined;
+          },
+        };
+      },
+    );
 }

@@ -1,0 +1,26 @@
+import { FILE_LIMITS, formatCount, IntakeError } from "../../input-file.ts";
+
+export interface MapContext {
+  /** The file's. */
+  name: string;
+  note(text: string): void;
+  /** Throws once the file has too many marks. */
+  countMark(): void;
+}
+
+export type MarkFields = Map<string, string | string[] | undefined>;
+
+/** Makes a handler that keeps an element's text as one of a mark's fields. */
+export const fieldSetter =
+  (fileName: string, fields: MarkFields, key: string) =>
+  (text: string): void => {
+    // A copy, since a part of a string keeps the whole piece of the file in memory.
+    if (fields.set(key, Buffer.from(text.trim()).toString()).size > FILE_LIMITS.columns)
+      throw new IntakeError(fileName, `a mark may have at most ${formatCount(FILE_LIMITS.columns)} fields`);
+  };
+
+export const featureOf = (geometry: object | null, fields: MarkFields): object => ({
+  type: "Feature",
+  geometry,
+  properties: Object.fromEntries([...fields].filter(([, value]) => value !== undefined)),
+});
