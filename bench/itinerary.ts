@@ -2,11 +2,11 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Command } from "commander";
 import { parse } from "csv-parse/sync";
-import type { Plan, Problem } from "../shared/math/orienteering/problem.ts";
+import type { Problem, Solution } from "../shared/math/orienteering/problem.ts";
 import { solveOrienteering } from "../shared/math/orienteering/solve.ts";
 import { fromUsersFolder } from "./support/command.ts";
 
-/** One setting for every instance. */
+/** For each tour. One setting serves every instance. */
 const STEPS = 50_000_000;
 
 const familyOf = (instance: string) => (instance.startsWith("pr") ? "Cordeau" : "Solomon");
@@ -16,7 +16,7 @@ const familyOf = (instance: string) => (instance.startsWith("pr") ? "Cordeau" : 
  * Point 0 is the start and the end. Distances are rounded down to `1 / ticks`, and times are counted in such
  * ticks, so that the sums are exact.
  */
-function readInstance(path: string, ticks: number): Problem {
+function readInstance(path: string, ticks: number, tours: number): Problem {
   const lines = readFileSync(path, "utf8").trim().split("\n").slice(2);
   const points = lines.map((line) => {
     const [, x, y, visit, score, ...rest] = line.trim().split(/\s+/).map(Number);
@@ -24,16 +24,17 @@ function readInstance(path: string, ticks: number): Problem {
     return { x, y, score, duration: visit * ticks, earliest: earliest * ticks, latest: latest * ticks };
   });
   return {
-    stops: points.slice(1).map(({ score, duration, earliest, latest }, index) => ({
-      place: index + 1,
-      score,
-      duration,
-      windows: [[earliest, latest + duration]],
-    })),
-    start: 0,
-    end: 0,
-    from: 0,
-    until: points[0].latest,
+    places: points.length,
+    stops: Array.from({ length: tours }, (_, tour) =>
+      points.slice(1).map(({ score, duration, earliest, latest }, index) => ({
+        place: index + 1,
+        tour,
+        score,
+        duration,
+        windows: [[earliest, latest + duration] as const],
+      })),
+    ).flat(),
+    tours: Array(tours).fill({ start: 0, end: 0, from: 0, until: points[0].latest }),
     travelTime: (from, to) =>
       Math.floor(
         ticks * Math.sqrt((points[from].x - points[to].x) ** 2 + (points[from].y - points[to].y) ** 2),
@@ -41,57 +42,80 @@ function readInstance(path: string, ticks: number): Problem {
   };
 }
 
-/** Walks the plan again, so that the score printed owes nothing to the solver's own sums. */
-function checkedScore({ stops, travelTime, until }: Problem, plan: Plan | null): number {
-  const route = (plan?.visits ?? []).map((visit) => stops[visit.stop]);
-  let time = 0;
-  let at = 0;
-  for (const { place, duration, windows } of route) {
-    time = Math.max(time + travelTime(at, place), windows[0][0]) + duration;
-    if (time > windows[0][1]) throw new Error(`Point ${place} is visited too late.`);
-    at = place;
+/** Walks the tours again, so that the score printed owes nothing to the solver's own sums. */
+function checkedScore({ stops, travelTime, tours }: Problem, solution: Solution): number {
+  const scores = new Map<number, number>();
+  for (const tour of solution.tours) {
+    let time = 0;
+    let at = 0;
+    for (const { place, duration, windows, score } of tour.map((stop) => stops[stop])) {
+      time = Math.max(time + travelTime(at, place), windows[0][0]) + duration;
+      if (time > windows[0][1]) throw new Error(`Point ${place} is visited too late.`);
+      scores.set(place, score);
+      at = place;
+    }
+    if (time + travelTime(at, 0) > tours[0].until) throw new Error("A tour ends too late.");
   }
-  if (time + travelTime(at, 0) > until) throw new Error("The route ends too late.");
-  return [...new Set(route)].reduce((sum, stop) => sum + stop.score, 0);
+  return [...scores.values()].reduce((sum, score) => sum + score, 0);
 }
 
-function solveInstance(folder: string, instance: string, bestKnown: number, steps: number) {
-  const family = familyOf(instance);
-  const problem = readInstance(join(folder, `${instance}.txt`), family === "Cordeau" ? 100 : 10);
+function solveInstance(folder: string, instance: string, tours: number, steps: number) {
+  const problem = readInstance(
+    join(folder, `${instance}.txt`),
+    familyOf(instance) === "Cordeau" ? 100 : 10,
+    tours,
+  );
   const before = process.cpuUsage();
-  const plan = solveOrienteering(problem, steps);
+  const solution = solveOrienteering(problem, steps * tours);
   const { user, system } = process.cpuUsage(before);
-  const score = checkedScore(problem, plan);
-  return { instance, family, score, bestKnown, gap: 1 - score / bestKnown, seconds: (user + system) / 1e6 };
+  return { score: checkedScore(problem, solution), seconds: (user + system) / 1e6 / tours };
+}
+
+function bestKnownIn(folder: string) {
+  const rowsOf = (file: string) =>
+    parse<Record<string, string>>(readFileSync(join(folder, file)), { columns: true });
+  return [
+    ...rowsOf("best_known.csv").map((row) => ({
+      instance: row.instance,
+      tours: 1,
+      best: Number(row.best_known),
+    })),
+    ...rowsOf("cordeau_teams.csv")
+      .map((row) => ({ instance: row.instance, tours: Number(row.m), best: Number(row.BKS) }))
+      .filter(({ tours }) => tours > 1),
+  ];
 }
 
 const percent = (share: number) => `${(100 * share).toFixed(2)}%`;
 
 new Command()
   .description(
-    "measure the itinerary solver's gap to the best known scores of orienteering with time windows",
+    "measure the planner's solver against the best known scores of team orienteering with time windows",
   )
-  .argument("<folder>", "the Solomon and Cordeau instances, with best_known.csv", fromUsersFolder)
-  .option("--steps <n>", "the solver's steps for each instance", Number, STEPS)
-  .option("--only <pattern>", "a regular expression for the instances' names", "")
+  .argument(
+    "<folder>",
+    "the Solomon and Cordeau instances, with best_known.csv and cordeau_teams.csv",
+    fromUsersFolder,
+  )
+  .option("--steps <n>", "the solver's steps for each tour", Number, STEPS)
+  .option("--only <pattern>", "a regular expression for names such as pr05x3, which has 3 tours", "")
   .action((folder: string, { steps, only }: { steps: number; only: string }) => {
-    const known = parse<Record<string, string>>(readFileSync(join(folder, "best_known.csv")), {
-      columns: true,
-    });
-    const results = known
-      .filter(({ instance }) => new RegExp(only).test(instance))
-      .map((row) => {
-        const result = solveInstance(folder, row.instance, Number(row.best_known), steps);
-        const { instance, score, bestKnown, gap, seconds } = result;
-        console.log(`${instance}\t${score} of ${bestKnown}\t${percent(gap)}\t${seconds.toFixed(2)} s`);
-        return result;
+    const results = bestKnownIn(folder)
+      .filter(({ instance, tours }) => new RegExp(only).test(`${instance}x${tours}`))
+      .map(({ instance, tours, best }) => {
+        const { score, seconds } = solveInstance(folder, instance, tours, steps);
+        const gap = 1 - score / best;
+        console.log(
+          `${instance}x${tours}\t${score} of ${best}\t${percent(gap)}\t${seconds.toFixed(2)} s a tour`,
+        );
+        return { set: `${familyOf(instance)}, ${tours > 1 ? "several tours" : "one tour"}`, gap, seconds };
       });
-    for (const family of new Set(results.map((result) => result.family))) {
-      const own = results.filter((result) => result.family === family);
+    for (const set of new Set(results.map((result) => result.set))) {
+      const own = results.filter((result) => result.set === set);
       const gap = own.reduce((sum, result) => sum + result.gap, 0) / own.length;
       const slowest = Math.max(...own.map((result) => result.seconds));
       console.log(
-        `${family}: mean gap ${percent(gap)} on ${own.length} instances, at most ${slowest.toFixed(2)} s of CPU each`,
+        `${set}: mean gap ${percent(gap)} on ${own.length} instances, at most ${slowest.toFixed(2)} s of CPU a tour`,
       );
     }
   })

@@ -1,6 +1,6 @@
 /** States what makes a good day as an orienteering problem, and solves it. */
 import { type Kind, kindInfo } from "../../domain/kinds.ts";
-import type { Plan, Problem, Stop } from "../../math/orienteering/problem.ts";
+import type { Problem, Stop } from "../../math/orienteering/problem.ts";
 import { solveOrienteering } from "../../math/orienteering/solve.ts";
 import { strengthAt } from "../auto/candidates/links.ts";
 import type { Model } from "../model/model.ts";
@@ -108,6 +108,7 @@ function stopsOf(
     if (!names.includes(name)) groups[names.push(name) - 1] = sharesOf(choice, parameters, familyCount);
     return {
       place: point,
+      tour: 0,
       score: scoreOf(choice, parameters),
       duration: candidate.availability.minutes,
       windows: visit.windows,
@@ -151,8 +152,8 @@ export function bestSchedule(
   const familyCount = new Set(families.filter((_, point) => !isFood[point])).size;
   const { stops, groups } = stopsOf(choices, parameters, familyCount);
 
-  function transitionCost(from: number, to: number): number {
-    const [here, there] = [stops[from].place, stops[to].place];
+  function transitionCost(here: number, there: number): number {
+    if (here >= start || there >= start) return 0;
     const isRepeat = families[here] === families[there] && families[here] !== "null";
     const monotony =
       isFood[here] && isFood[there]
@@ -160,7 +161,7 @@ export function bestSchedule(
         : isRepeat
           ? parameters.costs.sameKindInARow
           : 0;
-    const lesser = Math.max(0, Math.min(1, stops[from].score, stops[to].score));
+    const lesser = Math.max(0, Math.min(1, all[here].preference, all[there].preference));
     const habit = parameters.scores.usualNext * lesser * (usualNext[here]?.get(all[there].place) ?? 0);
     return costShare * (parameters.costs.stop + (familyCount > 1 ? monotony : 0) - habit);
   }
@@ -168,17 +169,21 @@ export function bestSchedule(
   const problem: Problem = {
     stops,
     groups,
-    start,
-    end: outing.end && end,
-    from: 0,
-    until: outing.day.minutes,
+    places: points.length,
+    tours: [{ start, end: outing.end && end, from: 0, until: outing.day.minutes }],
     travelTime,
-    travelCost: (from, to) => costShare * legCost(minutes[from][to], parameters),
+    travelCost: (from, to) => costShare * legCost(minutes[from][to], parameters) + transitionCost(from, to),
     waitCost: costShare * parameters.costs.waitMinute,
-    transitionCost,
   };
-  const { visits, finish } = solveOrienteering(problem, steps) as Plan;
-  const timed = visits.map(({ stop, arrive, leave }) => ({ ...choices[stop], arrive, leave }));
+  let [at, time] = [start, 0];
+  const timed = solveOrienteering(problem, steps).tours[0].map((stop) => {
+    const { place, duration, windows } = stops[stop];
+    const reached = time + travelTime(at, place);
+    const [opens] = windows.find(([, closes]) => reached + duration <= closes) ?? [0];
+    [at, time] = [place, Math.max(opens, reached) + duration];
+    return { ...choices[stop], arrive: time - duration, leave: time };
+  });
+  const finish = time + (outing.end ? travelTime(at, end) : 0);
   const visited = timed.filter(({ candidate }) => !candidate.isFreeTime);
   return {
     leave: visited.length > 0 ? Math.max(0, visited[0].arrive - travelTime(start, visited[0].point)) : 0,

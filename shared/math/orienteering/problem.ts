@@ -1,160 +1,66 @@
-/** One way to visit a place. Times are in any one unit. */
+/** One way to visit a place, on one tour. Times are whole numbers in any one unit, on that tour's own clock. */
 export interface Stop {
-  /** Stops that share a place, such as its lunch and its dinner, are alternatives: at most one is chosen. */
+  /** Stops that share a place, such as its lunch and its dinner, or its Monday and its Tuesday, are alternatives. */
   place: number;
+  /** An index into the problem's `tours`. */
+  tour: number;
   score: number;
   duration: number;
-  /** The whole visit lies inside one of these. */
+  /** The whole visit lies inside one of these. A booking is a window as long as the visit. */
   windows: readonly (readonly [opens: number, closes: number])[];
   /** An index into the problem's `groups`. */
   group?: number;
-  /** A plan with more required stops beats any plan with fewer. Windows and caps still hold. */
+  /** A solution with more required stops beats any with fewer. Every other rule still holds. */
   required?: boolean;
 }
 
-/** Orienteering with time windows: choose and order the stops that are worth most in the time there is. */
-export interface Problem {
-  stops: readonly Stop[];
-  /** The place where the route starts. */
+/** What one tour, such as a day of a trip, must keep to. */
+export interface TourLimits {
+  /** A place. */
   start: number;
-  /** Without it, the route ends at its last stop. */
+  /** Without it, the tour ends at its last stop. */
   end?: number;
   from: number;
   until: number;
-  /** Between two places. A detour must never be quicker than the direct way. */
-  travelTime(from: number, to: number): number;
-  /**
-   * For each group, the share of its score that its best stop earns, then its second best, and so on.
-   * The number of shares is the group's cap: `[1]` is one lunch, and `[1, 0.5]` is two churches at most.
-   */
-  groups?: readonly (readonly number[])[];
-  /** The score lost on the way between two places. */
-  travelCost?(from: number, to: number): number;
-  /** The score lost for each unit of time spent waiting, also before the first stop. Travel must cost no less. */
-  waitCost?: number;
-  /** The score lost when one stop directly follows another. Both are indexes into `stops`. */
-  transitionCost?(from: number, to: number): number;
-}
-
-export interface Plan {
-  /** `stop` is an index into the problem's `stops`. `arrive` is when the visit starts, after any wait. */
-  visits: { stop: number; arrive: number; leave: number }[];
-  /** When the route reaches its end. */
-  finish: number;
-  /** The scores earned, less the costs. */
-  value: number;
+  /** For the sum of its legs' `effort`. */
+  maxEffort?: number;
+  maxStops?: number;
 }
 
 /**
- * A problem as columns. Each window of each stop is a node of its own, so that the search knows only one
- * window a node. The last two nodes are the start and the end.
+ * Team orienteering with time windows: share out among some tours, and order, the stops that are worth most in the time
+ * that there is. No place is visited twice.
  */
-export interface Graph {
-  size: number;
-  start: number;
-  end: number;
-  stop: Int32Array;
-  /** Numbered from 0, below `size`. */
-  place: Int32Array;
-  /** -1 for none. */
-  group: Int32Array;
-  score: Float64Array;
-  /** For a required stop, more than all else in a plan can be worth; otherwise 0. */
-  bonus: Float64Array;
-  duration: Float64Array;
-  /** The earliest and the latest time at which the visit may start. */
-  earliest: Float64Array;
-  latest: Float64Array;
-  /** Both are read at `from * size + to`. */
-  travel: Float64Array;
-  cost: Float64Array;
-  /** The same at `to * size + from`, so that the ways into one node share cache lines. */
-  travelInto: Float64Array;
-  costInto: Float64Array;
-  /** The nodes that can follow each node, by the time that it takes to reach and visit them. */
-  successors: Int32Array[];
-  groups: readonly (readonly number[])[];
-  waitCost: number;
+export interface Problem {
+  /** Places are numbered from 0, below this. */
+  places: number;
+  stops: readonly Stop[];
+  /** The direct way from each one's start to its end must be within its limits. */
+  tours: readonly TourLimits[];
+  /** Between two places. Where a detour is quicker than the direct way, solutions stay feasible but may be poorer. */
+  travelTime(from: number, to: number): number;
+  /** The score lost on the way between two places. */
+  travelCost?(from: number, to: number): number;
+  /** What a leg uses of a tour's `maxEffort`, such as the metres on foot. */
+  effort?(from: number, to: number): number;
+  /** The score lost for each unit of time spent waiting, also before the first stop. Travel must cost no less. */
+  waitCost?: number;
+  /**
+   * For each group, the share of its score that its best stop earns, then its second best, and so on. The number of
+   * shares is the group's cap: `[1]` is one lunch, and `[1, 0.5]` is two churches at most. A group lies within one tour.
+   */
+  groups?: readonly (readonly number[])[];
+  /** Lists of places. Those of a list that are visited come in its order, from tour to tour too. A place is in one at most. */
+  sequences?: readonly (readonly number[])[];
+  /** From 0 to 1: the score lost for each point by which a tour earns less than its share, going by its length. */
+  fairness?: number;
+  /** For each tour, places in order. The search starts from these, and returns nothing worse. */
+  initial?: readonly (readonly number[])[];
 }
 
-type Node = Omit<Stop, "windows"> & { stop: number; earliest: number; latest: number };
-
-/** Leaves out the windows that no route can use. */
-function nodesOf({ stops, start, end, from, until, travelTime }: Problem): Node[] {
-  const visits = stops.flatMap(({ windows, ...stop }, index) => {
-    const reached = from + travelTime(start, stop.place);
-    const left = until - (end === undefined ? 0 : travelTime(stop.place, end));
-    return windows
-      .map(([opens, closes]) => ({
-        ...stop,
-        stop: index,
-        earliest: Math.max(opens, reached),
-        latest: Math.min(closes, left) - stop.duration,
-      }))
-      .filter((node) => node.earliest <= node.latest);
-  });
-  const terminal = { stop: -1, score: 0, duration: 0, earliest: from, latest: until };
-  return [...visits, { ...terminal, place: start }, { ...terminal, place: end ?? start }];
-}
-
-export function graphOf(problem: Problem): Graph {
-  const { travelCost, waitCost = 0, groups = [], transitionCost } = problem;
-  const nodes = nodesOf(problem);
-  const size = nodes.length;
-  const [start, end] = [size - 2, size - 1];
-  const travel = new Float64Array(size * size);
-  const cost = new Float64Array(size * size);
-  const travelInto = new Float64Array(size * size);
-  const costInto = new Float64Array(size * size);
-  let largestCost = 0;
-  for (let from = 0; from < end; from++) {
-    for (let to = 0; to < (problem.end === undefined ? end : size); to++) {
-      const leg = from * size + to;
-      travel[leg] = problem.travelTime(nodes[from].place, nodes[to].place);
-      cost[leg] = travelCost?.(nodes[from].place, nodes[to].place) ?? 0;
-      if (transitionCost && from < start && to < start)
-        cost[leg] += transitionCost(nodes[from].stop, nodes[to].stop);
-      travelInto[to * size + from] = travel[leg];
-      costInto[to * size + from] = cost[leg];
-      largestCost = Math.max(largestCost, Math.abs(cost[leg]));
-    }
-  }
-
-  const column = (read: (node: Node) => number) => Float64Array.from(nodes, read);
-  const places = nodes.map((node) => node.place);
-  const place = Int32Array.from(places, (id) => places.indexOf(id));
-  const duration = column((node) => node.duration);
-  const earliest = column((node) => node.earliest);
-  const latest = column((node) => node.latest);
-  const successors = nodes.map((_, from) => {
-    const row = travel.subarray(from * size);
-    const able: number[] = [];
-    for (let to = 0; to < start; to++) {
-      if (earliest[from] + duration[from] + row[to] <= latest[to]) able.push(to);
-    }
-    return Int32Array.from(able.sort((a, b) => row[a] + duration[a] - row[b] - duration[b]));
-  });
-  const allScores = nodes.reduce((sum, node) => sum + Math.abs(node.score), 0);
-  const allCosts = size * largestCost + waitCost * (problem.until - problem.from);
-  const bonus = 1 + 2 * (allScores * Math.max(1, ...groups.flat()) + allCosts);
-  return {
-    size,
-    start,
-    end,
-    stop: Int32Array.from(nodes, (node) => node.stop),
-    place,
-    group: Int32Array.from(nodes, (node) => node.group ?? -1),
-    score: column((node) => node.score),
-    bonus: column((node) => (node.required ? bonus : 0)),
-    duration,
-    earliest,
-    latest,
-    travel,
-    cost,
-    travelInto,
-    costInto,
-    successors,
-    groups,
-    waitCost,
-  };
+export interface Solution {
+  /** For each tour, indexes into the problem's `stops`, in order. */
+  tours: number[][];
+  /** The scores earned, less the costs. */
+  value: number;
 }
