@@ -10,7 +10,8 @@ const DETOUR = 1.3;
 
 /** The minutes lost at both ends of a leg, as in parking, and the speed between them. */
 type Pace = readonly [setupMinutes: number, kmPerHour: number];
-const ON_FOOT: Pace = [0, 4.8];
+export const WALKING_KM_PER_HOUR = 4.8;
+const ON_FOOT: Pace = [0, WALKING_KM_PER_HOUR];
 
 /**
  * A leg takes the quickest of its mode's paces: nobody drives to the next door, and a long drive leaves the streets.
