@@ -29,7 +29,7 @@ export const bboxOption = (): Option =>
     bboxArgument,
   );
 
-/** What a refusal of a city's files may ask for, so every command that reads a city has them. */
+/** How to read a city's files. Error messages suggest these options, so every command that reads files takes them. */
 export type FileOptions = Omit<ReadOptions, "as">;
 
 export const fileOptionsOf = ({

@@ -17,7 +17,7 @@ export interface ConnectionOptions {
   json?: boolean;
 }
 
-/** `beforeCommit` is for an import of a local city's folder, which `serve` then knows to have been read. */
+/** `beforeCommit` records that a local city's folder was imported, so that `serve` doesn't import it again. */
 export type UseCity<Result> = (
   client: Client,
   city: string,
@@ -93,7 +93,10 @@ async function useServer<Result>(
   return use(createClient({ url, key: key.trim() }), city);
 }
 
-/** Health fails while no model can be loaded, which is just when a rollback is needed; the description never does. */
+/**
+ * The city's name. `/v1/health` fails while no model loads, which is when a rollback is needed, so OpenAPI is the
+ * fallback.
+ */
 async function cityAt(url: string): Promise<string> {
   let name: unknown;
   try {

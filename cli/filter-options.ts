@@ -2,10 +2,10 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import type { Filters, Presentation } from "../shared/engine/pipeline/query.ts";
 import { queryFilters } from "../shared/service/routes/filter-fields.ts";
 
-type Field = keyof (Filters & Presentation);
+type FilterField = keyof (Filters & Presentation);
 
 /** Each is read as the same parameter of a URL is. */
-const OPTIONS: Record<Field, { flags: string; help: string; repeats?: true }> = {
+const OPTIONS: Record<FilterField, { flags: string; help: string; repeats?: true }> = {
   near: { flags: "--near <lat,lon[,metres]>", help: "only within this circle" },
   bbox: { flags: "--bbox <west,south,east,north>", help: "only within this box" },
   kinds: { flags: "--kind <name>", help: "only this kind, such as cafe", repeats: true },
@@ -24,9 +24,9 @@ const OPTIONS: Record<Field, { flags: string; help: string; repeats?: true }> = 
   attributes: { flags: "--show <attribute>", help: "give only this attribute in JSON", repeats: true },
   language: { flags: "--language <tag>", help: "give names in this language, such as en" },
 };
-const FIELDS = Object.keys(OPTIONS) as Field[];
+const FIELDS = Object.keys(OPTIONS) as FilterField[];
 
-function optionFor(field: Field): Option {
+function optionFor(field: FilterField): Option {
   const { flags, help, repeats } = OPTIONS[field];
   return new Option(flags, repeats ? `${help}; may be repeated` : help).argParser<string | string[]>(
     (text, earlier) => {

@@ -40,9 +40,9 @@ export async function runProgram(args: string[]): Promise<void> {
   // The SDK is bundled at a release that supports this Node, so its advice to upgrade is not the user's to follow.
   process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= "true";
   process.on("uncaughtException", fail);
-  // Whoever was reading has had enough, as `head` does. The command's work goes on.
+  // A reader such as `head` may close the pipe early. The command still finishes its work.
   process.stdout.on("error", (error) => error.code === "EPIPE" || fail(error));
-  // Nor does a server end because its log is on a disk that has filled up.
+  // A server must not end because its log is on a full disk.
   process.stderr.on("error", () => {});
   try {
     await (await createProgram(args[0])).parseAsync(args, { from: "user" });

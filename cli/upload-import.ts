@@ -28,7 +28,7 @@ export interface Imported {
   rebuild: Rebuild;
 }
 
-/** What else lies in a city's folder stays on this machine. */
+/** The files that will be read. Other files in a city's folder are never uploaded. */
 export async function filesToImport(paths: readonly string[], options: ImportOptions): Promise<DiskFile[]> {
   const found = await inputFiles(paths);
   const notes: string[] = [];
@@ -78,7 +78,7 @@ function waitForImport(client: Client, id: string, rebuildId: string): Promise<I
   });
 }
 
-/** Earlier rejected rows may be half mended by now, so they are never overwritten unasked. */
+/** A name that is not taken, since the user may be correcting an earlier file of rejected rows. */
 function newRejectedPath(): string {
   for (let number = 1; ; number++) {
     const path = number === 1 ? "rejected-rows.csv" : `rejected-rows-${number}.csv`;

@@ -44,7 +44,7 @@ const EDITS = [
   [
     "shared/engine/methods/neighbours/strategies.ts",
     /const STRATEGIES = \{\n/,
-    "anyone: strategy<null>({ levels: [], weighting: COSINE, candidates: everyone, lack: () => null }),",
+    "anyone: strategy<null>({ levels: [], weighting: COSINE, candidates: everyone, missingData: () => null }),",
   ],
 ];
 

@@ -15,7 +15,7 @@ import { DATE_ORDERS } from "../../shared/intake/options.ts";
 import { numberFromText } from "../../shared/service/routes/fields.ts";
 import { novelty } from "../../shared/service/routes/method-fields.ts";
 import { commaList, integerArgument } from "../arguments.ts";
-import { checkReportPath, type Outcome, present } from "../evaluate/outputs.ts";
+import { checkReportPath, type ProtocolResult, present } from "../evaluate/outputs.ts";
 import {
   type CommonOptions,
   runJudged,
@@ -64,7 +64,7 @@ const heldOutOptions = (): Option[] => [
   new Option("--users <n>", "test a random sample of this many users").argParser(countUpTo(Infinity)),
 ];
 
-/** What decided the figures. Files are named without their folders, since reports get passed around. */
+/** The command as a report quotes it. Files are named without their folders, since reports get passed around. */
 function commandLineOf(command: Command): string {
   const settings = command.options.flatMap((option) => {
     const name = option.attributeName();
@@ -77,7 +77,7 @@ function commandLineOf(command: Command): string {
 function protocol<Options extends CommonOptions>(
   name: string,
   description: string,
-  run: (cityPath: string, options: Options) => Promise<Outcome | null>,
+  run: (cityPath: string, options: Options) => Promise<ProtocolResult | null>,
   options: Option[],
 ): Command {
   const command = new Command(name).description(description).argument("<city>", "the city's folder");
@@ -141,7 +141,7 @@ export function evaluateCommand(): Command {
           .default(DEFAULT_SIZES, DEFAULT_SIZES.join()),
       ],
     ),
-    protocol("survey", "how well each measure foretells people's ratings of a few places", runSurvey, [
+    protocol("survey", "how well each measure predicts people's ratings of a few places", runSurvey, [
       new Option("--test <file>", "the survey: user_id, place_id, rating").makeOptionMandatory(),
       measuresOption(),
       oneOf("--divisor <form>", "what scores are divided by", Object.keys(DIVISORS)).default("absolute"),

@@ -13,7 +13,7 @@ import { withProgress } from "../progress.ts";
 import { filesToImport, type Imported, uploadAndWait } from "../upload-import.ts";
 import { describeRebuild } from "../wait.ts";
 
-interface Options extends ConnectionOptions, ImportOptions {
+interface ImportCommandOptions extends ConnectionOptions, ImportOptions {
   dryRun?: boolean;
   rejected?: string;
 }
@@ -26,11 +26,11 @@ function tablesArgument(text: string, earlier: Table[] = []): Table[] {
   return TABLES.filter((table) => earlier.includes(table) || names.includes(table));
 }
 
-function importOptionsOf({ as, replace, skipInvalid, ...options }: Options): ImportOptions {
+function importOptionsOf({ as, replace, skipInvalid, ...options }: ImportCommandOptions): ImportOptions {
   return { ...fileOptionsOf(options), as, replace, skipInvalid };
 }
 
-async function dryRun(files: DiskFile[], options: Options): Promise<void> {
+async function dryRun(files: DiskFile[], options: ImportCommandOptions): Promise<void> {
   const hasPlaces = (await planFiles(files, options, [])).some(({ table }) => table === "places");
   async function knownPlaces() {
     note(
@@ -51,7 +51,7 @@ async function dryRun(files: DiskFile[], options: Options): Promise<void> {
   if (!options.json) say("This was a dry run: nothing was stored.");
 }
 
-async function runImport(paths: string[], options: Options): Promise<void> {
+async function runImport(paths: string[], options: ImportCommandOptions): Promise<void> {
   // Before a city is reached, so that a mistyped path leaves no data folder behind.
   const files = await filesToImport(paths, options);
   if (options.dryRun) return dryRun(files, options);

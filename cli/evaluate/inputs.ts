@@ -33,11 +33,11 @@ import { withProgress } from "../progress.ts";
 import { placeIn, readAnswers } from "./answers.ts";
 
 /** `encoding` and `dateOrder` hold for every file that the command reads. */
-export type FileOptions = Pick<ReadOptions, "encoding" | "dateOrder">;
+export type DecodingOptions = Pick<ReadOptions, "encoding" | "dateOrder">;
 
 export async function readCity(
   path: string,
-  { encoding, dateOrder }: FileOptions,
+  { encoding, dateOrder }: DecodingOptions,
 ): Promise<{ city: City; report: ImportReport }> {
   const { city, report } = await withProgress("reading", (onProgress) =>
     loadCity(path, { encoding, dateOrder, onProgress }),
@@ -52,13 +52,17 @@ async function oneFile(path: string): Promise<DiskFile> {
   return file;
 }
 
-export async function readAnswerFile(path: string, city: City, { encoding }: FileOptions): Promise<Answers> {
+export async function readAnswerFile(
+  path: string,
+  city: City,
+  { encoding }: DecodingOptions,
+): Promise<Answers> {
   const { answers, notes } = await readAnswers(await oneFile(path), city, { encoding });
   for (const text of notes) note(text);
   return answers;
 }
 
-interface SplitOptions extends FileOptions {
+interface SplitOptions extends DecodingOptions {
   test?: string;
   /** By time where the city has times, unless given. */
   split?: "time" | "random";
@@ -71,7 +75,7 @@ interface SplitOptions extends FileOptions {
 async function readCityAndTest(
   path: string,
   test: string,
-  options: FileOptions,
+  options: DecodingOptions,
 ): Promise<{ city: City; file: DiskFile }> {
   const file = await oneFile(test);
   const { city, report } = await readCity(path, options);
@@ -127,7 +131,7 @@ const LATER_VISITS = {
 /** The city to train on, and the visits after it: those of the files, or else the last 20% of its own. */
 export async function readLaterVisits(
   path: string,
-  { test, history, encoding, dateOrder }: FileOptions & { test?: string; history?: string },
+  { test, history, encoding, dateOrder }: DecodingOptions & { test?: string; history?: string },
 ): Promise<{ training: City; laterVisits: LaterVisit[] }> {
   if (test === undefined) {
     if (history !== undefined) throw new Error("--history needs --test.");

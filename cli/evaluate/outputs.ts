@@ -10,15 +10,17 @@ export interface OutputOptions {
 }
 
 /** The plotting library is loaded only for a report. */
-type Figures = typeof import("../../shared/evaluation/report/figures.ts");
+type FiguresModule = typeof import("../../shared/evaluation/report/figures.ts");
 
-export interface Outcome {
+export interface ProtocolResult {
   result: object;
   summary: Summary;
-  figures(all: Figures): Figure[];
+  figures(all: FiguresModule): Figure[];
 }
 
-/** Before the work, which may take minutes, and so that a slip of the hand can't overwrite a data file. */
+/**
+ * Checked first, since the work may take minutes. Requiring .html keeps a typing error from overwriting a data file.
+ */
 export async function checkReportPath(path: string): Promise<void> {
   if (!/\.html?$/i.test(path)) throw new Error(`--report ${path}: the name must end in .html.`);
   await access(dirname(path), constants.W_OK).catch(() => {
@@ -44,7 +46,7 @@ function printSummary({ lead, tables, notes }: Summary): void {
 /** `source` heads the report, and says what was run. */
 export async function present(
   source: string,
-  { result, summary, figures }: Outcome,
+  { result, summary, figures }: ProtocolResult,
   options: OutputOptions,
 ): Promise<void> {
   if (options.json) printJson(result);

@@ -24,10 +24,10 @@ import { buildOnWorkers } from "../../shared/jobs/workers.ts";
 import { note, printJson, say } from "../output.ts";
 import { withSteps } from "../progress.ts";
 import { questionnaireCsv } from "./answers.ts";
-import { type FileOptions, readAnswerFile, readCity, readLaterVisits, readSplit } from "./inputs.ts";
-import type { Outcome, OutputOptions } from "./outputs.ts";
+import { type DecodingOptions, readAnswerFile, readCity, readLaterVisits, readSplit } from "./inputs.ts";
+import type { OutputOptions, ProtocolResult } from "./outputs.ts";
 
-export type CommonOptions = FileOptions & OutputOptions & { test?: string; seed: number };
+export type CommonOptions = DecodingOptions & OutputOptions & { test?: string; seed: number };
 type MeasureOptions = CommonOptions & { similarity: Similarity[] };
 type HeldOutOptions = CommonOptions & { as?: PreferenceSource; users?: number };
 
@@ -48,7 +48,10 @@ async function neighbourModelOf(city: City): Promise<NeighbourModel> {
   return { ...indexed, neighbourIndex: await buildNeighbourIndex(indexed, CONTEXT) };
 }
 
-export async function runLists(path: string, options: MeasureOptions & { folds: number }): Promise<Outcome> {
+export async function runLists(
+  path: string,
+  options: MeasureOptions & { folds: number },
+): Promise<ProtocolResult> {
   const { city } = await readCity(path, options);
   const { similarity: similarities, folds, seed } = options;
   const result = await withSteps((onProgress) =>
@@ -60,7 +63,7 @@ export async function runLists(path: string, options: MeasureOptions & { folds: 
 export async function runSurvey(
   path: string,
   options: MeasureOptions & Pick<SurveyOptions, "divisor"> & { test: string },
-): Promise<Outcome> {
+): Promise<ProtocolResult> {
   const { city } = await readCity(path, options);
   const survey = await readAnswerFile(options.test, city, options);
   const { similarity: similarities, divisor } = options;
@@ -74,7 +77,7 @@ export async function runSurvey(
 export async function runJudged(
   path: string,
   options: MeasureOptions & { survey: string; questionnaire?: string },
-): Promise<Outcome | null> {
+): Promise<ProtocolResult | null> {
   const { test, questionnaire } = options;
   if (test === undefined && questionnaire === undefined) {
     throw new Error(
@@ -108,7 +111,7 @@ export async function runJudged(
 export async function runNeighbours(
   path: string,
   options: HeldOutOptions & { k: number[]; preferences: PreferenceSource; strategy?: StrategyName[] },
-): Promise<Outcome> {
+): Promise<ProtocolResult> {
   const { k: sizes, strategy: strategies, preferences, users, seed, as = preferences } = options;
   const { training, testUsers } = await readSplit(path, {
     ...options,
@@ -130,7 +133,7 @@ export async function runRanking(
   path: string,
   options: HeldOutOptions &
     RankingOptions["settings"] & { method: Method[]; novelty?: number[]; split?: "time" | "random" },
-): Promise<Outcome> {
+): Promise<ProtocolResult> {
   const {
     method: methods,
     similarity,
@@ -168,7 +171,7 @@ export async function runRanking(
 export async function runNext(
   path: string,
   options: CommonOptions & { history?: string; novelty: number; visits?: number },
-): Promise<Outcome> {
+): Promise<ProtocolResult> {
   const { training, laterVisits } = await readLaterVisits(path, options);
   const model = await buildOnWorkers(training, { onStep: (step) => note(`${step}…`) });
   const { novelty, visits, seed } = options;

@@ -1,27 +1,11 @@
+import homeCategories from "./home-categories.json" with { type: "json" };
 import type { Profile } from "./profile.ts";
 
 /**
  * Whole category names, as check-in apps spell them. "Apartment" and "house" are left out: in OpenStreetMap
  * they are holiday lodgings and historic houses.
  */
-const HOME_CATEGORIES = new Set([
-  "home",
-  "homes",
-  "home private",
-  "private home",
-  "private homes",
-  "private house",
-  "private residence",
-  "residence private",
-  "residential building",
-  "residential building apartment condo",
-  "apartment or condo",
-  "casa privada",
-  "casa privata",
-  "ev özel",
-  "maison privée",
-  "zuhause privat",
-]);
+const HOME_CATEGORIES = new Set(homeCategories);
 
 const wordsOf = (text: string): string =>
   text

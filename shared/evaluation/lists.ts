@@ -8,7 +8,7 @@ import { seededRandom, shuffle } from "../math/random.ts";
 import { gather, range, rowCount, rowLength, rowOf } from "../math/sparse.ts";
 import { createWorkspace } from "../math/workspace.ts";
 import { type ListCounts, listCountsOf, meanReciprocalRank, withoutList } from "./held-out-list.ts";
-import { EvaluationError, type Run, withProgress } from "./run.ts";
+import { EvaluationError, type ProtocolOptions, withProgress } from "./run.ts";
 import { mean, standardDeviation } from "./statistics.ts";
 
 const FEWEST_PLACES = 6;
@@ -16,9 +16,9 @@ const FEWEST_LISTS_PER_PLACE = 3;
 export const DEFAULT_FOLDS = 5;
 
 export const BASELINES = ["degree", "likes", "rating"] as const;
-type Ranker = Similarity | (typeof BASELINES)[number];
+type MeasureOrBaseline = Similarity | (typeof BASELINES)[number];
 
-interface ListsOptions extends Run {
+interface ListsOptions extends ProtocolOptions {
   similarities: readonly Similarity[];
   /** SimRank is rebuilt once for each. */
   folds: number;
@@ -28,14 +28,14 @@ interface ListsOptions extends Run {
 export interface ListsResult {
   profiles: number;
   /** The mean over lists of each list's mean reciprocal rank. */
-  mrr: Partial<Record<Ranker, number>>;
+  mrr: Partial<Record<MeasureOrBaseline, number>>;
   /** Over lists. */
-  standardDeviation: Partial<Record<Ranker, number>>;
+  standardDeviation: Partial<Record<MeasureOrBaseline, number>>;
   /** Null where no SimRank measure was run. */
   simRankFolds: number | null;
 }
 
-type Note = (ranker: Ranker, reciprocalRank: number) => void;
+type RecordRank = (ranker: MeasureOrBaseline, reciprocalRank: number) => void;
 
 /** Section 5.3 of the lists paper: each list in turn stands for a person, and each of its places is hidden in turn. */
 export async function evaluateLists(city: City, options: ListsOptions): Promise<ListsResult> {
@@ -43,8 +43,8 @@ export async function evaluateLists(city: City, options: ListsOptions): Promise<
   const counts = listCountsOf(city);
   const profiles = profileLists(city, counts);
   const similarities = [...new Set(options.similarities)];
-  const byRanker = new Map<Ranker, number[]>(similarities.map((name) => [name, []]));
-  const note: Note = (ranker, value) => {
+  const byRanker = new Map<MeasureOrBaseline, number[]>(similarities.map((name) => [name, []]));
+  const record: RecordRank = (ranker, value) => {
     if (!byRanker.has(ranker)) byRanker.set(ranker, []);
     byRanker.get(ranker)?.push(value);
   };
@@ -54,17 +54,17 @@ export async function evaluateLists(city: City, options: ListsOptions): Promise<
     const heldOut = withoutList(counts, list);
     for (const name of similarities) {
       const measure = MEASURES[name];
-      if (measure.kind !== "simrank") note(name, heldOut.meanReciprocalRank(measure));
+      if (measure.kind !== "simrank") record(name, heldOut.meanReciprocalRank(measure));
     }
     const members = rowOf(counts.placesOf, list);
     for (const [name, scores] of [["degree", heldOut.degrees] as const, ...baselines]) {
-      note(
+      record(
         name,
         meanReciprocalRank(members, counts.listed, () => scores),
       );
     }
   }
-  const simRankFolds = await evaluateSimRank(city, counts, profiles, { ...options, similarities }, note);
+  const simRankFolds = await evaluateSimRank(city, counts, profiles, { ...options, similarities }, record);
 
   const summary = (summarise: (values: number[]) => number) =>
     Object.fromEntries(Array.from(byRanker, ([ranker, values]) => [ranker, summarise(values)]));
@@ -107,7 +107,7 @@ async function evaluateSimRank(
   counts: ListCounts,
   profiles: readonly number[],
   { similarities, folds, seed, parallel, onProgress }: ListsOptions,
-  note: Note,
+  record: RecordRank,
 ): Promise<number | null> {
   const measures = new Map<Similarity, MeasureOf<"simrank">>();
   for (const name of similarities) {
@@ -137,7 +137,7 @@ async function evaluateSimRank(
             equalWeights,
             workspace,
           );
-        note(name, meanReciprocalRank(members, counts.listed, scoresWithout));
+        record(name, meanReciprocalRank(members, counts.listed, scoresWithout));
       }
     }
   }

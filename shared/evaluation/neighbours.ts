@@ -12,13 +12,13 @@ import { preferenceAt, preferenceColumn, totalsOf } from "../engine/methods/neig
 import { STRATEGIES } from "../engine/methods/neighbours/strategies.ts";
 import { startVotes } from "../engine/methods/neighbours/votes.ts";
 import type { NeighbourModel } from "../engine/model/neighbour-index.ts";
-import { EvaluationError, type Run, withProgress } from "./run.ts";
+import { EvaluationError, type ProtocolOptions, withProgress } from "./run.ts";
 import { sampleOf, type TestUser } from "./split.ts";
 import { ratio, sum } from "./statistics.ts";
 
 export const DEFAULT_SIZES = [1, 2, 5, 10, 20, 30, 50, 100, 150, 200, 300];
 
-interface NeighboursOptions extends Run {
+interface NeighboursOptions extends ProtocolOptions {
   preferences: PreferenceSource;
   /** The values of k. */
   sizes: readonly number[];
@@ -116,9 +116,9 @@ function variantsFor(model: NeighbourModel, asked: readonly StrategyName[] | und
   for (const strategy of new Set<StrategyName>(["all", ...(asked ?? STRATEGY_NAMES)])) {
     // Throws if a strategy that was asked for by name has data at no level.
     if (asked) settingsFor(model, { strategy });
-    const { levels, lack } = STRATEGIES[strategy];
+    const { levels, missingData } = STRATEGIES[strategy];
     for (const level of levels.length > 0 ? levels : [null]) {
-      const lacking = lack(model, level);
+      const lacking = missingData(model, level);
       if (lacking) skipped.push({ strategy, level, reason: `This city has no ${lacking}.` });
       else variants.push({ strategy, level });
     }
@@ -188,7 +188,7 @@ function summarise(errors: Float64Array, baseline: Float64Array, meanErrors: rea
   };
 }
 
-/** The mean of `errors` over the pairs for which both sides have one. */
+/** The mean of `errors` over the pairs where neither array is NaN. */
 function pooled(errors: ArrayLike<number>, others: ArrayLike<number>): { pairs: number; mae: number | null } {
   let pairs = 0;
   let total = 0;

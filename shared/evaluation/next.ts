@@ -14,7 +14,7 @@ import { EARTH_RADIUS_METERS } from "../math/geography.ts";
 import { findAscending, rowLength, rowOf } from "../math/sparse.ts";
 import { createWorkspace } from "../math/workspace.ts";
 import { topPlaces } from "./ranking.ts";
-import { EvaluationError, type Run, withProgress } from "./run.ts";
+import { EvaluationError, type ProtocolOptions, withProgress } from "./run.ts";
 import { type LaterVisit, sampleOf } from "./split.ts";
 import { mean } from "./statistics.ts";
 
@@ -26,7 +26,7 @@ const ANY_PLACE_DEPTH = 100;
 /** Added to a distance before it is squared, so that the same building is not infinitely near. */
 const DOORSTEP_METERS = 10;
 
-export interface NextOptions extends Run {
+export interface NextOptions extends ProtocolOptions {
   novelty: number;
   /** Score a sample of at most this many visits in each protocol. */
   visits?: number;

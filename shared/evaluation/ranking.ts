@@ -8,7 +8,7 @@ import type { Method, Query } from "../engine/pipeline/query.ts";
 import { ranksOf } from "../engine/pipeline/rank.ts";
 import { isErrand } from "../engine/places/content.ts";
 import { createWorkspace, type Workspace } from "../math/workspace.ts";
-import { EvaluationError, type Run, withProgress } from "./run.ts";
+import { EvaluationError, type ProtocolOptions, withProgress } from "./run.ts";
 import { newPlacesOf, sampleOf, type TestUser } from "./split.ts";
 import { discountedGain, mean, standardDeviation, sum } from "./statistics.ts";
 
@@ -16,7 +16,7 @@ const CUTOFF = 20;
 /** This share of all places, the most popular, are the best known. */
 const BEST_KNOWN_SHARE = 0.01;
 
-export interface RankingOptions extends Run {
+export interface RankingOptions extends ProtocolOptions {
   methods: readonly Method[];
   /** Settings for the methods that have them. */
   settings?: Pick<Query, "similarity" | "strategy" | "level" | "k" | "preferences">;

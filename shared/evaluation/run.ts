@@ -6,7 +6,7 @@ export class EvaluationError extends Error {
 /** Told the step under way, and how many of its parts are done. */
 export type OnProgress = (step: string, done: number, total: number) => void;
 
-export interface Run {
+export interface ProtocolOptions {
   /** Decides every random choice, so that the same command gives the same figures. */
   seed: number;
   onProgress: OnProgress;

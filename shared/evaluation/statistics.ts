@@ -5,7 +5,7 @@ export const ratio = (total: number, count: number): number | null => (count ===
 
 export const mean = (values: readonly number[]): number => sum(values) / values.length;
 
-/** Of the values themselves, not an estimate for a population that they were drawn from. */
+/** The population standard deviation: it divides by n, not n − 1. */
 export function standardDeviation(values: readonly number[]): number {
   const centre = mean(values);
   return Math.sqrt(mean(values.map((value) => (value - centre) ** 2)));

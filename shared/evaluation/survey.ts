@@ -51,7 +51,7 @@ export function opinionsIn(answers: ReadonlyMap<string, number | null>): Map<str
 export const respondentOf = (city: City, ratings: Map<string, number>) =>
   historyFromProfile(city, { ...emptyProfile(""), ratings }, false);
 
-/** Section 5.1 of the lists paper: how well each answer is foretold by the respondent's other answers. */
+/** Section 5.1 of the lists paper: how well each answer is predicted from the respondent's other answers. */
 export function evaluateSurvey(model: ListModel, survey: Answers, options: SurveyOptions): SurveyResult {
   const placeIds = new Set([...survey.values()].flatMap((answers) => [...answers.keys()]));
   const thorough = Array.from(survey.values(), opinionsIn).filter(({ size }) => 2 * size >= placeIds.size);

@@ -1,6 +1,6 @@
 /**
- * Computes a value once per object, and lets it go when the object goes.
- * Models are plain data, so their scratch arrays and derived tables hang on them this way.
+ * Computes a value once for each object, and keeps it until that object is garbage collected. Models are plain data,
+ * so this is how they get derived tables.
  */
 export function cachedPer<Owner extends object, Value>(
   compute: (owner: Owner) => Value,

@@ -12,5 +12,5 @@ export function withoutNoise(sum: number): number {
   return Math.round(sum * POWERS_OF_TEN[decimals]) / POWERS_OF_TEN[decimals];
 }
 
-/** A sum below this can't reach `value` by being rounded. */
+/** A safe lower bound: a sum below it is still below `value` after `withoutNoise`. */
 export const lessNoise = (value: number): number => value - Math.abs(value) * 1e-11 - RESIDUE;

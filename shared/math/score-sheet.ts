@@ -2,7 +2,7 @@ import type { Row } from "./projected-row.ts";
 import { lessNoise } from "./rounding.ts";
 import { SCATTER_CODE } from "./scatter-code.ts";
 import type { TopK } from "./top-k.ts";
-import { asDoubles, asFloats, ITEM_BYTES, workspaceFor } from "./wasm.ts";
+import { asDoubles, asFloats, ITEM_BYTES, memoryLayoutFor } from "./wasm.ts";
 
 interface Kernels {
   addRow(cells: number, values: number, count: number, weight: number): void;
@@ -16,7 +16,7 @@ export type ScoreSheet = ReturnType<typeof createSheet>;
  * part. A place's score is its sum times its factor.
  */
 export function createSheet(places: number) {
-  const { kernels, arrays } = workspaceFor<Kernels>(SCATTER_CODE)([
+  const { kernels, arrays } = memoryLayoutFor<Kernels>(SCATTER_CODE)([
     2 * places,
     2 * places,
     2 * places,
@@ -30,7 +30,9 @@ export function createSheet(places: number) {
   let count = 0;
   let factors: Float64Array | undefined;
 
-  /** For cells of `sums` that the caller wrote. Gives the address of their copy. */
+  /**
+   * Records cells of `sums` that the caller wrote directly. Returns where their numbers are in WebAssembly's memory.
+   */
   function noteCells(written: Uint32Array): number {
     const start = Math.min(count, places);
     cells.set(written, start);
@@ -68,12 +70,12 @@ export function createSheet(places: number) {
       );
     },
 
-    /** Visits once each of these places whose score, times the sign, may reach the threshold. */
+    /** Calls `visit` once for each place of `among` whose score, times `sign`, may be high enough to enter `best`. */
     scan(among: Uint32Array, sign: number, best: TopK, visit: (place: number) => void): void {
       const first = among.buffer === cells.buffer ? 0 : places;
       if (first > 0) cells.set(among, first);
       const end = cellsAt + ITEM_BYTES * (first + among.length);
-      // The best places repeat most, so a visited one's sum is hidden meanwhile.
+      // `among` has repeats. A visited place's sum is set to NaN until the scan ends, so that it is skipped.
       const visited: number[] = [];
       const hidden: number[] = [];
       for (let at = cellsAt + ITEM_BYTES * first; ; at += ITEM_BYTES) {

@@ -1,7 +1,7 @@
 import { AVERAGES_CODE } from "./averages-code.ts";
 import type { Bipartite } from "./projection.ts";
 import { rowCount } from "./sparse.ts";
-import { asFloats, ITEM_BYTES, workspaceFor } from "./wasm.ts";
+import { asFloats, ITEM_BYTES, memoryLayoutFor } from "./wasm.ts";
 
 /** The floats in a line of averages.wat, which is also one cache line. */
 const LINE = 16;
@@ -17,7 +17,7 @@ interface Kernels {
   ): void;
 }
 
-const layOut = workspaceFor<Kernels>(AVERAGES_CODE);
+const layOut = memoryLayoutFor<Kernels>(AVERAGES_CODE);
 
 /** A symmetric table of places by places, at first all 0. */
 export interface PlaceTable {

@@ -2,7 +2,7 @@ import type { Row } from "./projected-row.ts";
 import type { Bipartite } from "./projection.ts";
 import { rowCount } from "./sparse.ts";
 import { STRONGEST_CODE } from "./strongest-code.ts";
-import { asFloats, ITEM_BYTES, workspaceFor } from "./wasm.ts";
+import { asFloats, ITEM_BYTES, memoryLayoutFor } from "./wasm.ts";
 
 /** Addresses and lengths are in bytes. */
 type Kernel = (...parameters: number[]) => number;
@@ -23,7 +23,7 @@ for (let set = 0; set < 16; set++) {
   for (const [i, lane] of lanes.entries()) PACKINGS[4 * set + i] = 0x03020100 + 0x04040404 * lane;
 }
 
-const layOut = workspaceFor<Kernels>(STRONGEST_CODE);
+const layOut = memoryLayoutFor<Kernels>(STRONGEST_CODE);
 
 /**
  * Gives the rows of `projectRow`, each cut down to the k cells whose value times their scale is largest. They keep their

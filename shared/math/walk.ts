@@ -1,7 +1,7 @@
 import type { Bipartite } from "./projection.ts";
 import { range, rowCount, rowLength, type Sparse } from "./sparse.ts";
 import { WALK_CODE } from "./walk-code.ts";
-import { asDoubles, ITEM_BYTES, workspaceFor } from "./wasm.ts";
+import { asDoubles, ITEM_BYTES, memoryLayoutFor } from "./wasm.ts";
 
 /** The nodes of one side that have an edge, by degree, so that four rows in a row are about equally long. */
 export interface Side {
@@ -34,7 +34,7 @@ export function walkableSides({ groupsOf, placesOf }: Bipartite, vectorCount: nu
     // At least one more than the rows. It stays 0, and pads the shorter rows of the other side.
     return { graph, nodes, rows, length: LANES * Math.ceil((nodes.length + 1) / LANES) };
   });
-  const { kernels, arrays } = workspaceFor<{ step(...parameters: number[]): void }>(WALK_CODE)([
+  const { kernels, arrays } = memoryLayoutFor<{ step(...parameters: number[]): void }>(WALK_CODE)([
     ...numberings.flatMap(({ length }) => new Array<number>(1 + vectorCount).fill(2 * length)),
     ...numberings.flatMap(({ graph, nodes }, side) => interleaved(graph, nodes, numberings[1 - side])),
   ]);

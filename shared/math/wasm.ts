@@ -11,10 +11,10 @@ export function instantiate<Exports>(code: string, imports?: WebAssembly.Imports
 }
 
 /**
- * For a module that imports its memory. The function given lays arrays out one after another from address 0, in place
- * of all that was there: a copy of each array given, and zeros for each length given.
+ * For a module that imports its memory. Returns a function that lays arrays out in that memory from address 0,
+ * replacing whatever was there. Each part is an array to copy in, or a length to fill with zeros.
  */
-export function workspaceFor<Kernels>(code: string) {
+export function memoryLayoutFor<Kernels>(code: string) {
   let current: { memory: WebAssembly.Memory; kernels: Kernels } | undefined;
   return (parts: (number | Uint32Array)[]): { kernels: Kernels; arrays: Uint32Array[] } => {
     const lengths = parts.map((part) => (typeof part === "number" ? part : part.length));

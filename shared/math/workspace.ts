@@ -1,6 +1,6 @@
 /**
- * The scratch memory of one caller. What a function leaves in a workspace lasts until that workspace is used
- * again, so a caller that needs two results at once uses two, and one that loops reuses one.
+ * One caller's scratch memory. A result that lives in a workspace is valid until that workspace is used again. So
+ * reuse one workspace in a loop, and use two to hold two results at once.
  */
 export type Workspace = Map<object, WeakMap<object, unknown>>;
 

@@ -14,14 +14,14 @@ export interface Refreshing<T> {
   expire(): void;
 }
 
-interface Source<T> {
+interface RefreshOptions<T> {
   load(): Promise<T>;
   now(): number;
   onFailure(error: unknown): void;
 }
 
 /** A value from a store, refreshed inside the request that finds it old, since timers don't run in a frozen function. */
-export function refreshing<T>({ load, now, onFailure }: Source<T>): Refreshing<T> {
+export function refreshing<T>({ load, now, onFailure }: RefreshOptions<T>): Refreshing<T> {
   let held: { value: T; readAt: number; generation: number } | undefined;
   let loading: Promise<void> | undefined;
   let failure: { at: number; cause?: unknown } | undefined;

@@ -42,7 +42,10 @@ function termOf(name: string, value: AttributeScalar): string {
   return isNumber ? numberTerm(name, Number(text)) : `${nameTerm(name)}=${FLAGS.get(text) ?? text}`;
 }
 
-/** Each attribute's values, but for texts that are too long to be asked for. */
+/**
+ * Indexes every value of every attribute. Of a text too long for a `where` filter, only the attribute's name is
+ * indexed.
+ */
 export function buildAttributeIndex(places: Places): TermIndex {
   const index = createTermIndex();
   for (let place = 0; place < stringCount(places.ids); place++) {
@@ -64,7 +67,9 @@ export function hasAttribute(index: TermIndex, name: string): boolean {
 const isRange = (condition: Condition): condition is NumberRange =>
   typeof condition === "object" && !Array.isArray(condition);
 
-/** Lists that together hold the places whose attribute meets the condition. Of an array, any element may. */
+/**
+ * The places whose attribute meets the condition, in lists that may overlap. An array meets it if any element does.
+ */
 export function placesMeeting(index: TermIndex, name: string, condition: Condition): Uint32Array[] {
   if (!isRange(condition)) {
     const terms = new Set([condition].flat().map((value) => termOf(name, value)));

@@ -12,12 +12,15 @@ import { compareIds, packStrings } from "./strings.ts";
 export interface CityBuilder {
   /** Takes facts in any order, each id once. */
   add(fact: Fact): void;
-  /** Leaves out references to places and friends that were never added. The order of the facts leaves no trace. */
+  /**
+   * Leaves out references to places and friends that were never added. The result is the same in whatever order
+   * facts came.
+   */
   finish(): City;
 }
 
 /** A user's interactions are the entries `from` up to `to` of the log. */
-interface UserRecord {
+interface LoggedUser {
   id: string;
   home: Home;
   friends: readonly string[];
@@ -38,13 +41,13 @@ const createLog = () => ({
   times: growable(Uint32Array),
   timeOffsets: { ...growable(Uint32Array), length: 1 },
 });
-type Log = ReturnType<typeof createLog>;
+type InteractionLog = ReturnType<typeof createLog>;
 
 export function createCityBuilder(): CityBuilder {
   const places: PartialPlace[] = [];
   const lists: PlaceList[] = [];
   const ownLists: PlaceList[] = [];
-  const users = new Map<string, UserRecord>();
+  const users = new Map<string, LoggedUser>();
   const log = createLog();
   return {
     add(fact) {
@@ -91,7 +94,7 @@ const distinctNumbers = (keys: readonly string[], numbers: Numbering): number[] 
 
 const ascending = (numbers: Iterable<number>): Uint32Array => Uint32Array.from(numbers).sort();
 
-function logProfile(log: Log, profile: Profile): UserRecord {
+function logProfile(log: InteractionLog, profile: Profile): LoggedUser {
   const from = log.place.length;
   const draftNumberOf = (placeId: string): number => {
     const known = log.draftNumbers.get(placeId);
@@ -109,7 +112,7 @@ function logProfile(log: Log, profile: Profile): UserRecord {
   return { id: profile.id, home: profile.home, friends: profile.friends, from, to: log.place.length };
 }
 
-function userColumns(users: readonly UserRecord[], userNumbers: Numbering): Users {
+function userColumns(users: readonly LoggedUser[], userNumbers: Numbering): Users {
   const friends = users.map((): number[] => []);
   users.forEach((record, user) => {
     for (const friend of distinctNumbers(record.friends, userNumbers)) {
@@ -118,7 +121,7 @@ function userColumns(users: readonly UserRecord[], userNumbers: Numbering): User
       friends[friend].push(user);
     }
   });
-  const nameAt = (user: UserRecord, level: HomeLevel) => foldCase(user.home[level] ?? "");
+  const nameAt = (user: LoggedUser, level: HomeLevel) => foldCase(user.home[level] ?? "");
   const names = new Set([""]);
   for (const user of users) for (const level of HOME_LEVELS) names.add(nameAt(user, level));
   const homeNames = [...names].sort();
@@ -138,7 +141,11 @@ function userColumns(users: readonly UserRecord[], userNumbers: Numbering): User
   };
 }
 
-function activityColumns(log: Log, users: readonly UserRecord[], placeNumbers: Numbering): Activity {
+function activityColumns(
+  log: InteractionLog,
+  users: readonly LoggedUser[],
+  placeNumbers: Numbering,
+): Activity {
   const finalNumbers = Int32Array.from(log.draftNumbers.keys(), (id) => placeNumbers.get(id) ?? -1);
   const offsets = new Uint32Array(users.length + 1);
   const places = new Uint32Array(log.place.length);

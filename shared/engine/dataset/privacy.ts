@@ -11,7 +11,7 @@ export const FLOOR_USERS = 3;
 export const FLOOR_SUPPORTERS = 2;
 
 export interface People {
-  /** For each user, the first account with the same places, in activity and owned lists together. */
+  /** Accounts with exactly the same places count as one person. For each user, this is the first such account. */
   personOf: Uint32Array;
   /** 1 for a place that enough people have. */
   isCommon: Uint8Array;

@@ -28,8 +28,9 @@ function listsOf(lists: Lists, user: number): Uint32Array {
 }
 
 /**
- * A user's own lists come from their live profile. The city's lists that they own come from the model, which spares a
- * request any further read. Those are often trips, so a place that the history has already adds nothing from them.
+ * The places in a user's lists. Lists made through the API come from the live profile, and imported ones from the
+ * model, which saves a read. Imported lists are often past trips, so a place from one is skipped if it is already in
+ * the history.
  */
 function savedPlaces({ places, lists }: City, history: UserHistory, profile: ProfileView): Set<number> {
   const { lists: own = [], deletedLists = [] } = profile;

@@ -30,7 +30,7 @@ export function stringAt(strings: Strings, index: number): string {
   return decoded[index];
 }
 
-/** Only strings that are there, so that strangers can't make it grow. */
+/** Remembers only strings that were found, so that requests for unknown ids can't make it grow. */
 const foundIn = cachedPer((_strings: Strings) => new Map<string, number>());
 
 /** The index of a string among strings sorted by `compareIds`, or -1. */

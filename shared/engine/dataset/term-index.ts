@@ -3,13 +3,13 @@ import { packStrings, type Strings, stringAt, stringCount } from "./strings.ts";
 
 /** An inverted index. */
 export interface TermIndex {
-  /** Sorted, so the terms that start alike are a run. */
+  /** Sorted, so the terms that start alike are next to each other. */
   terms: Strings;
   /** Term → places, ascending. */
   places: Sparse;
 }
 
-export type TermRun = readonly [from: number, to: number];
+export type TermRange = readonly [from: number, to: number];
 
 /** Takes places in ascending order. */
 export function createTermIndex() {
@@ -30,8 +30,11 @@ export function createTermIndex() {
   };
 }
 
-/** The first term of a run that passes a test, which all later ones pass too; the run's end if none does. */
-export function firstTerm(terms: Strings, [from, to]: TermRun, passes: (term: string) => boolean): number {
+/**
+ * Binary search: the first term of the range that passes, or the end of the range. Once a term passes, all later
+ * ones must.
+ */
+export function firstTerm(terms: Strings, [from, to]: TermRange, passes: (term: string) => boolean): number {
   let [low, high] = [from, to];
   while (low < high) {
     const middle = (low + high) >>> 1;
@@ -41,17 +44,17 @@ export function firstTerm(terms: Strings, [from, to]: TermRun, passes: (term: st
   return low;
 }
 
-export function termsStarting({ terms }: TermIndex, prefix: string): TermRun {
+export function termsStarting({ terms }: TermIndex, prefix: string): TermRange {
   const from = firstTerm(terms, [0, stringCount(terms)], (term) => term >= prefix);
   return [from, firstTerm(terms, [from, stringCount(terms)], (term) => !term.startsWith(prefix))];
 }
 
-/** A run of one term, or of none. */
-export function termsEqual({ terms }: TermIndex, wanted: string): TermRun {
+/** A range of one term, or of none. */
+export function termsEqual({ terms }: TermIndex, wanted: string): TermRange {
   const from = firstTerm(terms, [0, stringCount(terms)], (term) => term >= wanted);
   return [from, from + Number(from < stringCount(terms) && stringAt(terms, from) === wanted)];
 }
 
-/** A place stands once for each of the run's terms that it has. */
-export const placesWith = ({ places: { offsets, columns } }: TermIndex, [from, to]: TermRun): Uint32Array =>
+/** The places of all the terms in the range. A place with several of them is repeated. */
+export const placesWith = ({ places: { offsets, columns } }: TermIndex, [from, to]: TermRange): Uint32Array =>
   columns.subarray(offsets[from], offsets[to]);

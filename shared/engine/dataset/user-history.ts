@@ -5,7 +5,10 @@ import { type City, foldCase, type Interactions } from "./city.ts";
 import { type Interaction, interactionsOf } from "./interactions.ts";
 import { indexOfString, stringAt } from "./strings.ts";
 
-/** The profile that a question is about, in the model's numbers. It comes from live facts, not from the model. */
+/**
+ * The asking user's profile, with ids turned into the model's numbers. It is read live, so it may be newer than the
+ * model.
+ */
 export interface UserHistory extends Interactions {
   /** The user's own row in the model, which is stale and never counts as another user; -1 if there is none. */
   user: number;

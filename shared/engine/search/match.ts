@@ -3,7 +3,7 @@ import {
   firstTerm,
   placesWith,
   type TermIndex,
-  type TermRun,
+  type TermRange,
   termsEqual,
   termsStarting,
 } from "../dataset/term-index.ts";
@@ -36,11 +36,11 @@ const MOST_WORDS = 12;
 const bytesOf = ({ terms: { utf8 } }: TermIndex) => Buffer.from(utf8.buffer, utf8.byteOffset, utf8.length);
 
 /** The terms that contain a word. It searches their packed bytes, which is quicker than decoding each. */
-function termsHolding(index: TermIndex, word: string): TermRun[] {
+function termsHolding(index: TermIndex, word: string): TermRange[] {
   const { offsets } = index.terms;
   const bytes = bytesOf(index);
   const wanted = Buffer.from(word);
-  const found: TermRun[] = [];
+  const found: TermRange[] = [];
   let term = 0;
   for (let at = bytes.indexOf(wanted); at >= 0; at = bytes.indexOf(wanted, offsets[term + 1])) {
     while (offsets[term + 1] <= at) term++;
@@ -84,10 +84,10 @@ const editsAllowed = (word: string): number =>
 function visitTypos(
   { terms }: TermIndex,
   word: string,
-  visit: (run: TermRun, edits: number, isWhole: boolean) => void,
+  visit: (run: TermRange, edits: number, isWhole: boolean) => void,
 ) {
   const most = editsAllowed(word);
-  function walk([start, end]: TermRun, prefix: string, row: number[], rowBefore: number[]): void {
+  function walk([start, end]: TermRange, prefix: string, row: number[], rowBefore: number[]): void {
     const depth = prefix.length;
     const edits = row[word.length];
     if (edits <= most) visit([start, end], edits, false);
@@ -125,7 +125,7 @@ function scoreWord(
   { isAlone, forgivesTypos }: { isAlone: boolean; forgivesTypos: boolean },
   points: Uint8Array,
 ) {
-  const award = (index: TermIndex, run: TermRun, earned: number) => {
+  const award = (index: TermIndex, run: TermRange, earned: number) => {
     const places = placesWith(index, run);
     for (let i = 0; i < places.length; i++) if (points[places[i]] < earned) points[places[i]] = earned;
   };

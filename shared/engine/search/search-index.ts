@@ -7,43 +7,16 @@ import { createTermIndex } from "../dataset/term-index.ts";
 import { wordsOf } from "../fold-text.ts";
 import type { LetterFold, SearchIndex } from "../model/search-index.ts";
 import { type Content, kindOf } from "../places/content.ts";
+import wordLists from "./words.json" with { type: "json" };
 
-/** Spellings of one word. The first of a row stands for them all. */
-const SPELLINGS = [
-  ["st", "saint", "sankt", "skt", "sint"],
-  ["st", "street"],
-  ["ste", "sainte"],
-  ["mt", "mount"],
-  ["ft", "fort"],
-  ["ave", "avenue"],
-  ["rd", "road"],
-  ["sq", "square"],
-  ["blvd", "boulevard"],
-  ["bldg", "building"],
-  ["dr", "doctor"],
-  ["center", "centre"],
-  ["theater", "theatre"],
-  ["harbor", "harbour"],
-  ["donuts", "doughnuts"],
-  ...[
-    "1st first",
-    "2nd second",
-    "3rd third",
-    "4th fourth",
-    "5th fifth",
-    "6th sixth",
-    "7th seventh",
-    "8th eighth",
-    "9th ninth",
-  ].map((pair) => pair.split(" ")),
-];
+/** Each row of `spellings` has the ways to write one word. The first stands for them all. */
 const spellingsOf = new Map<string, string[]>();
-for (const row of SPELLINGS) {
+for (const row of wordLists.spellings) {
   for (const word of row) spellingsOf.set(word, [...(spellingsOf.get(word) ?? []), ...row]);
 }
 
 /** Small words, and those for "&", which people add, leave out or write in another way. */
-const OPTIONAL_WORDS = new Set(["the", "of", "in", "at", "and", "n", "und", "et", "og", "och", "και"]);
+const OPTIONAL_WORDS = new Set(wordLists.optional);
 
 /** Without the optional words, unless there are no others. */
 export function neededWords(words: string[]): string[] {

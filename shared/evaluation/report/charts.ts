@@ -57,7 +57,7 @@ export interface Bar {
   error?: number;
 }
 
-/** The column of figures between the names and the bars. At a whisker's end, one would be read as the whisker's. */
+/** Values are printed in a column before the bars. At the end of a bar they would seem to label its error whisker. */
 const LABEL_WIDTH = 54;
 
 /** `columns` is how many charts share the page's width. */
@@ -95,7 +95,7 @@ export function boxChart(boxes: (Distribution & { name: string })[], axis: strin
   });
 }
 
-export interface Point {
+export interface LinePoint {
   name: string;
   x: number;
   value: number | null;
@@ -111,7 +111,7 @@ export interface LineAxis {
 
 /** The first name's line is the baseline. */
 export function lineChart(
-  points: Point[],
+  points: LinePoint[],
   { label, domain, reference }: LineAxis,
   columns: number,
   against: "k" | "novelty",

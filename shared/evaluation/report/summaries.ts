@@ -85,7 +85,7 @@ export function nextSummary(result: NextResult): Summary {
   };
   const accuracies = ["Acc@1", "Acc@5", "Acc@10", "MRR"];
   return {
-    title: "Foretelling the next place",
+    title: "Predicting the next place",
     lead: `How high the place that a user went to next was ranked, with auto at novelty ${result.novelty}. Higher is better.`,
     tables: [
       ...table("newPlaces", ["Hit@10", "NDCG@20"]),
@@ -189,7 +189,7 @@ function quartileTable({ title, rows }: Spread): Summary["tables"][number] {
 export function surveySummary(result: SurveyResult): Summary {
   const { places, respondents, skipped, unlistedPlaces, divisor } = result;
   return {
-    title: "Foretelling survey answers",
+    title: "Predicting survey answers",
     lead: `How well scores agree with the answers of ${counted(respondents, "respondent")} on ${counted(places, "place")}. Higher is better; 0 is no agreement.`,
     tables: surveySpreads(result).map(quartileTable),
     notes: [

@@ -5,49 +5,14 @@ import type { CoveredKeys } from "../changes.ts";
 import { quote } from "../input-file.ts";
 import { isObject, itemsOf, type JsonObject, structured } from "../values/printed.ts";
 import { areaIn } from "./inferred.ts";
+import publicDetails from "./public-details.json" with { type: "json" };
 import { type Fields, type pathFinder, read, type Source, TAG_OBJECTS } from "./source.ts";
 
-/** What anybody may know of a place, each with its other headings. Public keys see attributes, so no others are kept unasked. */
-export const PUBLIC_DETAILS: Record<string, string[]> = {
-  address: [
-    ...[
-      "full_address",
-      "formatted_address",
-      "street_address",
-      "addr:full",
-      "addr:street_address",
-      "address1",
-    ],
-    ...["street", "adresse", "dirección", "direccion", "indirizzo", "adres", "endereço", "住所", "地址"],
-  ],
-  alt_name: [],
-  short_name: [],
-  // Public holidays differ by state.
-  "addr:state": ["state", "region", "province", "addr:province"],
-  neighbourhood: ["neighborhood"],
-  website: ["contact:website", "homepage", "web", "url"],
-  phone: ["contact:phone", "phone_number", "telephone", "tel"],
-  image: ["image_url", "photo", "photo_url", "picture"],
-  description: [],
-  price: ["price_range", "price_level"],
-  cuisine: ["cuisines"],
-  wheelchair: [],
-  brand: [],
-  "brand:wikidata": [],
-  wikidata: [],
-  wikipedia: [],
-  wikimedia_commons: [],
-  heritage: [],
-  fee: [],
-  outdoor_seating: [],
-  takeaway: [],
-  delivery: [],
-  internet_access: [],
-  religion: [],
-  museum: [],
-  artwork_type: [],
-  sport: [],
-};
+/**
+ * The attributes that are kept by default, each with its other headings. Public keys see attributes, so any other
+ * column is kept only on request. `addr:state` is there because public holidays differ by state.
+ */
+const PUBLIC_DETAILS: Record<string, string[]> = publicDetails;
 
 const DIET = /^diet[:_]([a-z_]+)$/i;
 const NAME_IN_LANGUAGE = /^(?:name:([a-z]{2,3})|names?[_. ]([a-z]{2}))((?:[-_][A-Z][a-zA-Z]+)*)$/i;

@@ -40,8 +40,9 @@ export async function buildListIndex(city: IndexedCity, context: ListBuildContex
 }
 
 /**
- * Owned lists keep only their common places. Links that one person alone supports are dropped when they are read.
- * No row is stored, and SimRank's diagonals are rough: `buildListIndex` does better.
+ * The graph of lists under the privacy floor. A list with an owner keeps only the places that enough people have,
+ * and links that only one person supports are dropped at request time. This is quick to make: `buildListIndex` adds
+ * the stored rows and exact SimRank diagonals.
  */
 export function flooredGraph(city: IndexedCity): ListGraph | null {
   const { lists, people } = city;

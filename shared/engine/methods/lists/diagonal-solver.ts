@@ -68,7 +68,10 @@ export const swapped = ({ groupsOf, placesOf }: Bipartite): Bipartite => ({
   placesOf: groupsOf,
 });
 
-/** In steps of a nanosecond or two: the table's passes, the smoothing, and the pairs within each list. */
+/**
+ * An estimate, in units of a nanosecond or two. It counts passes over the table, smoothing, and the pairs in each
+ * list.
+ */
 export function workPerRound({ groupsOf, placesOf }: Bipartite): number {
   const places = rowCount(groupsOf);
   if (places > MOST_PLACES_SOLVED) return Infinity;

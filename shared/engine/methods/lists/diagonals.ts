@@ -6,7 +6,10 @@ import { sampleDiagonals } from "./diagonal-sampler.ts";
 import { compacted, MOST_PLACES_SOLVED, solveDiagonal, swapped, workPerRound } from "./diagonal-solver.ts";
 import { MEASURES } from "./measures.ts";
 
-/** Limits on the work of one of the solver's rounds: about 25 seconds in all for the first, and one for the second. */
+/**
+ * The most work that one round of the solver may take, in `workPerRound`'s units. A whole solution takes about 25
+ * seconds at the first limit, and one second at the second.
+ */
 const SLOW_ROUND = 300_000_000;
 export const QUICK_ROUND = 12_000_000;
 
@@ -14,7 +17,7 @@ const DECAYS = Object.values(MEASURES).flatMap((measure) =>
   measure.kind === "simrank" ? [measure.decay] : [],
 );
 
-/** Counts only the walks that meet at their first step, which takes no time. */
+/** An approximation that is free to compute: it counts only the walks that meet at their first step. */
 export function roughDiagonals({ groupsOf, placesOf }: Bipartite): Diagonal[] {
   const diagonalOf = (side: Sparse, decay: number) =>
     new Float32Array(rowCount(side)).map((_, node) => 1 - decay / (rowLength(side, node) || Infinity));
@@ -26,8 +29,8 @@ export function roughDiagonals({ groupsOf, placesOf }: Bipartite): Diagonal[] {
 }
 
 /**
- * One diagonal for each SimRank measure: solved where a round takes no more than `mostWork`, and sampled beyond.
- * Unless it is given, a slow solution is worth its time up to `MOST_PLACES_SOLVED` places.
+ * One diagonal for each SimRank measure. It is solved exactly if a round takes at most `mostWork`, and otherwise
+ * estimated by sampling. By default, graphs of up to `MOST_PLACES_SOLVED` places get the higher limit.
  */
 export async function findDiagonals(
   { groupsOf, placesOf }: Bipartite,

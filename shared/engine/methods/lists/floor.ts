@@ -10,7 +10,7 @@ import { scratchPer, type Workspace } from "../../../math/workspace.ts";
 const NOBODY = -1;
 const SEVERAL = -2;
 
-/** Who supports a link, once one more person's list is seen to hold it. */
+/** Adds a person to a link's supporters, who are NOBODY, one person's number, or SEVERAL. */
 const withSupporter = (supporter: number, person: number): number =>
   supporter === NOBODY || supporter === person ? person : SEVERAL;
 
@@ -59,12 +59,13 @@ export function flooredRow(
   return { cells, values, count };
 }
 
-/** How many of a place's other lists are tried as its witness. It bounds the work for the best-known places. */
+/** How many other lists are searched for a match. It bounds the work for places that are in very many. */
 const MOST_WITNESSES = 64;
 
 /**
- * SimRank walks through whole lists, so it can't drop single links. It gets each owned list in parts instead: a
- * part is what the list shares with one list of another person, its witness. No walk then takes an unsupported step.
+ * SimRank walks through whole lists, so it can't drop single links. Each owned list is therefore split into parts. A
+ * part is what the list shares with a list of another person, called its witness. Every step of a walk then has the
+ * support of two people.
  */
 export function supportedParts(graph: Bipartite, personOf: Int32Array): Sparse {
   const { groupsOf, placesOf } = graph;

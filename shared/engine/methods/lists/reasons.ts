@@ -9,9 +9,9 @@ import type { MeasureOf } from "./measures.ts";
 import { diagonalFor, simRankScores } from "./simrank.ts";
 import { type AnyRow, degreesOf, linksOf, listWeightsOf, type WeightedProfile } from "./weighted-sum.ts";
 
-/** Walk steps, times edges, that the reasons of one SimRank answer may cost. */
+/** The most work, in walk steps times edges, that explaining one SimRank answer may take. */
 const SIMRANK_WORK = 1_000_000;
-/** Of a longer profile, only so many of the strongest contributions are given: a page shows the first few that it may. */
+/** A long profile gives only its strongest contributions. An answer shows three, but some may be hidden places. */
 const MOST_CONTRIBUTIONS = 32;
 
 /** Writes S(start, end) for each of the ends. */
@@ -105,7 +105,7 @@ const weightedLinks =
     clearAccumulator(sums);
   };
 
-/** Each start costs a walk over the whole graph, so many starts in a large graph get shorter walks, down to one step. */
+/** Each start costs a walk over the whole graph. To bound the time, walks get shorter as starts and edges grow. */
 function simRankSimilarities(
   profile: WeightedProfile,
   measure: MeasureOf<"simrank">,

@@ -58,6 +58,9 @@ export function scoreLists(
   };
 }
 
-/** Whether the floor leaves a profile no link at all. Its answer would be in the order of ids. */
+/**
+ * Whether the privacy floor removes all of a profile's links. Every place would then score 0, so popularity answers
+ * instead.
+ */
 export const isBelowFloor = ({ floored }: ListIndex, history: UserHistory): boolean =>
   floored !== null && !history.places.some((place) => floored.floor?.isLinked[place]);

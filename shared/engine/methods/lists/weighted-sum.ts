@@ -21,7 +21,10 @@ export interface WeightedProfile {
 
 export type AnyRow = Row<Float32Array | Float64Array>;
 
-/** How many lists a place shares with each other place or, under the floor, their summed weights. The next call may overwrite it. */
+/**
+ * One place's row of links: how many lists it shares with each other place. Under the privacy floor, `listWeights`
+ * may weigh the lists. The next call may overwrite the row.
+ */
 export function linksOf(
   { graph, workspace }: WeightedProfile,
   listWeights: GroupWeights,
@@ -54,7 +57,9 @@ export function addWeightedSum(sheet: ScoreSheet, profile: WeightedProfile): voi
   } else addByFormula(sheet, profile, measure);
 }
 
-/** By place; 1 where the measure has none. */
+/**
+ * Each place's factor, for a measure such as cosine that is a count times two factors. For other measures all are 1.
+ */
 export function factorsOf(measure: Measure, graph: ListGraph): Float64Array {
   return factorsBy((measure.kind === "counts" && measure.factor) || NO_FACTOR)(graph);
 }
@@ -66,7 +71,9 @@ const factorsBy = cachedPer((factor: (degree: number) => number) =>
   ),
 );
 
-/** The distinct degrees, which are few, and each listed place's slot among them. */
+/**
+ * A place's degree is its number of lists. This gives the few distinct degrees, and each place's index among them.
+ */
 export const degreesOf = cachedPer(({ listed, groupsOf }: ListGraph) => {
   const slotOfDegree = new Map<number, number>();
   const slots = new Uint32Array(rowCount(groupsOf));

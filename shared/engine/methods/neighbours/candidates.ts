@@ -8,22 +8,22 @@ import type { NeighbourModel } from "../../model/neighbour-index.ts";
 import { CENTRE_RADIUS_METERS, centreOf } from "./centre.ts";
 
 /** The users that a strategy allows as neighbours. The user's own stale row is never one. */
-export interface Candidates {
+export interface EligibleUsers {
   has(user: number): boolean;
   /** May cost more than the neighbours themselves, so only predictions ask for it. */
   count(): number;
 }
 
-const NOBODY: Candidates = { has: () => false, count: () => 0 };
+const NOBODY: EligibleUsers = { has: () => false, count: () => 0 };
 
-export function everyone(model: NeighbourModel, history: UserHistory): Candidates {
+export function everyone(model: NeighbourModel, history: UserHistory): EligibleUsers {
   return {
     has: (user) => user !== history.user,
     count: () => userCount(model) - (history.user >= 0 ? 1 : 0),
   };
 }
 
-export function friendsWithin(model: NeighbourModel, history: UserHistory, steps: number): Candidates {
+export function friendsWithin(model: NeighbourModel, history: UserHistory, steps: number): EligibleUsers {
   const { offsets, columns } = model.users.friends;
   const isReached = new Uint8Array(userCount(model));
   const reached = Array.from(history.friends);
@@ -54,7 +54,7 @@ const LEVELS_COMPARED: Record<HomeLevel, HomeLevel[]> = {
   country: ["country"],
 };
 
-export function sameHome(model: NeighbourModel, history: UserHistory, level: HomeLevel): Candidates {
+export function sameHome(model: NeighbourModel, history: UserHistory, level: HomeLevel): EligibleUsers {
   if (!history.home[level]) return NOBODY;
   const { homes, homeNames } = model.users;
   const wanted = LEVELS_COMPARED[level].map((compared) => ({
@@ -76,7 +76,7 @@ export function sameHome(model: NeighbourModel, history: UserHistory, level: Hom
 /** Two users share an area when the circles around their centres overlap. */
 const AREA_METERS = 2 * CENTRE_RADIUS_METERS;
 
-export function sameArea(model: NeighbourModel, history: UserHistory): Candidates {
+export function sameArea(model: NeighbourModel, history: UserHistory): EligibleUsers {
   const centre = centreOf(model.places, history.places, history.visits);
   if (centre < 0) return NOBODY;
   const { lat, lon } = model.places;

@@ -14,7 +14,7 @@ const FEW_CANDIDATES = 24;
 const AXES = ["x", "y", "z"] as const;
 type Vector = Record<(typeof AXES)[number], number>;
 
-interface Stop extends Vector {
+interface VisitedPoint extends Vector {
   place: number;
   visits: number;
 }
@@ -29,14 +29,14 @@ interface Best {
  * paper), or -1 if none has coordinates. Ties go to the lower place.
  */
 export function centreOf({ lat, lon }: Points, places: Uint32Array, visits: Uint32Array): number {
-  const stops: Stop[] = [];
+  const points: VisitedPoint[] = [];
   for (let i = 0; i < places.length; i++) {
     const place = places[i];
     if (visits[i] === 0 || Number.isNaN(lat[place] + lon[place])) continue;
     const north = (lat[place] * Math.PI) / 180;
     const east = (lon[place] * Math.PI) / 180;
     const ring = Math.cos(north);
-    stops.push({
+    points.push({
       x: ring * Math.cos(east),
       y: ring * Math.sin(east),
       z: Math.sin(north),
@@ -45,49 +45,55 @@ export function centreOf({ lat, lon }: Points, places: Uint32Array, visits: Uint
     });
   }
   const best = { place: -1, visits: 0 };
-  search(stops, stops, 0, best);
+  search(points, points, 0, best);
   return best.place;
 }
 
 /**
- * Branch and bound, so that a user with thousands of places doesn't cost their square. `sureVisits` are near
- * every candidate; `stops` may be near some. Each split settles more stops for a whole box of candidates at once.
+ * Branch and bound, so that a user with thousands of places doesn't take quadratic time. `sureVisits` counts the
+ * visits known to be near every candidate, and `points` are those still undecided. Each split of the candidates
+ * decides more of them.
  */
-function search(candidates: Stop[], stops: Stop[], sureVisits: number, best: Best): void {
-  if (candidates.length <= FEW_CANDIDATES || stops.length === 0) {
-    for (const candidate of candidates) tryCandidate(candidate, stops, sureVisits, best);
+function search(candidates: VisitedPoint[], points: VisitedPoint[], sureVisits: number, best: Best): void {
+  if (candidates.length <= FEW_CANDIDATES || points.length === 0) {
+    for (const candidate of candidates) tryCandidate(candidate, points, sureVisits, best);
     return;
   }
   const { low, high } = boxOf(candidates);
-  const unsure: Stop[] = [];
+  const unsure: VisitedPoint[] = [];
   let sure = sureVisits;
   let atMost = sureVisits;
-  for (const stop of stops) {
-    if (nearestSquared(stop, low, high) > RADIUS_SQUARED) continue;
-    atMost += stop.visits;
-    if (farthestSquared(stop, low, high) <= RADIUS_SQUARED) sure += stop.visits;
-    else unsure.push(stop);
+  for (const point of points) {
+    if (nearestSquared(point, low, high) > RADIUS_SQUARED) continue;
+    atMost += point.visits;
+    if (farthestSquared(point, low, high) <= RADIUS_SQUARED) sure += point.visits;
+    else unsure.push(point);
   }
   if (atMost < best.visits) return;
 
   const axis = AXES.reduce((a, b) => (high[a] - low[a] >= high[b] - low[b] ? a : b));
   const middle = (low[axis] + high[axis]) / 2;
-  const below = candidates.filter((stop) => stop[axis] < middle);
+  const below = candidates.filter((point) => point[axis] < middle);
   if (below.length === 0) {
     for (const candidate of candidates) tryCandidate(candidate, unsure, sure, best);
     return;
   }
-  const above = candidates.filter((stop) => stop[axis] >= middle);
+  const above = candidates.filter((point) => point[axis] >= middle);
   // The fuller half more likely holds the centre, which then rules out more of the other.
   for (const half of below.length >= above.length ? [below, above] : [above, below]) {
     search(half, unsure, sure, best);
   }
 }
 
-function tryCandidate({ x, y, z, place }: Stop, stops: Stop[], sureVisits: number, best: Best): void {
+function tryCandidate(
+  { x, y, z, place }: VisitedPoint,
+  points: VisitedPoint[],
+  sureVisits: number,
+  best: Best,
+): void {
   let visits = sureVisits;
-  for (const stop of stops) {
-    if (lengthSquared(stop.x - x, stop.y - y, stop.z - z) <= RADIUS_SQUARED) visits += stop.visits;
+  for (const point of points) {
+    if (lengthSquared(point.x - x, point.y - y, point.z - z) <= RADIUS_SQUARED) visits += point.visits;
   }
   if (visits > best.visits || (visits === best.visits && place < best.place)) {
     best.place = place;
@@ -95,10 +101,10 @@ function tryCandidate({ x, y, z, place }: Stop, stops: Stop[], sureVisits: numbe
   }
 }
 
-function boxOf(stops: Stop[]): { low: Vector; high: Vector } {
+function boxOf(points: VisitedPoint[]): { low: Vector; high: Vector } {
   const low = { x: Infinity, y: Infinity, z: Infinity };
   const high = { x: -Infinity, y: -Infinity, z: -Infinity };
-  for (const { x, y, z } of stops) {
+  for (const { x, y, z } of points) {
     low.x = Math.min(low.x, x);
     low.y = Math.min(low.y, y);
     low.z = Math.min(low.z, z);

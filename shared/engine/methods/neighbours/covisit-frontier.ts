@@ -7,8 +7,8 @@ export interface Frontier {
   isLinkedTo(user: number): boolean;
 }
 
-/** The scratch memory of one search. Marks are numbered, which saves clearing them. */
-export interface Work {
+/** The scratch memory of one search. Each pass marks users with a new number, so the arrays never need clearing. */
+export interface SearchScratch {
   /** How many visits it has read so far. */
   reads: number;
   lastMark: number;
@@ -18,7 +18,7 @@ export interface Work {
   marks: Uint32Array;
 }
 
-export const startWork = (model: NeighbourModel): Work => ({
+export const createSearchScratch = (model: NeighbourModel): SearchScratch => ({
   reads: 0,
   lastMark: 0,
   tested: new Uint32Array(userCount(model)),
@@ -29,10 +29,10 @@ export const startWork = (model: NeighbourModel): Work => ({
 const INDEXING_COST = 4;
 
 /**
- * Two common places are two hubs, a hub and another place, or two others. Bits settle the hubs, so only the
- * visitors of other places are read, and only until a member is met twice.
+ * Hubs are the 32 most popular places, and each user has a bit for each that they visited. So shared hubs are found
+ * from bits, and only the visitors of other places are read, until one member turns up twice.
  */
-export function frontierOf(model: NeighbourModel, members: readonly number[], work: Work): Frontier {
+export function frontierOf(model: NeighbourModel, members: readonly number[], work: SearchScratch): Frontier {
   const { activity } = model;
   const { hubs, visitedCounts } = model.neighbourIndex;
   const partners = hubPartners(hubs.ofUser, members);
@@ -118,7 +118,7 @@ function visitorsAmong(model: NeighbourModel, members: readonly number[]): Spars
 export function someCovisitor(
   model: NeighbourModel,
   visited: Uint32Array,
-  work: Work,
+  work: SearchScratch,
   isEnough: (user: number) => boolean,
 ): boolean {
   const { offsets, columns, entries } = model.visitors;

@@ -3,19 +3,25 @@ import { userCount } from "../../dataset/city.ts";
 import type { UserHistory } from "../../dataset/user-history.ts";
 import { QueryError } from "../../errors.ts";
 import type { NeighbourModel } from "../../model/neighbour-index.ts";
-import type { Candidates } from "./candidates.ts";
-import { type Frontier, frontierOf, someCovisitor, startWork, type Work } from "./covisit-frontier.ts";
+import type { EligibleUsers } from "./candidates.ts";
+import {
+  createSearchScratch,
+  type Frontier,
+  frontierOf,
+  type SearchScratch,
+  someCovisitor,
+} from "./covisit-frontier.ts";
 
-/** A few seconds of reading visits. Only a city built to be awkward comes near it. */
+/** Reading this many visits takes a few seconds. Real cities stay far below it. */
 const MOST_READS = 400_000_000;
 
 const UNREACHED = 0;
 const REACHED = 1;
-/** The user's stale row, which is neither a candidate nor a way to one. */
+/** The asking user's own row in the model. It may be out of date, so the search never passes through it. */
 const BARRED = 2;
 
 /** A breadth-first search from the user, which has found everyone within `depth` steps. */
-interface Search {
+interface CovisitSearch {
   model: NeighbourModel;
   states: Uint8Array;
   depth: number;
@@ -23,22 +29,22 @@ interface Search {
   /** The users at exactly `depth` steps. */
   newest: number[];
   frontier: Frontier | null;
-  work: Work;
-  /** The reads at which searching from single users has cost as much as a step for everybody. */
+  work: SearchScratch;
+  /** Once this many visits are read, searching back from single users has cost as much as one more full step. */
   stepAfter: number;
 }
 
 /**
- * The users within `level` steps in the graph that links those with at least two visited places in common.
- * Two places that everyone visits make that graph complete, so it is never stored. Choosing neighbours asks
- * about few users, and searches back from each to meet the search from the user. Only counting needs it all.
+ * The users within `level` steps, where a step joins two users with at least two visited places in common. That
+ * graph can be nearly complete, so it is never stored. `has` is asked about few users, so it searches back from each
+ * until it meets the search from the asking user. Only `count` explores the whole graph.
  */
 export function covisitorsWithin(
   model: NeighbourModel,
   history: UserHistory,
   level: number,
   mostReads = MOST_READS,
-): Candidates {
+): EligibleUsers {
   const search = startSearch(model, history);
   const isOpen = (): boolean => search.depth < level && search.newest.length > 0;
   const isLinked = (user: number): boolean => {
@@ -67,10 +73,10 @@ export function covisitorsWithin(
   };
 }
 
-function startSearch(model: NeighbourModel, history: UserHistory): Search {
+function startSearch(model: NeighbourModel, history: UserHistory): CovisitSearch {
   const states = new Uint8Array(userCount(model));
   if (history.user >= 0) states[history.user] = BARRED;
-  const work = startWork(model);
+  const work = createSearchScratch(model);
   const search = { model, states, depth: 0, reachedCount: 0, newest: [], frontier: null, work, stepAfter: 0 };
   const linked: number[] = [];
   const visited = history.places.filter((_, i) => history.visits[i] > 0);
@@ -82,11 +88,11 @@ function startSearch(model: NeighbourModel, history: UserHistory): Search {
   return search;
 }
 
-const mayBeReached = ({ model, states }: Search, user: number): boolean =>
+const mayBeReached = ({ model, states }: CovisitSearch, user: number): boolean =>
   states[user] === UNREACHED && model.neighbourIndex.visitedCounts[user] >= 2;
 
 /** Bottom-up, as in Beamer et al. (2012): each user left needs one link to the frontier, not all of them. */
-function takeStep(search: Search, isLinked: (user: number) => boolean): void {
+function takeStep(search: CovisitSearch, isLinked: (user: number) => boolean): void {
   const linked: number[] = [];
   for (let user = 0; user < search.states.length; user++) {
     if (mayBeReached(search, user) && isLinked(user)) linked.push(user);
@@ -94,7 +100,7 @@ function takeStep(search: Search, isLinked: (user: number) => boolean): void {
   advance(search, linked);
 }
 
-function advance(search: Search, linked: number[]): void {
+function advance(search: CovisitSearch, linked: number[]): void {
   for (const user of linked) search.states[user] = REACHED;
   search.depth++;
   search.reachedCount += linked.length;
@@ -105,7 +111,7 @@ function advance(search: Search, linked: number[]): void {
 
 /** Whether someone at most `steps` from this user is linked to the frontier; null if finding out costs too much. */
 function searchBack(
-  search: Search,
+  search: CovisitSearch,
   start: number,
   steps: number,
   isLinked: (user: number) => boolean,

@@ -4,7 +4,7 @@ import { userCount } from "../../dataset/city.ts";
 import type { UserHistory } from "../../dataset/user-history.ts";
 import type { NeighbourModel } from "../../model/neighbour-index.ts";
 import type { NeighbourOptions } from "../../pipeline/method-options.ts";
-import type { Candidates } from "./candidates.ts";
+import type { EligibleUsers } from "./candidates.ts";
 import { type NeighbourSettings, settingsFor, totalsFor } from "./options.ts";
 import { STRATEGIES } from "./strategies.ts";
 import type { Comparison } from "./weights.ts";
@@ -67,7 +67,7 @@ const weightsOf = scratchPer((model: NeighbourModel) => new Float64Array(userCou
 function chooseNeighbours(
   comparison: Comparison,
   { strategy, k }: NeighbourSettings,
-  candidates: Candidates,
+  candidates: EligibleUsers,
 ): Neighbour[] {
   const best = topK(k);
   const weights = weightsOf(comparison.workspace, comparison.model);

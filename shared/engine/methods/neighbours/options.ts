@@ -3,13 +3,16 @@ import type { UserHistory } from "../../dataset/user-history.ts";
 import { QueryError } from "../../errors.ts";
 import type { NeighbourModel, PreferenceSource, PreferenceTotals } from "../../model/neighbour-index.ts";
 import type { NeighbourOptions, StrategyName } from "../../pipeline/method-options.ts";
-import { SOURCES } from "./preferences.ts";
+import { PREFERENCE_COLUMNS } from "./preferences.ts";
 import { type Level, STRATEGIES } from "./strategies.ts";
 
 export type { Level, PreferenceSource, StrategyName };
 
 export const STRATEGY_NAMES = Object.keys(STRATEGIES) as [StrategyName, ...StrategyName[]];
-export const PREFERENCE_SOURCES = Object.keys(SOURCES) as [PreferenceSource, ...PreferenceSource[]];
+export const PREFERENCE_SOURCES = Object.keys(PREFERENCE_COLUMNS) as [
+  PreferenceSource,
+  ...PreferenceSource[],
+];
 
 export interface NeighbourSettings {
   strategy: StrategyName;
@@ -38,9 +41,12 @@ export function settingsFor(
   }
   const level = levelFor(model, strategy, options.level ?? null);
 
-  const lack = STRATEGIES[strategy].lack(model, level, history);
-  if (lack)
-    throw new QueryError("strategy", `The strategy "${strategy}" can't be used. This city has no ${lack}.`);
+  const missing = STRATEGIES[strategy].missingData(model, level, history);
+  if (missing)
+    throw new QueryError(
+      "strategy",
+      `The strategy "${strategy}" can't be used. This city has no ${missing}.`,
+    );
   return { strategy, level, k, preferences };
 }
 
@@ -48,7 +54,7 @@ export function settingsFor(
 export function totalsFor(model: NeighbourModel, source: PreferenceSource): PreferenceTotals {
   const totals = model.neighbourIndex.totals[source];
   if (totals) return totals;
-  const cause = `This city has no ${SOURCES[source].lack}.`;
+  const cause = `This city has no ${PREFERENCE_COLUMNS[source].missingData}.`;
   throw new QueryError("preferences", `Preferences from ${source} can't be used. ${cause}`);
 }
 
@@ -57,13 +63,13 @@ function levelFor(
   strategy: StrategyName,
   asked: number | string | null,
 ): Level | null {
-  const { levels, lack } = STRATEGIES[strategy];
+  const { levels, missingData } = STRATEGIES[strategy];
   if (levels.length === 0) {
     // A client that sends every field with its default is not wrong.
     if (asked === null || asked === NEIGHBOUR_DEFAULTS.level) return null;
     throw new QueryError("level", `The strategy "${strategy}" has no levels: leave level out.`);
   }
-  if (asked === null) return levels.find((level) => !lack(model, level)) ?? levels[0];
+  if (asked === null) return levels.find((level) => !missingData(model, level)) ?? levels[0];
   const level = levels.find((known) => known === asked);
   if (level === undefined) throw notOneOf("level", levels, ` for the strategy "${strategy}"`);
   return level;

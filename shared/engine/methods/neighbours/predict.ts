@@ -7,7 +7,7 @@ import { countedNeighbourhoodOf } from "./neighbourhood.ts";
 import type { PreferenceSource } from "./options.ts";
 import { startVotes } from "./votes.ts";
 
-interface Prediction {
+interface PredictedRating {
   placeId: string;
   /** From 1 to 5; null where no neighbour has a value for the place. */
   rating: number | null;
@@ -17,7 +17,7 @@ interface Prediction {
 
 export interface Predictions {
   /** One for each id asked about, in the same order. */
-  predictions: Prediction[];
+  predictions: PredictedRating[];
   /** How many candidates the strategy gave. */
   compared: number;
   preferences: PreferenceSource;
@@ -36,7 +36,7 @@ export function predict(
   votes.add(neighbourhood.neighbours);
 
   const unknownPlaces = new Set<string>();
-  const predictions = placeIds.map((placeId): Prediction => {
+  const predictions = placeIds.map((placeId): PredictedRating => {
     const place = indexOfString(model.places.ids, placeId);
     if (place < 0) unknownPlaces.add(placeId);
     const neighbours = place < 0 ? 0 : votes.voters.values[place];

@@ -5,26 +5,26 @@ import type { PreferenceSource } from "../../model/neighbour-index.ts";
 export const LOWEST_PREFERENCE = 1;
 export const HIGHEST_PREFERENCE = 5;
 
-interface Source {
+interface PreferenceColumn {
   column(interactions: Interactions): NumberArray | null;
   /** What a city without such preferences lacks, and how to supply it. */
-  lack: string;
+  missingData: string;
 }
 
-export const SOURCES = {
-  visits: { column: ({ visits }) => visits, lack: "visits: supply visits.csv" },
+export const PREFERENCE_COLUMNS = {
+  visits: { column: ({ visits }) => visits, missingData: "visits: supply visits.csv" },
   tips: {
     column: ({ tipLevels }) => tipLevels,
-    lack: "tips whose sentiment is known: supply tips.csv, in English or with a polarity column",
+    missingData: "tips whose sentiment is known: supply tips.csv, in English or with a polarity column",
   },
-  ratings: { column: ({ ratings }) => ratings, lack: "users' ratings: supply ratings.csv" },
-} satisfies Record<PreferenceSource, Source>;
+  ratings: { column: ({ ratings }) => ratings, missingData: "users' ratings: supply ratings.csv" },
+} satisfies Record<PreferenceSource, PreferenceColumn>;
 
 const NO_VALUES = new Uint8Array(0);
 
 /** One value per entry, to be read with `preferenceAt`; empty where there is no such column. */
 export const preferenceColumn = (interactions: Interactions, source: PreferenceSource): NumberArray =>
-  SOURCES[source].column(interactions) ?? NO_VALUES;
+  PREFERENCE_COLUMNS[source].column(interactions) ?? NO_VALUES;
 
 /** From 1 to 5, or 0 for none. Only a count of visits can be above the cap. */
 export const preferenceAt = (column: NumberArray, entry: number): number =>

@@ -10,7 +10,7 @@ import { preferenceColumn } from "./preferences.ts";
 import { STRATEGIES } from "./strategies.ts";
 import { startVotes, type Votes } from "./votes.ts";
 
-/** One neighbour's word is too thin to recommend on, and would give away that one person's history. */
+/** A single neighbour is too little evidence, and recommending from them would reveal their history. */
 const FEWEST_VOTERS = 2;
 
 /** Scores are predictions; between equal ones, the neighbours' summed weight decides. */
@@ -37,7 +37,10 @@ export function scoreNeighbours(
   };
 }
 
-/** Shares a prediction among the user's own places, by the part of its voters' weight that each brought. */
+/**
+ * Divides a prediction among the user's own places, by how much each place adds to the voting neighbours'
+ * similarity.
+ */
 function explain(neighbourhood: Neighbourhood, votes: Votes): (place: number) => Contribution[] {
   const { model, source, settings, neighbours } = neighbourhood;
   const { weighting } = STRATEGIES[settings.strategy];

@@ -7,7 +7,7 @@ import type { UserHistory } from "../../dataset/user-history.ts";
 import type { NeighbourModel, PreferenceSource, PreferenceTotals } from "../../model/neighbour-index.ts";
 import { preferenceAt, preferenceColumn, totalsOf } from "./preferences.ts";
 
-/** One user set against a city's users, on one source of preferences. */
+/** All that is needed to compare the asking user with the city's other users. */
 export interface Comparison {
   model: NeighbourModel;
   history: UserHistory;
@@ -17,10 +17,10 @@ export interface Comparison {
 }
 
 /**
- * Weights are worked out with a single division, so that those which are equal on paper are equal
- * as floats too, and their tie goes by user id.
+ * How alike two users are. A weight is computed with a single division, so that mathematically equal weights are
+ * equal floats too, and their tie is broken by user id.
  */
-export interface Weighting {
+export interface UserSimilarity {
   /** Calls back once for each user whose weight may be above 0. */
   weigh(comparison: Comparison, offer: (user: number, weight: number) => void): void;
   /** The part of one user's weight that is owed to each place which they share with the user. */
@@ -30,7 +30,7 @@ export interface Weighting {
 const productsOf = scratchPer((model: NeighbourModel) => createAccumulator(userCount(model)));
 
 /** The cosine of two whole preference vectors. The inverted index finds the users who share a place. */
-export const COSINE: Weighting = {
+export const COSINE: UserSimilarity = {
   weigh({ model, history, source, totals, workspace }, offer) {
     const { offsets, columns, entries } = model.visitors;
     const own = preferenceColumn(history, source);
@@ -66,7 +66,7 @@ export const COSINE: Weighting = {
 };
 
 /** The mean of two Jaccard indices: of the friend sets, and of the visited places. For the user's friends only. */
-export const FRIENDS_AND_PLACES: Weighting = {
+export const FRIENDS_AND_PLACES: UserSimilarity = {
   weigh({ model, history }, offer) {
     const { friends } = model.users;
     const isFriend = new Uint8Array(userCount(model));
