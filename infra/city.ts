@@ -10,7 +10,7 @@ import { Gateway } from "./gateway.ts";
 import { RebuildFunction } from "./rebuild-function.ts";
 import { RequestFunction } from "./request-function.ts";
 import { type CityProps, checked, cityProps } from "./settings.ts";
-import { protectTable, Storage } from "./storage.ts";
+import { Storage } from "./storage.ts";
 import { privateRates, publicRates } from "./throttles.ts";
 
 /**
@@ -67,7 +67,8 @@ export class PlacewiseCity extends Construct {
       });
     }
 
-    if (!settings.existingTableName) protectTable(this, storage.table, !settings.deleteDataOnDestroy);
+    // A new IAM policy takes some seconds to work (aws/aws-cdk issue 18237), so the call that needs one comes last.
+    storage.backupsCall?.node.addDependency(rebuild, request, open, closed);
 
     this.publicApi = open.api;
     this.privateApi = closed.api;

@@ -1,14 +1,8 @@
 import { Duration, RemovalPolicy, Stack, Validations } from "aws-cdk-lib";
 import { AttributeType, BillingMode, type ITable, Table } from "aws-cdk-lib/aws-dynamodb";
 import { BlockPublicAccess, Bucket, BucketEncryption, CfnBucket, HttpMethods } from "aws-cdk-lib/aws-s3";
-import {
-  AwsCustomResource,
-  AwsCustomResourcePolicy,
-  type AwsCustomResourceProps,
-  type AwsSdkCall,
-  PhysicalResourceId,
-} from "aws-cdk-lib/custom-resources";
-import { Construct } from "constructs";
+import { AwsCustomResource, AwsCustomResourcePolicy, PhysicalResourceId } from "aws-cdk-lib/custom-resources";
+import { Construct, type IConstruct } from "constructs";
 import { EXPORTS, INBOX, REPORTS, UPLOADS } from "../shared/control/names.ts";
 import type { Settings } from "./settings.ts";
 
@@ -25,27 +19,32 @@ const EXPIRY_DAYS = 14;
 export class Storage extends Construct {
   readonly table: ITable;
   readonly bucket: Bucket;
+  /** With `existingTableName`: the step of the deploy that turns on that table's backups. */
+  readonly backupsCall?: IConstruct;
 
   constructor(scope: Construct, id: string, settings: Settings) {
     super(scope, id);
     const { existingTableName, deleteDataOnDestroy } = settings;
-    // A first deploy that fails takes both away again, since they can hold nothing yet.
-    const removalPolicy = deleteDataOnDestroy
-      ? RemovalPolicy.DESTROY
-      : RemovalPolicy.RETAIN_ON_UPDATE_OR_DELETE;
 
-    this.table = existingTableName
-      ? adoptTable(new Construct(this, "ExistingTable"), existingTableName)
-      : new Table(this, "Table", {
-          partitionKey: { name: "pk", type: AttributeType.STRING },
-          sortKey: { name: "sk", type: AttributeType.STRING },
-          billingMode: BillingMode.PAY_PER_REQUEST,
-          pointInTimeRecoverySpecification: {
-            pointInTimeRecoveryEnabled: true,
-            recoveryPeriodInDays: RECOVERY_DAYS,
-          },
-          removalPolicy,
-        });
+    if (existingTableName) {
+      // A table that was restored from a backup, or kept from an earlier stack. The stack never deletes it.
+      const existing = new Construct(this, "ExistingTable");
+      this.table = Table.fromTableName(existing, "Table", existingTableName);
+      this.backupsCall = turnOnBackups(existing, this.table);
+    } else {
+      this.table = new Table(this, "Table", {
+        partitionKey: { name: "pk", type: AttributeType.STRING },
+        sortKey: { name: "sk", type: AttributeType.STRING },
+        billingMode: BillingMode.PAY_PER_REQUEST,
+        pointInTimeRecoverySpecification: {
+          pointInTimeRecoveryEnabled: true,
+          recoveryPeriodInDays: RECOVERY_DAYS,
+        },
+        deletionProtection: !deleteDataOnDestroy,
+        // Kept even if the first deploy fails, since a rollback that tried to delete a protected table would fail too.
+        removalPolicy: deleteDataOnDestroy ? RemovalPolicy.DESTROY : RemovalPolicy.RETAIN,
+      });
+    }
 
     // Not versioned: an old version would keep an erased user.
     this.bucket = new Bucket(this, "Bucket", {
@@ -59,7 +58,8 @@ export class Storage extends Construct {
         { abortIncompleteMultipartUploadAfter: Duration.days(1) },
       ],
       autoDeleteObjects: deleteDataOnDestroy,
-      removalPolicy,
+      // A first deploy that fails removes it again, since it can hold nothing yet.
+      removalPolicy: deleteDataOnDestroy ? RemovalPolicy.DESTROY : RemovalPolicy.RETAIN_ON_UPDATE_OR_DELETE,
     });
     Validations.of(this.bucket).acknowledge({
       id: "AwsSolutions-S1",
@@ -75,49 +75,22 @@ export class Storage extends Construct {
   }
 }
 
-/** A table that was restored from a backup, or kept from an earlier stack. The stack never deletes it. */
-function adoptTable(scope: Construct, tableName: string): ITable {
-  const table = Table.fromTableName(scope, "Table", tableName);
-  // A restored table has no backups of its own. This also stops the deploy if there is no such table.
-  const backups = { PointInTimeRecoveryEnabled: true, RecoveryPeriodInDays: RECOVERY_DAYS };
-  callDuringDeploy(scope, "Backups", table, {
-    onUpdate: tableCall(table, "UpdateContinuousBackups", { PointInTimeRecoverySpecification: backups }),
-  });
-  return table;
-}
-
 /**
- * Sets deletion protection once all the rest of `city` exists. As a property of the table, it would keep
- * CloudFormation from rolling back a first deploy that fails. Only such a rollback takes it off again.
+ * A restored table has no backups of its own, and is no resource of the stack, so only a call can turn them on. This
+ * also stops the deploy if there is no such table. Gives the call alone, without the IAM policy that allows it.
  */
-export function protectTable(city: Construct, table: ITable, isWanted: boolean): void {
-  const others = city.node.children;
-  const protection = (isOn: boolean) => tableCall(table, "UpdateTable", { DeletionProtectionEnabled: isOn });
-  callDuringDeploy(city, "TableProtection", table, {
-    onUpdate: protection(isWanted),
-    onDelete: protection(false),
-    removalPolicy: RemovalPolicy.RETAIN_ON_UPDATE_OR_DELETE,
-  }).node.addDependency(...others);
-}
-
-const tableCall = ({ tableName }: ITable, action: string, parameters: object): AwsSdkCall => ({
-  service: "DynamoDB",
-  action,
-  parameters: { TableName: tableName, ...parameters },
-  physicalResourceId: PhysicalResourceId.of(tableName),
-  // The answer may be larger than the 4 KB that CloudFormation takes.
-  outputPaths: [],
-});
-
-function callDuringDeploy(
-  scope: Construct,
-  id: string,
-  table: ITable,
-  calls: Pick<AwsCustomResourceProps, "onUpdate" | "onDelete" | "removalPolicy">,
-): AwsCustomResource {
-  const resource = new AwsCustomResource(scope, id, {
-    ...calls,
-    policy: AwsCustomResourcePolicy.fromSdkCalls({ resources: [table.tableArn] }),
+function turnOnBackups(scope: Construct, { tableName, tableArn }: ITable): IConstruct {
+  const backups = { PointInTimeRecoveryEnabled: true, RecoveryPeriodInDays: RECOVERY_DAYS };
+  const resource = new AwsCustomResource(scope, "Backups", {
+    onUpdate: {
+      service: "DynamoDB",
+      action: "UpdateContinuousBackups",
+      parameters: { TableName: tableName, PointInTimeRecoverySpecification: backups },
+      physicalResourceId: PhysicalResourceId.of(tableName),
+      // The answer may be larger than the 4 KB that CloudFormation takes.
+      outputPaths: [],
+    },
+    policy: AwsCustomResourcePolicy.fromSdkCalls({ resources: [tableArn] }),
     installLatestAwsSdk: false,
   });
   const providerId = `AWS${AwsCustomResource.PROVIDER_FUNCTION_UUID.replaceAll("-", "")}`;
@@ -127,5 +100,5 @@ function callDuringDeploy(
     { id: "AwsSolutions-L1", reason },
     { id: `AwsSolutions::AwsSolutions-IAM4[Policy::${basicRole}]`, reason },
   );
-  return resource;
+  return resource.node.findChild("Resource");
 }

@@ -6,6 +6,7 @@
 import type { ModelSummary } from "../engine/model/model.ts";
 import type { Table } from "../intake/changes.ts";
 import type { ExportFormat } from "../intake/export.ts";
+import type { Extent } from "../intake/far-places.ts";
 import type { ReadOptions } from "../intake/options.ts";
 
 export const CONTROL_FORMAT = 1;
@@ -108,6 +109,9 @@ export interface ModelRecord extends ActiveModel {
   /** Of the facts, the settings and the engine version. */
   fingerprint: string;
   summary: ModelSummary;
+  /** Where its places are, which the next import compares its own with. Absent from older records. */
+  extent?: Extent | null;
+  timeZone?: string | null;
   /** Only edits asked for it. */
   forEdits?: boolean;
   /** The latest erasure that the model is known to honour. */

@@ -1,32 +1,11 @@
 import type { PartialPlace } from "../domain/place.ts";
 import { isReadableHours } from "../engine/hours/rules.ts";
-import { distanceMeters } from "../math/geography.ts";
+import { farPlaceNotes } from "./far-places.ts";
 import { quote, someOf } from "./input-file.ts";
 import { MADE_ID } from "./sources/inferred.ts";
 import type { Draft } from "./tables/draft.ts";
 
 // Notes on valid rows that are probably not what their owner meant.
-
-const FAR_METERS = 100_000;
-/** In a region's data, far is this many times the usual distance from the middle. */
-const FAR_FACTOR = 10;
-
-const median = (values: number[]): number => Float64Array.from(values).sort()[(values.length - 1) >> 1];
-
-function farPlaceNotes(places: Iterable<PartialPlace>): string[] {
-  const located = [...places].flatMap(({ id, lat, lon }) =>
-    typeof lat === "number" && typeof lon === "number" ? { id, lat, lon } : [],
-  );
-  if (located.length < 3) return [];
-  const [midLat, midLon] = [median(located.map(({ lat }) => lat)), median(located.map(({ lon }) => lon))];
-  const away = (lat: number, lon: number): number => distanceMeters(lat, lon, midLat, midLon);
-  const limit = Math.max(FAR_METERS, FAR_FACTOR * median(located.map(({ lat, lon }) => away(lat, lon))));
-  const far = located.filter(({ lat, lon }) => away(lat, lon) > limit);
-  if (far.length === 0) return [];
-  const hint = far.some(({ lat, lon }) => away(lon, lat) <= limit) ? "; lat and lon may be swapped" : "";
-  const subject = far.length === 1 ? "place lies" : "places lie";
-  return [`${far.length} ${subject} far from the others: ${someOf(far.map(({ id }) => id))}${hint}`];
-}
 
 /** Places with positions and no names at all mostly have them under a heading that we don't know. */
 function namelessNotes(places: readonly PartialPlace[]): string[] {

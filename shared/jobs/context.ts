@@ -1,4 +1,5 @@
 import type { Claimant, HeldLease } from "../control/lease.ts";
+import type { ModelRecord } from "../control/records.ts";
 import type { City } from "../engine/dataset/city.ts";
 import { CityTooLargeError, ModelFileError } from "../engine/errors.ts";
 import type { Model } from "../engine/model/model.ts";
@@ -74,4 +75,9 @@ export function causeOf(error: unknown): string {
   if (isExplained && error instanceof Error) return error.message;
   const [kinds] = describeError(error).split(";");
   return `Unexpected ${kinds}. The job's log says where.`;
+}
+
+export async function activeRecord({ control }: Run): Promise<ModelRecord | null> {
+  const active = await control.activeModel();
+  return active && control.readRecord("model", active.id);
 }

@@ -1,6 +1,7 @@
 import {
   EMPTY_REPORT,
   MAX_IMPORT_FILES,
+  readReport,
   refusalOf,
   reportIgnoredRows,
   writeRejectedRows,
@@ -10,11 +11,12 @@ import { JOB_METRICS } from "../control/names.ts";
 import { hasExpired, withFactsChanged } from "../control/pointer.ts";
 import { type ImportRecord, MINUTE_MS, type RunningRebuild } from "../control/records.ts";
 import type { Changes } from "../intake/changes.ts";
+import { otherCityNotes } from "../intake/far-places.ts";
 import { IntakeError } from "../intake/input-file.ts";
 import { rejectedCount } from "../intake/report.ts";
 import { BlobGoneError, type BlobInfo } from "../ports/blob-store.ts";
 import { StoreUnavailableError } from "../ports/problem.ts";
-import { causeOf, type Ending, HalfImportedError, type Run } from "./context.ts";
+import { activeRecord, causeOf, type Ending, HalfImportedError, type Run } from "./context.ts";
 import { createImportReader, type ImportReader } from "./import-reader.ts";
 import { checkInbox, claimInboxFiles, endInboxImport, setAsideAll } from "./inbox.ts";
 import { sinceLastRead } from "./last-read.ts";
@@ -144,6 +146,7 @@ async function checkAndStore(run: Run, record: ImportRecord): Promise<Ending> {
   const { changes, remember } = await sinceLastRead(run.blobs, id, checked);
   if (checkpoint === null) {
     await reportIgnoredRows(run.blobs, id, await run.facts.ignoredRows(changes, options));
+    await noteOtherCity(run, record, changes);
     await updateImport(run, id, { checkpoint: 0, tables: [...changes.tables] });
   }
 
@@ -169,6 +172,14 @@ async function checkAndStore(run: Run, record: ImportRecord): Promise<Ending> {
 
   await (record.source === "inbox" ? endInboxImport : endUpload)(run, await updateImport(run, id, {}));
   return "finished";
+}
+
+async function noteOtherCity(run: Run, { id, options }: ImportRecord, changes: Changes): Promise<void> {
+  const { extent, timeZone } = (changes.counts.places > 0 && (await activeRecord(run))) || {};
+  const keepsPlaces = !options.replace?.includes("places");
+  const notes = otherCityNotes(changes.places(), { extent: keepsPlaces ? extent : null, timeZone });
+  const report = notes.length > 0 && (await readReport(run.blobs, id));
+  if (report) await writeReport(run.blobs, id, { ...report, notes: [...report.notes, ...notes] });
 }
 
 /** An upload's files stand or fall together. Null if the import was refused, and has ended. */

@@ -12,6 +12,7 @@ import { ModelFileError } from "../engine/errors.ts";
 import { compiledYears } from "../engine/hours/hours.ts";
 import { ENGINE_VERSION, summariseModel } from "../engine/model/model.ts";
 import { encodeModel, modelMemoryBytes, openModel } from "../engine/model-file/file.ts";
+import { extentOf } from "../intake/far-places.ts";
 import type { BlobInfo } from "../ports/blob-store.ts";
 import type { Ending, Run } from "./context.ts";
 import { assertNothingHalfImported, runImports, wasForNothing } from "./imports.ts";
@@ -177,7 +178,8 @@ async function buildAndWrite(run: Run, city: City) {
   const id = newId(run.now());
   const blobKey = modelKey(id);
   await run.blobs.write(blobKey, bytes);
-  return { id, blobKey, ...size, sha256: sha256(bytes), summary: summariseModel(model) };
+  const location = { extent: extentOf(city.places), timeZone: model.timeZone };
+  return { id, blobKey, ...size, ...location, sha256: sha256(bytes), summary: summariseModel(model) };
 }
 
 /** Builds, writes, reads back and records a model. Nothing serves it yet. */
@@ -192,6 +194,10 @@ async function buildModelFile(
     throw new ModelFileError("The new model did not read back as it was written.");
   const builtAt = run.now();
   const record = { ...file, ...source, builtAt, buildMs: builtAt - startedAt, expiresAt: null };
+  const { timeZone } = (await activeRecord(run)) ?? {};
+  if (timeZone && timeZone !== record.timeZone) {
+    run.log.warn("time zone changed", { model: record.id, cause: `from ${timeZone} to ${record.timeZone}` });
+  }
   await run.control.addRecord("model", record);
   run.log.info("model written", { model: record.id, bytes: record.bytes, durationMs: record.buildMs });
   return record;

@@ -1,4 +1,5 @@
 import { beforeAll, describe, expect, test } from "vitest";
+import { faultsOf } from "./aws-rules.ts";
 import { cdkContext, resourceOf, resourcesOf, scratchFolder, synthesize } from "./synth.ts";
 import { arnOf, isAllowed, resolveTemplate, statementsOf } from "./template.ts";
 
@@ -28,8 +29,7 @@ beforeAll(() => {
 });
 
 const plain = (type, part) => resourceOf(templates.thessaloniki, type, part);
-/** Without the CDK's own function, which runs during a deploy. */
-const ofCity = (type) => resourcesOf(templates.thessaloniki, type).filter(({ id }) => id.startsWith("City"));
+const ofCity = (type) => resourcesOf(templates.thessaloniki, type);
 
 describe("by default", () => {
   test("each city is a stack that depends on no other and exports nothing", () => {
@@ -49,7 +49,7 @@ describe("by default", () => {
     const types = new Set(resources.map(({ Type }) => Type.replace("AWS::", "")));
     expect([...types].sort()).toEqual([
       ...["Api", "Integration", "Route", "Stage"].map((type) => `ApiGatewayV2::${type}`),
-      ...["Custom::AWS", "DynamoDB::Table", "Events::Rule", "IAM::Policy", "IAM::Role"],
+      ...["DynamoDB::Table", "Events::Rule", "IAM::Policy", "IAM::Role"],
       ...["Lambda::EventInvokeConfig", "Lambda::Function", "Lambda::Permission", "Logs::LogGroup"],
       ...["S3::Bucket", "S3::BucketPolicy", "SQS::Queue", "SQS::QueuePolicy"],
     ]);
@@ -75,25 +75,21 @@ describe("by default", () => {
       ]
     `);
     for (const kept of [table, bucket]) {
-      expect(kept).toMatchObject({ DeletionPolicy: "RetainExceptOnCreate", UpdateReplacePolicy: "Retain" });
+      expect(kept).toMatchObject({
+        DeletionPolicy: expect.stringMatching(/^Retain/),
+        UpdateReplacePolicy: "Retain",
+      });
     }
     expect(table.Properties).toMatchObject({
       PointInTimeRecoverySpecification: { PointInTimeRecoveryEnabled: true, RecoveryPeriodInDays: 14 },
     });
   });
 
-  test("the table is protected only after all else exists, so a first deploy that fails can remove it", () => {
-    expect(plain("AWS::DynamoDB::Table").Properties.DeletionProtectionEnabled).toBeUndefined();
-    const { Properties, DependsOn, DeletionPolicy } = plain("Custom::AWS");
-    // So `cdk destroy` makes no call, and leaves the table protected.
-    expect(DeletionPolicy).toBe("RetainExceptOnCreate");
-    const TableName = plain("AWS::DynamoDB::Table").id.toLowerCase();
-    expect(JSON.parse(Properties.Create).parameters).toEqual({ TableName, DeletionProtectionEnabled: true });
-    expect(JSON.parse(Properties.Delete).parameters).toEqual({ TableName, DeletionProtectionEnabled: false });
-    const others = Object.keys(templates.thessaloniki.Resources).filter((id) =>
-      /^City(?!TableProtection)/.test(id),
-    );
-    expect(DependsOn).toEqual(expect.arrayContaining(others));
+  test("the table is protected by its own property, and no rollback tries to delete it", () => {
+    expect(plain("AWS::DynamoDB::Table")).toMatchObject({
+      Properties: { DeletionProtectionEnabled: true },
+      DeletionPolicy: "Retain",
+    });
   });
 
   test("a city can be deployed where no function may have more than 512 MB", () => {
@@ -241,6 +237,16 @@ describe("settings", () => {
     });
   });
 
+  test("that call waits for both functions and its IAM policy doesn't, so the policy has time to take effect", () => {
+    const functions = ["Request", "Rebuild"].map(
+      (name) => resourceOf(templates.restored, "AWS::Lambda::Function", name).id,
+    );
+    expect(resourceOf(templates.restored, "Custom::AWS").DependsOn).toEqual(
+      expect.arrayContaining(functions),
+    );
+    expect(resourceOf(templates.restored, "AWS::IAM::Policy", "Backups").DependsOn).toBeUndefined();
+  });
+
   test("a domain in Route 53 gets a certificate and a record, and leads to the public API alone", () => {
     const of = (type, part) => resourceOf(templates.zoned, type, part);
     expect(of("AWS::CertificateManager::Certificate").Properties.DomainValidationOptions).toEqual([
@@ -270,8 +276,7 @@ describe("settings", () => {
   test("data goes with the stack when asked", () => {
     const table = resourceOf(templates.trial, "AWS::DynamoDB::Table");
     expect(table.DeletionPolicy).toBe("Delete");
-    const { Update } = resourceOf(templates.trial, "Custom::AWS").Properties;
-    expect(JSON.parse(Update).parameters.DeletionProtectionEnabled).toBe(false);
+    expect(table.Properties.DeletionProtectionEnabled).toBe(false);
     expect(resourceOf(templates.trial, "AWS::S3::Bucket").DeletionPolicy).toBe("Delete");
     expect(resourcesOf(templates.trial, "Custom::S3AutoDeleteObjects")).toHaveLength(1);
   });
@@ -286,5 +291,23 @@ describe("settings", () => {
     expect(cors("restored", "Public").AllowOrigins).toEqual(["https://example.com"]);
     expect(cors("trial", "Public")).toBeUndefined();
     expect(cors("thessaloniki", "Private")).toBeUndefined();
+  });
+});
+
+describe("what AWS would refuse, though the CDK's validation passes it", () => {
+  test("is in no template", async () => {
+    for (const template of Object.values(templates)) expect(await faultsOf(template)).toEqual([]);
+  });
+
+  test.each([
+    ["dynamodb:GetItem", "dynamodb:GetItme"],
+    ["dynamodb:GetItem", "dynamo:GetItem"],
+    ["dynamodb:GetItem", "dynamodb:Gte*"],
+    ['"MemorySize":1024', '"MemorySize":20000'],
+    ['"Timeout":900', '"Timeout":901'],
+    ['"POST /v1/guests":{', '"POST /v1/gests":{'],
+  ])("is found when %s becomes %s", async (right, wrong) => {
+    const broken = JSON.parse(JSON.stringify(templates.thessaloniki).replace(right, wrong));
+    expect(await faultsOf(broken)).toHaveLength(1);
   });
 });

@@ -45,7 +45,7 @@ export function statementsOf(template, name) {
     .flatMap(({ Properties }) => Properties.PolicyDocument.Statement);
 }
 
-const like = (patterns, text) =>
+export const like = (patterns, text) =>
   [patterns].flat().some((pattern) => {
     const literals = pattern.split("*").map((literal) => literal.replace(/[^\w/:-]/g, "\\$&"));
     return new RegExp(`^${literals.join(".*")}$`, "s").test(text);

@@ -29,7 +29,7 @@ const { userId, ratings, interests, novelty, includeSeen } = recommendationReque
 export const itineraryRequest = z.strictObject({
   start: endpoint,
   end: endpoint.optional().describe("Without it, the day ends at the last stop."),
-  from: timeText.describe("Without an offset, the city's local time."),
+  from: timeText.describe("Without an offset, local time at `start`."),
   until: timeText.describe(`The same, at most ${ITINERARY_LIMITS.hours} hours later.`),
   travel: z.enum(TRAVEL_MODES).optional().describe("`walk` unless given."),
   include: boundedList(id, ITINERARY_LIMITS.include)
