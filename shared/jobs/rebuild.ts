@@ -14,7 +14,7 @@ import { ENGINE_VERSION, summariseModel } from "../engine/model/model.ts";
 import { encodeModel, modelMemoryBytes, openModel } from "../engine/model-file/file.ts";
 import { extentOf } from "../intake/far-places.ts";
 import type { BlobInfo } from "../ports/blob-store.ts";
-import type { Ending, Run } from "./context.ts";
+import { activeRecord, type Ending, type Run } from "./context.ts";
 import { assertNothingHalfImported, runImports, wasForNothing } from "./imports.ts";
 import { pruneModels, tidy } from "./retention.ts";
 import { buildOnWorkers } from "./workers.ts";
