@@ -17,14 +17,14 @@ import { serveModels } from "./support/slow-bucket.ts";
 const STARTS = 7;
 const SWAPS = 4;
 
-interface Options {
+interface ColdStartOptions {
   against?: string;
   firstByteMs: number;
   keepIn?: string;
 }
 
 /** One release's request function, with the table and the two models that the same release made of the city. */
-async function prepare(dist: string, city: string, dataDir: string, { firstByteMs }: Options) {
+async function prepare(dist: string, city: string, dataDir: string, { firstByteMs }: ColdStartOptions) {
   note(`building with ${dist}`);
   const { key, models } = await withServer({ city, dataDir, dist }, async ({ adminKey, client, rebuild }) => {
     if ((await client.listModels()).items.length < 2) await rebuild();
@@ -98,7 +98,7 @@ async function figuresOf({ run, sizes, starts }: Release, scenarios: Record<stri
   };
 }
 
-async function measure(city: string, folder: string, options: Options) {
+async function measure(city: string, folder: string, options: ColdStartOptions) {
   const scenarios = scenariosFor((await loadCity(city)).city);
   const releases: Release[] = [];
   try {
@@ -122,7 +122,7 @@ await cityBenchmark("start the request function's bundle cold and swap its model
   .option("--against <folder>", "take turns with a built checkout of another release", fromUsersFolder)
   .option("--first-byte-ms <n>", "how long the stand-in for S3 waits before each answer", Number, 0)
   .option("--keep-in <folder>", "keep the built city there, and use it again", fromUsersFolder)
-  .action(async (city: string, options: Options) => {
+  .action(async (city: string, options: ColdStartOptions) => {
     printFigures(await withScratchFolder((folder) => measure(city, folder, options), options.keepIn));
   })
   .parseAsync();

@@ -12,22 +12,13 @@ import { writeMadeUpCity } from "./support/made-up-city.ts";
 import { MB, printFigures } from "./support/measure.ts";
 import { compileProbe, DIST, withScratchFolder } from "./support/scratch.ts";
 
-interface Options {
+interface MemoryOptions {
   scale?: number;
   threads: string;
   keepIn?: string;
 }
 
-const ARRAYS_SHOWN = 20;
-
-function arraySizes(node: unknown, path = ""): [string, number][] {
-  if (ArrayBuffer.isView(node)) return [[path.slice(1), node.byteLength / MB]];
-  return Object.entries(node && typeof node === "object" ? node : {}).flatMap(([key, child]) =>
-    arraySizes(child, `${path}.${key}`),
-  );
-}
-
-async function measure(city: string, folder: string, { scale, threads }: Options) {
+async function measure(city: string, folder: string, { scale, threads }: MemoryOptions) {
   await mkdir(folder, { recursive: true });
   const [columnsFile, modelFile, madeUp] = ["columns.bin", "model.bin", "made-up"].map((name) =>
     join(folder, name),
@@ -50,7 +41,6 @@ async function measure(city: string, folder: string, { scale, threads }: Options
   const file = await readFile(modelFile);
   const model = openModel(file);
   const memoryBytes = modelMemoryBytes(model);
-  const largest = arraySizes(model).sort((a, b) => b[1] - a[1]);
   return {
     build: { ...times, peakMb: Math.max(...Object.values(peakBytesByStep)) / MB },
     model: { fileMb: file.length / MB, memoryMb: memoryBytes / MB },
@@ -58,7 +48,6 @@ async function measure(city: string, folder: string, { scale, threads }: Options
       rebuildMemoryMb: neededRebuildMb(model),
       requestMemoryMb: neededRequestMb(memoryBytes),
     },
-    largestArraysMb: Object.fromEntries(largest.slice(0, ARRAYS_SHOWN)),
   };
 }
 
@@ -68,7 +57,7 @@ await cityBenchmark(
   .option("--scale <n>", "use a made-up city of this size instead", Number)
   .option("--threads <n>", "how many", "2")
   .option("--keep-in <folder>", "keep the city's columns there, and use them again", fromUsersFolder)
-  .action(async (city: string, options: Options) => {
+  .action(async (city: string, options: MemoryOptions) => {
     printFigures(await withScratchFolder((folder) => measure(city, folder, options), options.keepIn));
   })
   .parseAsync();

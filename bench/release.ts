@@ -17,7 +17,7 @@ const COMPARED_PER_SCENARIO = 25;
 /** Relative. SimRank's walks are in single precision. */
 const TOLERANCE = 1e-5;
 
-interface Options {
+interface ReleaseOptions {
   against: string;
   keepIn?: string;
   only: RegExp;
@@ -85,7 +85,7 @@ function agreement(ours: Ask, theirs: Ask, queries: Engine.Query[]) {
   return Object.values(counts).join(" / ");
 }
 
-async function compare(city: string, { against, keepIn, only, ms }: Options) {
+async function compare(city: string, { against, keepIn, only, ms }: ReleaseOptions) {
   if (keepIn) await mkdir(keepIn, { recursive: true });
   const kept = (name: string) => keepIn && join(keepIn, `${basename(city)}.${name}.bin`);
   const ours = await releaseAt(join(DIST, ".."), city, kept("ours"));

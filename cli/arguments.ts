@@ -32,23 +32,18 @@ export const bboxOption = (): Option =>
 /** How to read a city's files. Error messages suggest these options, so every command that reads files takes them. */
 export type FileOptions = Omit<ReadOptions, "as">;
 
-export const fileOptionsOf = ({
-  columns,
-  encoding,
-  dateOrder,
-  map,
-  attributes,
-  user,
-  bbox,
-}: FileOptions): FileOptions => ({
-  columns,
-  encoding,
-  dateOrder,
-  map,
-  attributes,
-  user,
-  bbox,
-});
+const FILE_OPTIONS: (keyof FileOptions)[] = [
+  "columns",
+  "encoding",
+  "dateOrder",
+  "map",
+  "attributes",
+  "user",
+  "bbox",
+];
+
+export const fileOptionsOf = (options: FileOptions): FileOptions =>
+  Object.fromEntries(FILE_OPTIONS.map((name) => [name, options[name]]));
 
 export const withFileOptions = (
   command: Command,

@@ -48,7 +48,7 @@ export interface NextResult {
   anyPlaceInTrip: AnyPlace | null;
 }
 
-/** A visit to foretell, and the user's visits between the cut and it. */
+/** A visit to predict, and the user's visits between the cut and it. */
 interface Question {
   visit: LaterVisit;
   earlier(): LaterVisit[];

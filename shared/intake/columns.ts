@@ -1,133 +1,34 @@
 import { byEventKind, type ColumnName, type EventKind, fileColumnsOf } from "../domain/event.ts";
 import { PLACE_FIELDS, type PlaceColumn } from "../domain/place.ts";
 import type { Table } from "./changes.ts";
+import headings from "./headings.json" with { type: "json" };
 import type { ColumnSpec, Schema } from "./layout.ts";
 
-const PLACE_ID_NAMES = ["venue_id", "poi_id", "item_id", "location_id", "loc_id", "spot_id", "business_id"];
-export const PLACE_WORDS = ["place", "venue", "poi", "item", "spot"];
-const PLACE_NAMES = [...PLACE_ID_NAMES, ...PLACE_WORDS];
-const USER_NAMES = [
-  "user",
-  "uid",
-  "member_id",
-  "customer_id",
-  "person_id",
-  "visitor_id",
-  "author_id",
-  "username",
-];
-const RATING_NAMES = ["stars", "score", "star_rating"];
+/** headings.json has the other headings that each column goes by, the likeliest first, with spaces between. */
+const optional = (...lists: string[]) => ({ synonyms: lists.flatMap((list) => list.split(" ")) });
+const required = (...lists: string[]) => ({ ...optional(...lists), required: true });
 
-export const PLACE_ID: ColumnSpec = { required: true, synonyms: PLACE_NAMES };
-export const USER_ID: ColumnSpec = { required: true, synonyms: USER_NAMES };
-export const RATING: ColumnSpec = {
-  required: true,
-  synonyms: [...RATING_NAMES, "user_rating", "place_rating", "place_ratings", "ratings", "value"],
-};
-const TIME_NAMES = [
-  "timestamp",
-  "datetime",
-  "utc_time",
-  "utc_timestamp",
-  "visited_at",
-  "visit_time",
-  "checkin_time",
-  "checked_in_at",
-  "created_at",
-  "date",
-  "visit_date",
-  "checkin_date",
-  "date_taken",
-  "when",
-  "epoch",
-  "unix_time",
-  "ts",
-];
+/** A column that headings.json lacks is known only by its own name. */
+const listed = (table: Record<string, string>, column: string): ColumnSpec =>
+  column in table ? optional(table[column]) : { synonyms: [] };
 
-/** The other headings that a column of an event goes by. */
-const EVENT_HEADINGS: Record<string, ColumnSpec["synonyms"]> = {
-  time: TIME_NAMES,
-  count: ["visits", "visit_count", "checkins", "checkin_count", "frequency"],
-  text: ["tip", "tip_text", "review", "review_text", "comment", "body", "content"],
-  polarity: ["sentiment"],
-  rating: RATING.synonyms,
-};
+export const PLACE_WORDS = headings.place.split(" ");
+export const PLACE_ID = required(headings.placeId, headings.place);
+export const USER_ID = required(headings.user);
+export const RATING = required(headings.events.rating);
 
 type EventSchemas = { [Kind in EventKind]: Schema<"user_id" | "place_id" | ColumnName<Kind, "store">> };
 
 const EVENT_SCHEMAS = byEventKind<EventSchemas>((kind) => {
-  const columns = fileColumnsOf(kind).map(([name, { type, required }]) => [
+  const columns = fileColumnsOf(kind).map(([name, column]) => [
     name,
-    { required: required || type === "text", synonyms: EVENT_HEADINGS[name] },
+    { ...listed(headings.events, name), required: column.required || column.type === "text" },
   ]);
   return { name: kind, columns: { user_id: USER_ID, place_id: PLACE_ID, ...Object.fromEntries(columns) } };
 });
 
-/** The other headings that a field of a place goes by. */
-const PLACE_HEADINGS: Partial<Record<PlaceColumn, ColumnSpec>> = {
-  name: {
-    synonyms: [
-      ...["place_name", "venue_name", "poi_name", "spot_name", "item_name", "business_name", "title"],
-      ...[
-        "location_name",
-        "site_name",
-        "facility_name",
-        "restaurant_name",
-        "attraction_name",
-        "item_label",
-        "stitle",
-      ],
-      ..."nom nombre nome naam navn namn nimi nazwa název nama όνομα название 名称 名前 名稱".split(" "),
-    ],
-    // Beside an id, a column called "Place" or "Venue" holds the name.
-    fallbacks: PLACE_WORDS,
-  },
-  lat: {
-    synonyms: ["latitude", "poi_lat", "lat_dd", "breitengrad", "latitud", "latitudine", "緯度", "纬度", "y"],
-  },
-  lon: {
-    synonyms: [
-      "lng",
-      "longitude",
-      "long",
-      "poi_lon",
-      "lon_dd",
-      "längengrad",
-      "longitud",
-      "longitudine",
-      "経度",
-      "经度",
-      "x",
-    ],
-  },
-  categories: {
-    synonyms: [
-      "category",
-      "category_name",
-      "primary_category",
-      "main_category",
-      "venue_category",
-      "venue_category_name",
-      "poi_cat",
-      "poi_catname",
-      "tags",
-      "types",
-      "type",
-      "theme",
-      "amenity",
-      "class",
-      ..."catégorie categoría categoria categorie kategorie kategori kategoria tipo typ".split(" "),
-      ...["subcategory", "cat2", "cat1", "分類", "分类", "類別"],
-    ],
-  },
-  rating: { synonyms: [...RATING_NAMES, "average_rating", "avg_rating"] },
-  likes: { synonyms: ["like_count", "likes_count", "review_count", "reviews_count", "user_ratings_total"] },
-  opening_hours: { synonyms: ["hours", "opening_times"] },
-  closed: { synonyms: ["is_closed", "permanently_closed"] },
-};
-
 const PLACE_COLUMNS = Object.fromEntries(
-  Object.values(PLACE_FIELDS).map(({ column }) => [column, PLACE_HEADINGS[column] ?? { synonyms: [] }]),
+  Object.values(PLACE_FIELDS).map(({ column }) => [column, listed(headings.places, column)]),
 ) as Record<PlaceColumn, ColumnSpec>;
 
 /** The tables. The order of the columns is the order of an export's. */
@@ -136,32 +37,21 @@ export const SCHEMAS = {
     name: "places",
     otherNames: ["venues", "pois", "spots"],
     columns: {
-      place_id: { required: true, synonyms: [...PLACE_ID_NAMES, "id", ...PLACE_WORDS] },
+      place_id: required(headings.placeId, "id", headings.place),
       ...PLACE_COLUMNS,
+      // Beside an id, a column called "Place" or "Venue" holds the name.
+      name: { ...PLACE_COLUMNS.name, fallbacks: PLACE_WORDS },
     },
   },
   lists: {
     name: "lists",
     otherNames: ["trips", "collections"],
     columns: {
-      list_id: {
-        required: true,
-        synonyms: [
-          "list",
-          "trip_id",
-          "collection_id",
-          "traj_id",
-          "trip",
-          "collection",
-          "id",
-          "list_name",
-          "list_title",
-        ],
-      },
-      place_id: { required: true, synonyms: [...PLACE_NAMES, "place_ids", "places"] },
-      user_id: { synonyms: ["owner_id", "owner", ...USER_NAMES] },
-      size: { synonyms: ["list_size"] },
-      collaborative: { synonyms: ["is_collaborative"] },
+      list_id: required(headings.lists.list_id),
+      place_id: required(headings.placeId, headings.place, "place_ids", "places"),
+      user_id: optional("owner_id", "owner", headings.user),
+      size: optional(headings.lists.size),
+      collaborative: optional(headings.lists.collaborative),
     },
   },
   ...EVENT_SCHEMAS,
@@ -170,24 +60,18 @@ export const SCHEMAS = {
     name: "friends",
     otherNames: ["friendships"],
     columns: {
-      user_id: {
-        required: true,
-        synonyms: [...USER_NAMES, "user1", "user_id1", "user1_id", "user_a", "source", "from"],
-      },
-      friend_id: {
-        required: true,
-        synonyms: ["friend", "friend_user_id", "user2", "user_id2", "user2_id", "user_b", "target", "to"],
-      },
+      user_id: required(headings.user, headings.friends.user_id),
+      friend_id: required(headings.friends.friend_id),
     },
   },
   users: {
     name: "users",
     columns: {
-      user_id: { required: true, synonyms: ["id", ...USER_NAMES] },
-      county: { synonyms: ["home_county", "borough", "district"] },
-      city: { synonyms: ["home_city", "town", "hometown"] },
-      state: { synonyms: ["home_state", "province", "region"] },
-      country: { synonyms: ["home_country", "country_code"] },
+      user_id: required("id", headings.user),
+      county: optional(headings.users.county),
+      city: optional(headings.users.city),
+      state: optional(headings.users.state),
+      country: optional(headings.users.country),
     },
   },
   edits: {

@@ -30,7 +30,7 @@ export interface WorkOrder {
 }
 
 /** Lambda's largest function has six cores, and each thread has scratch arrays of its own. */
-export const defaultThreadCount = (): number => Math.min(6, availableParallelism());
+const defaultThreadCount = (): number => Math.min(6, availableParallelism());
 
 /** Runs `use` with threads that take blocks as they come free, and ends them afterwards. */
 export async function withWorkerPool<Result>(

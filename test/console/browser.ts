@@ -9,7 +9,7 @@ import { readConsoleAssets } from "../../shared/service/console-assets.ts";
 import { placeFact } from "../support/cities.ts";
 import { startService } from "../support/service.ts";
 
-export const DESKTOP = { viewport: { width: 1360, height: 820 } };
+const DESKTOP = { viewport: { width: 1360, height: 820 } };
 export const PHONE = { viewport: { width: 360, height: 740 }, isMobile: true, hasTouch: true };
 export const TWO_PLACES = [placeFact("pier", { lat: 1, lon: 1 }), placeFact("park", { lat: 1.01, lon: 1 })];
 const PATIENCE_MS = 60_000;

@@ -1,6 +1,6 @@
 import { resourceOf, resourcesOf } from "./synth.ts";
 
-export const ACCOUNT = "123456789012";
+const ACCOUNT = "123456789012";
 export const REGION = "us-east-1";
 
 const PSEUDO = {

@@ -1,4 +1,5 @@
 import { hash } from "node:crypto";
+import knownHeadings from "../headings.json" with { type: "json" };
 import type { Position } from "../values/positions.ts";
 import type { Fields, Source } from "./source.ts";
 
@@ -6,14 +7,8 @@ import type { Fields, Source } from "./source.ts";
 // Their notes and comments are the owner's own, and are never kept unasked.
 
 // A list's headings are in the language of its owner's account.
-const TITLES =
-  "title Titel Titre Título Titolo Tytuł Název Tittel Otsikko Başlık Judul Τίτλος Название Заголовок タイトル 标题 標題 제목".split(
-    " ",
-  );
-const NOTES =
-  "note comment Notiz Nota Notitie Notatka Poznámka Notat Anteckning Not Catatan Kommentar Commentaire Comentario Comentário Commento Kommentti Σημείωση Заметка Комментарий メモ 备注 備註 筆記 메모".split(
-    " ",
-  );
+const TITLES = knownHeadings.takeout.title.split(" ");
+const NOTES = knownHeadings.takeout.note.split(" ");
 const URLS = ["url", "网址", "網址"];
 const RATINGS = ["five_star_rating_published", "Star Rating"];
 const GOOGLE_MAPS =
