@@ -186,3 +186,55 @@ test.for([
   expect(content.byteLength).toBeLessThan(FILE_LIMITS[limit]);
   await expect(read({ [name]: content })).rejects.toThrow(/at most 2 MB, unpacked/);
 });
+
+test("GeoParquet's primary column is the position, whatever other shapes it has", async () => {
+  const point = (hex) => [new Uint8Array(Buffer.from(`0101000000${hex}`, "hex"))];
+  const columnData = [
+    { name: "id", data: ["a"], type: "STRING" },
+    { name: "geometry", data: point("000000000000f03f000000000000f03f"), type: "BYTE_ARRAY" },
+    { name: "entrance", data: point("00000000000011400000000000c04940"), type: "BYTE_ARRAY" },
+  ];
+  const columns = { entrance: { encoding: "WKB" }, geometry: { encoding: "WKB" } };
+  const kvMetadata = [{ key: "geo", value: JSON.stringify({ primary_column: "entrance", columns }) }];
+  const { places } = await read({ "places.parquet": parquetWriteBuffer({ columnData, kvMetadata }) });
+  expect(places).toMatchObject([{ lat: 51.5, lon: 4.25 }]);
+});
+
+test("a workbook's short rows, rich text, readings, errors and far cells read as a sheet shows them", async () => {
+  const text = (runs) => `<c t="inlineStr"><is>${runs}</is></c>`;
+  const rows = `${rowsXml([["id", "name", "likes"]])}
+<row r="3"><c><v>1</v></c>${text("<r><t>東京</t></r><r><t>駅</t></r><rPh><t>トウキョウ</t></rPh>")}</row>
+<row><c><v>2</v></c><c t="e"><v>#REF!</v></c><c><f>2*2</f><v>4</v></c><c r="XFD4"><v>1</v></c></row>
+<row r="9"><c><v>3</v></c><c r="C9"><v>-1</v></c></row>`;
+  const { places, problems, notes } = await read({ "places.xlsx": workbook({ a: rows }) });
+  expect(places).toMatchObject([{ name: "東京駅" }, { name: null, likes: 4 }]);
+  expect(problems).toEqual([expect.stringContaining("line 9: likes")]);
+  expect(notes).toContain("column 16384 has no name");
+});
+
+const blank = (line) => line.repeat(200);
+const placemark = (inner) => `<kml><Placemark>${inner}</Placemark></kml>`;
+
+test.for([
+  ["places.csv", "blankLines", `id,name\na,A\n${blank("\n")}`],
+  ["places.csv", "blankLines", `id,name\na,A\n${blank(", \n")}`],
+  ["places.csv", "blankLines", blank("id,name\n")],
+  ["places.jsonl", "blankLines", `{"id":"a"}${blank("\n")}`],
+  ["places.json", "blankLines", `[{"id":"a"}${blank("\n")}]`],
+  ["places.json", "shapeCorners", `[{"id":"a","geometry":[${blank("[0,0],")}[0,0]]}]`],
+  [
+    "places.kml",
+    "shapeCorners",
+    placemark(`<LineString><coordinates>${blank("1,1 ")}</coordinates></LineString>`),
+  ],
+  ["places.kml", "mapPlaces", `<kml>${blank("<Placemark/>")}</kml>`],
+  ["places.gpx", "mapPlaces", `<gpx>${blank("<wpt/>")}</gpx>`],
+  ["places.kml", "xmlDepth", blank("<Folder>")],
+  ["places.kml", "xmlTextLength", placemark(`<name>${blank("<b>a</b>")}</name>`)],
+  ["places.parquet", "parquetValues", parquet([["id"], ...Array(200).fill(["a"])])],
+])("%s is refused past %s (%#)", async ([name, limit, content], { onTestFinished }) => {
+  const before = { ...FILE_LIMITS };
+  onTestFinished(() => Object.assign(FILE_LIMITS, before));
+  FILE_LIMITS[limit] = 100;
+  await expect(read({ [name]: content }, { chunkBytes: 50 })).rejects.toThrow(/at most 100 /);
+});
