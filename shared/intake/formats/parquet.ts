@@ -158,10 +158,8 @@ export async function* parquetRecords(file: InputFile): AsyncGenerator<unknown[]
         : name === "geometry" && names.includes(String(primary))
           ? String(primary)
           : name;
-    // Parsed JSON is the kind of object that V8 copies fastest.
-    const empty: JsonObject = JSON.parse(
-      JSON.stringify(Object.fromEntries(names.map((name) => [fieldOf(name), null]))),
-    );
+    // Copying one record is much faster than making each, key by key.
+    const empty: JsonObject = Object.fromEntries(names.map((name) => [fieldOf(name), null]));
     const rowsPerBatch = Math.min(1_000, Math.ceil(VALUES_PER_BATCH / names.length));
     while (from < groupEnd) {
       const { columns, rows } = await parse(() =>
