@@ -18,10 +18,10 @@ import { METRIC_NAMESPACE } from "../shared/ports/log.ts";
 
 /** Two nightly runs, and an hour for the second to end. */
 const STALE_AFTER_HOURS = 49;
-/** In five minutes. Fewer are the odd cold start past a quota, which the client retries. */
+/** How many errors in five minutes raise the alarm. A few are normal at cold starts, and the client retries them. */
 const SERVER_ERRORS = 5;
 
-/** Of five minutes. Lambda dates an error at its run's start, so a timeout is 15 minutes old when it is reported. */
+/** A count of five-minute periods. Lambda dates an error at its run's start, so a timeout is 15 minutes old when it is reported. */
 const RUN_PERIODS = 6;
 
 export interface AlarmsProps {

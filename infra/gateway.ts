@@ -76,7 +76,7 @@ export class Gateway extends Construct {
 
   private addStage(rates: RouteRates, settings: Settings): CfnStage {
     const logs = new LogGroup(this, "AccessLogs", {
-      // Under any other prefix, each group lengthens one policy of the region's, until no stage can be deployed.
+      // Log groups outside this prefix are each added to one regional policy, whose size limit then fails deploys.
       logGroupName: `/aws/vendedlogs/placewise/${settings.city}/${this.api.apiId}`,
       retention: settings.logRetentionDays,
       removalPolicy: RemovalPolicy.DESTROY,
@@ -85,7 +85,7 @@ export class Gateway extends Construct {
       routeKey,
       { ThrottlingRateLimit: rate, ThrottlingBurstLimit: burstFor(rate) },
     ]);
-    // Every route has its own throttle. Should this one apply to preflights, it must not be the tightest.
+    // Every route has its own throttle. The default may apply to CORS preflights, so it takes the highest rate.
     const busiest = Math.max(...Object.values(rates));
     return new CfnStage(this, "Stage", {
       apiId: this.api.apiId,

@@ -17,7 +17,7 @@ const MAX_LAMBDA_MEMORY_MB = 10_240;
 const memoryMb = (least: number) => z.int().min(least).max(MAX_LAMBDA_MEMORY_MB);
 const rate = z.int().min(1).max(10_000);
 
-/** Of each method. An app may send a write or a read for every recommendation that it shows. */
+/** Requests a second for each method under /v1/users. An app may send a write or a read for every recommendation that it shows. */
 const USER_RATE = 20;
 
 export const cityName = z

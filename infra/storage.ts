@@ -10,7 +10,7 @@ const RECOVERY_DAYS = 14;
 
 /**
  * The job deletes these files itself, sooner. The rules keep the 30-day erasure promise when it can't run.
- * Models have no rule, since it would take the active model of a city where nothing changes.
+ * Models have no rule, since it would delete the active model of a city where nothing changes.
  */
 const EXPIRING_PREFIXES = [INBOX, UPLOADS, EXPORTS, REPORTS];
 const EXPIRY_DAYS = 14;

@@ -1,6 +1,6 @@
 /**
- * A guest is a user whom anyone with a public key can make, so their facts shape their own answers and never a model.
- * The id alone says who is one, so that no half-finished write can turn a guest into an ordinary user.
+ * Anyone with a public key can make a guest, so a guest's facts affect only their own answers, never a model.
+ * A guest is known by the form of the id alone, so that no half-finished write can turn a guest into an ordinary user.
  */
 
 export const GUEST_ID_PREFIX = "pw_guest_";
@@ -14,6 +14,6 @@ const DAY_MS = 86_400_000;
 /** A guest's `activeAt` is written at most this often, so it may be this much before their last request. */
 export const GUEST_ACTIVITY_STEP_MS = DAY_MS / 2;
 
-/** Times are in milliseconds since 1970. With no `activeAt`, the guest is deleted already but for stray items. */
+/** Times are in milliseconds since 1970. No `activeAt` means that the guest was deleted, and only stray items remain. */
 export const isIdleGuest = (activeAt: number | undefined, now: number): boolean =>
   activeAt === undefined || now - activeAt >= GUEST_IDLE_DAYS * DAY_MS + GUEST_ACTIVITY_STEP_MS;

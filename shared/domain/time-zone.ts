@@ -49,7 +49,7 @@ export function nextClockChange(zone: string, from: number, until: number): numb
   return until;
 }
 
-/** The time at which a zone's clocks show `wall`, which is given as if it were UTC. Of a repeated hour, the first. */
+/** The time at which a zone's clocks show `wall`, which is given as if it were UTC. If the clocks show it twice, the first. */
 export function fromWallClock(zone: string, wall: number): number {
   const [before, after] = [wall - DAY_MS, wall + DAY_MS].map((near) => wall - offsetMs(zone, near));
   const shows = (time: number) => time + offsetMs(zone, time) === wall;

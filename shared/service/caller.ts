@@ -42,7 +42,7 @@ export const TRUSTED_LIMITS: RequestLimits = {
   candidates: 20_000,
 };
 
-/** Of arrays and objects in a body. No request needs more than three levels. */
+/** How deep a body's arrays and objects may nest. No request needs more than three levels. */
 export const MAX_NESTING = 16;
 
 export const isTrusted = ({ role }: Caller): boolean => role === "server" || role === "admin";
@@ -50,7 +50,7 @@ export const isTrusted = ({ role }: Caller): boolean => role === "server" || rol
 export const requestLimits = (caller: Caller): RequestLimits =>
   isTrusted(caller) ? TRUSTED_LIMITS : PUBLIC_LIMITS;
 
-/** Refuses alike whether or not the user exists, so that a refusal tells nothing of them. */
+/** The refusal is the same whether or not the user exists, so it gives nothing away. */
 export function checkActsFor(caller: Caller, userId: string | undefined, field = "userId"): void {
   if (userId === undefined || isTrusted(caller) || caller.userId === userId) return;
   const yours = caller.userId === undefined ? "a public key" : "another user's token";

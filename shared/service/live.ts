@@ -9,7 +9,7 @@ import { indexKeys, type KeyIndex } from "./keys.ts";
 import { type ModelSources, modelCache, type ServedModel } from "./model-cache.ts";
 import { refreshing } from "./refreshing.ts";
 
-/** What every request needs and few change, at most 5 seconds old. Each part fails apart, so a rollback needs no model. */
+/** Cached state that requests need, at most 5 seconds old. Each value is read separately, so a rollback works even if no model loads. */
 export interface Live {
   /** With its core and these parts. Null before the first build. */
   model(parts?: readonly ModelPart[]): Promise<ServedModel | null>;
@@ -23,7 +23,7 @@ export interface Live {
   expireKeys(): void;
 }
 
-/** A key made elsewhere works this soon, and a flood of wrong keys costs no more than one read in this time. */
+/** An unknown key causes at most one read in this time. So a new key works soon, and a flood of wrong ones is cheap. */
 const UNKNOWN_KEY_AGE_MS = 1_000;
 
 type LiveSources = ModelSources & Parameters<typeof wakeIfDue>[0] & { facts: FactStore; keys: KeyStore };
@@ -71,7 +71,7 @@ export interface Serving extends ServedModel {
   now: number;
 }
 
-/** The model to answer from, with the places to keep out of its answers. Naming the parts needed spares a new instance the rest. */
+/** The model to answer from, with the places to keep out of its answers. Only the parts named are downloaded. */
 export async function serving(
   live: Pick<Live, "model" | "hidden" | "now">,
   parts: readonly ModelPart[] = PART_NAMES,

@@ -29,7 +29,7 @@ export interface ModelSources extends QueueServices {
 const RETRY_DAMAGED_MS = 60_000;
 const RETRY_UNREACHABLE_MS = 5_000;
 const FALLBACKS_TRIED = 2;
-/** An instance with too few requests to finish a swap in this time finishes it in the next one. */
+/** If a swap has taken this long, as on an instance with few requests, the next request waits for all of it. */
 const LONGEST_SWAP_MS = 300_000;
 
 type Outcome = "loaded" | "damaged" | "unreachable";
@@ -73,7 +73,7 @@ export function modelCache(sources: ModelSources) {
     if (served && !fitTogether(served.memoryBytes, memoryBytes, requestMemoryMb)) served = undefined;
   }
 
-  /** The parts in use come with it, so that no request waits for them afterwards. */
+  /** Also loads the parts that the old model had loaded, so that no request waits for them afterwards. */
   async function replaceWith(
     record: ActiveModel,
     parts: readonly ModelPart[],
@@ -88,7 +88,7 @@ export function modelCache(sources: ModelSources) {
     return outcome;
   }
 
-  /** An instance with no last good model looks for the one that its elders are serving. */
+  /** A new instance has no last good model, so it tries the models that came before the damaged one. */
   async function replaceWithEarlier(damagedId: string, parts: readonly ModelPart[]): Promise<void> {
     const { modelIds } = await control.readState();
     const next = modelIds.indexOf(damagedId) + 1;
@@ -121,7 +121,7 @@ export function modelCache(sources: ModelSources) {
       ? { id: served.id, model: served.model }
       : undefined;
 
-  /** A frozen function downloads nothing, so each request gives a swap some of its own time. */
+  /** Lambda freezes a function between requests, so each request spends a little time downloading the new model. */
   async function advanceSwap(
     active: ActiveModel,
     parts: readonly ModelPart[],

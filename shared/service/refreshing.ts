@@ -2,7 +2,7 @@ import { StoreUnavailableError } from "../ports/problem.ts";
 
 const REFRESH_AFTER_MS = 5_000;
 const UNUSABLE_AFTER_MS = 60_000;
-/** While a store is failing, requests use what is held rather than each waiting to fail again. */
+/** While a store is failing, requests use the cached value, so that they don't each wait for the same failure. */
 const RETRY_AFTER_MS = 1_000;
 /** The SDK takes some 20 seconds to give up on a store that hangs. A request that has a usable value waits this long. */
 const PATIENCE_MS = 2_000;
@@ -25,7 +25,7 @@ export function refreshing<T>({ load, now, onFailure }: RefreshOptions<T>): Refr
   let held: { value: T; readAt: number; generation: number } | undefined;
   let loading: Promise<void> | undefined;
   let failure: { at: number; cause?: unknown } | undefined;
-  // Raised by each expiry. A read that began before a write must not pass for one that saw it.
+  // Goes up at each expiry, so that a read which began before a write is not taken as fresh.
   let generation = 0;
 
   function isYoungerThan(since: number, ageMs: number): boolean {

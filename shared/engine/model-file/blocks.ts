@@ -28,7 +28,7 @@ export function encodeBlock(items: NumberArray): Buffer {
   return Buffer.concat([head, ...planes]);
 }
 
-/** Each item less the one before, zigzag-coded so that small steps down are small too; null if that saves no bits. */
+/** The difference between each item and the one before, zigzag-coded to keep negative ones small; null if that saves no bits. */
 function smallerDifferences(words: Int32Array): Int32Array | null {
   const differences = new Int32Array(words.length);
   let bitsSaved = 0;
@@ -46,7 +46,7 @@ function planeOf(bytes: Uint8Array, byte: number, width: number): Uint8Array {
   return plane;
 }
 
-/** Planes of numbers seldom repeat anything but a run, and looking for no more is several times faster. */
+/** Numbers get run-length coding only, which is several times faster than full deflate. */
 function packPlane(plane: Uint8Array, mayBeText: boolean): Uint8Array {
   if (Buffer.alloc(plane.length).equals(plane)) return new Uint8Array(0);
   const deflated = deflateRawSync(plane, mayBeText ? { level: 3 } : { strategy: constants.Z_RLE });

@@ -61,7 +61,7 @@ export function problemResponse(problem: Problem, extra: HeaderFields = {}): Res
 const ANY_ORIGIN = { "access-control-allow-origin": "*" };
 const OTHER_ORIGIN = { vary: "origin" };
 
-/** Keys travel in a header and never in a cookie, so letting any page call gives no page another's rights. */
+/** Any origin is safe to allow: keys go in a header, not a cookie, so one page can't use another's key. */
 export function corsPolicy(allowedOrigins: readonly string[] = ["*"]): (request: Request) => HeaderFields {
   if (allowedOrigins.includes("*")) return () => ANY_ORIGIN;
   return (request) => {

@@ -59,7 +59,7 @@ const MOST_IDS_SHOWN = 10;
 export async function assertPlaces(facts: FactStore, placeIds: string[], caller: Caller): Promise<void> {
   const places = await facts.readPlaces(placeIds);
   const known = new Set(places.filter((place) => mayKnowOf(caller, place)).map(({ id }) => id));
-  // In the caller's order, which doesn't tell a home from a place that isn't there.
+  // Kept in the caller's order, so that the message doesn't reveal which ids are private homes.
   const unknown = [...new Set(placeIds)].filter((placeId) => !known.has(placeId));
   if (unknown.length === 0) return;
   const listed = unknown.slice(0, MOST_IDS_SHOWN).map((placeId) => JSON.stringify(placeId));

@@ -97,7 +97,7 @@ export const userListRoutes = [
     async handle({ params, body, caller }, { facts }) {
       assertSameId("listId", body.listId, params.listId);
       const placeIds = [...new Set(body.placeIds)];
-      // What the list holds already may stay, so that a place deleted since doesn't keep it from being reordered.
+      // Only new places are checked, so a list that holds a deleted place can still be reordered.
       const held = new Set((await facts.readOwnList(params.id, params.listId))?.placeIds);
       await assertPlaces(
         facts,
