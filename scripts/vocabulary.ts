@@ -1,4 +1,4 @@
-// Writes shared/engine/places/vocabulary.json from two packages of the OpenStreetMap community.
+// Writes shared/engine/places/words/vocabulary.json from two packages of the OpenStreetMap community.
 // They unpack to 150 MB, so they are no dependency, and the result is committed. To refresh it:
 //
 //   npm install --no-save @openstreetmap/id-tagging-schema@6 name-suggestion-index
@@ -8,23 +8,17 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { KINDS, type Kind } from "../shared/domain/kinds.ts";
 import { wordsOf } from "../shared/engine/fold-text.ts";
-import { buildLexicon, isGenericWord, nameKey, readCategory } from "../shared/engine/places/classify.ts";
+import { readCategory as readWith } from "../shared/engine/places/categories.ts";
+import { isGenericWord } from "../shared/engine/places/lexicon.ts";
+import { nameKey } from "../shared/engine/places/names.ts";
 
-const LANGUAGES = "en en-GB de fr es it pt nl da sv no fi pl cs hu el tr ru uk ro ca hr".split(" ");
+const LANGUAGES =
+  "en en-GB de fr es it pt nl da sv no fi pl cs hu el tr ru uk ro ca hr zh-CN zh-TW ja ko th vi id ar".split(
+    " ",
+  );
 
-/** The kind of a tag whose value our own words don't know. */
-const KIND_BY_KEY: Record<string, Kind> = {
-  shop: "shop",
-  office: "office",
-  craft: "service",
-  healthcare: "clinic",
-  amenity: "service",
-  historic: "historic_site",
-  tourism: "attraction",
-  leisure: "sports",
-  aeroway: "airport",
-  railway: "station",
-};
+/** The keys whose presets are places. */
+const KEYS = "shop office craft healthcare amenity historic tourism leisure aeroway railway".split(" ");
 
 /** Shops that people go to on an errand. */
 const EVERYDAY_SHOPS = new Set(
@@ -35,29 +29,16 @@ const EVERYDAY_SHOPS = new Set(
 );
 const STREET_FURNITURE =
   /table$|box$|dropoff|seating|bleachers|firepit|(dump|polling|transfer)_station|^(bbq|kitchen)$/;
-/** Tags whose value means something else as a word on its own. */
-const SPECIAL_TAGS: Record<string, Kind> = {
-  "tourism=information": "service",
-  "tourism=chalet": "hotel",
-  "tourism=caravan_site": "hotel",
-  "tourism=picnic_site": "park",
-  "shop=sports": "shop",
-  "shop=wine": "food_shop",
-  "shop=beverages": "food_shop",
-  "shop=seafood": "food_shop",
-  "shop=deli": "food_shop",
-};
 
 const [schema, index] = process.argv.slice(2);
 const readJson = (...path: string[]) => JSON.parse(readFileSync(join(...path), "utf8"));
-const lexicon = buildLexicon();
+const readCategory = (category: string) => readWith(category, false);
 
 function kindOfTag(key: string, value: string): Kind | undefined {
-  if (!KIND_BY_KEY[key] || value === "*" || value === "yes") return undefined;
-  if (["office", "healthcare", "aeroway", "railway"].includes(key)) return KIND_BY_KEY[key];
+  if (!KEYS.includes(key) || value === "*" || value === "yes") return undefined;
   if (STREET_FURNITURE.test(value)) return "service";
   if (key === "shop" && EVERYDAY_SHOPS.has(value)) return "service";
-  return SPECIAL_TAGS[`${key}=${value}`] ?? readCategory(lexicon, value).kind ?? KIND_BY_KEY[key];
+  return readCategory(`${key}=${value}`).kind ?? undefined;
 }
 
 /** Turns text → kind into kind → texts. A text that stands for two kinds is left out. */
@@ -86,7 +67,7 @@ function categories(): Record<string, string> {
       if (!kind || !value) return [];
       const names: string[] = [value, ...translations.flatMap((presets) => presets[id]?.name ?? [])];
       return names
-        .filter((name) => readCategory(lexicon, name).kind === null)
+        .filter((name) => readCategory(name).kind === null)
         .map((name): [string, string] => [wordsOf(name).join(" "), kind]);
     }),
   );
@@ -114,13 +95,11 @@ function brands(): Record<string, string> {
     if (!tagged) continue;
     for (const { locationSet, matchNames = [], tags } of items) {
       const spellings = [tags.name ?? tags.brand, tags.alt_name, tags["name:en"], ...matchNames]
-        .flatMap((name) => (name ? nameKey(lexicon, name) : []))
-        .filter((name) => isEuropeanScript(name) && !isGenericWord(lexicon, name));
-      const cuisines = (tags.cuisine?.split(";") ?? []).map((cuisine) => readCategory(lexicon, cuisine));
+        .flatMap((name) => (name ? nameKey(name) : []))
+        .filter((name) => isEuropeanScript(name) && !isGenericWord(name));
+      const cuisines = (tags.cuisine?.split(";") ?? []).map((cuisine) => readCategory(cuisine));
       const snack = cuisines[0]?.kind && KINDS[cuisines[0].kind].group === "snacks" ? cuisines[0].kind : null;
-      const tastes = (tagged === "shop" ? [readCategory(lexicon, value)] : cuisines).flatMap(
-        ({ tastes }) => tastes,
-      );
+      const tastes = (tagged === "shop" ? [readCategory(value)] : cuisines).flatMap(({ tastes }) => tastes);
       const regions = (locationSet.include ?? []).map(String);
       const countries = new Set(regions.flatMap((region) => region.match(/^[a-z]{2}(?=$|-)/) ?? []));
       const isWorldwide = regions.includes("001") || countries.size >= WORLDWIDE;
@@ -139,6 +118,6 @@ const credits = [schema, index].map((folder) => {
   return `${name} ${version}\n\n${readFileSync(join(folder, "LICENSE.md"), "utf8").trim()}`;
 });
 writeFileSync(
-  new URL("../shared/engine/places/vocabulary.json", import.meta.url),
+  new URL("../shared/engine/places/words/vocabulary.json", import.meta.url),
   `${JSON.stringify({ credits, categories: categories(), brands: brands() }, null, 2)}\n`,
 );

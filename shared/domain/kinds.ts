@@ -81,6 +81,8 @@ export const KINDS = {
   cemetery: kind("Cemetery", "cemeteries", "outdoors", 30, [8, 17], 0.25),
   zoo: kind("Zoo or aquarium", "zoos and aquariums", "leisure", 150, [10, 17], 0.95),
   amusement: kind("Amusements", "amusements", "leisure", 120, [11, 22], 0.6),
+  casino: kind("Casino", "casinos", "leisure", 90, [16, 27], 0.2),
+  tour: kind("Tour", "tours", "leisure", 120, [9, 18], 0.25),
   stadium: kind("Stadium", "stadiums", "leisure", 150, [12, 23], 0.55),
   sports: kind("Sports", "sports", "leisure", 75, [8, 21], 0.25),
   spa: kind("Spa", "spas", "leisure", 90, [10, 20], 0.25),
@@ -117,3 +119,22 @@ export const isKind = (name: string): name is Kind => Object.hasOwn(KINDS, name)
 export const UNKNOWN_KIND: KindInfo = kind("Place", "places", "leisure", 40, [9, 21], 0.25);
 
 export const kindInfo = (name: Kind | null): KindInfo => (name === null ? UNKNOWN_KIND : KINDS[name]);
+
+/** Names that `interests` takes besides kinds and tastes, each with the kinds that it stands for. */
+export const BROAD_INTERESTS = {
+  food: ["restaurant", "cafe", "bakery", "dessert", "market", "food_shop"],
+  culture: ["museum", "gallery", "theatre", "music_venue", "historic_site"],
+  nightlife: ["bar", "brewery", "nightclub", "music_venue"],
+  outdoors: ["park", "garden", "beach", "waterfront", "nature", "viewpoint"],
+  shopping: ["market", "mall", "bookshop", "clothes_shop", "shop"],
+  history: ["historic_site", "monument", "museum"],
+  architecture: ["historic_site", "place_of_worship", "attraction", "bridge", "square"],
+  kids: ["zoo", "playground", "amusement", "park", "beach"],
+} satisfies Record<string, Kind[]>;
+
+/** As OpenStreetMap spells them after `diet:`. */
+export const DIETS = ["vegan", "vegetarian", "halal", "kosher", "gluten_free"] as const;
+export type Diet = (typeof DIETS)[number];
+
+/** The taste that places which serve a diet have, such as "gluten-free food". */
+export const tasteOfDiet = (diet: Diet): string => `${diet.replace("_", "-")} food`;

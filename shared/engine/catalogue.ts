@@ -3,9 +3,9 @@ import type { Place } from "../domain/place.ts";
 import { cachedPer } from "../math/cached.ts";
 import { rowOf } from "../math/sparse.ts";
 import { categoryTableOf } from "./dataset/categories.ts";
-import type { Places } from "./dataset/city.ts";
+import { type Places, placeNumber } from "./dataset/city.ts";
 import { placeAt } from "./dataset/place-columns.ts";
-import { indexOfString, stringAt } from "./dataset/strings.ts";
+import { stringAt } from "./dataset/strings.ts";
 import type { Model } from "./model/model.ts";
 import type { ServingContext } from "./pipeline/query.ts";
 import { hiddenMask } from "./pipeline/visibility.ts";
@@ -18,7 +18,7 @@ export interface CategoryCount {
 
 /** A place as it was when the model was built. */
 export function findPlace({ places }: Model, id: string): Place | null {
-  const place = indexOfString(places.ids, id);
+  const place = placeNumber(places, id);
   return place < 0 ? null : placeAt(places, place);
 }
 

@@ -104,6 +104,17 @@ test.for([
     { opening_hours: "24/7", "contact:phone": "1", "diet:vegan": "only" },
     { openingHours: "24/7", attributes: { phone: "1", "diet:vegan": "only" } },
   ],
+  [{ "demolished:tourism": "museum", building: "yes" }, { closed: true }],
+  [{ "proposed:amenity": "cafe" }, { closed: true }],
+  [{ tourism: "hotel", abandoned: "yes" }, { closed: true }],
+  [{ leisure: "garden", access: "private" }, { closed: true }],
+  [{ man_made: "bridge", access: "no", foot: "yes" }, { closed: false }],
+  [{ historic: "castle", access: "private", wikidata: "Q1" }, { closed: false }],
+  [
+    { "abandoned:amenity": "place_of_worship", ruins: "yes" },
+    { closed: false, categories: ["ruins"] },
+  ],
+  [{ tourism: "museum", end_date: "2019" }, { attributes: { end_date: "2019" } }],
 ])("the tags %j give %j, as properties and as Overpass's tags", async ([more, expected]) => {
   const tags = { name: "Tide Mill", ...more };
   expect(
@@ -129,6 +140,15 @@ const OVERTURE = {
   brand: { wikidata: "Q1", names: { primary: "Mills" } },
   confidence: 0.912345,
 };
+
+test("Overture's confidence of 0 closes a place", async () => {
+  const places = [0, 0.2].map((confidence, i) => feature(point, { ...OVERTURE, id: `g${i}`, confidence }));
+  expect(await placesOf({ "a.geojson": geoJson(...places) })).toMatchObject([
+    { closed: true },
+    { closed: false },
+  ]);
+});
+
 const { categories: _, ...uncategorised } = OVERTURE;
 const asText = (value) => (typeof value === "object" ? JSON.stringify(value) : value);
 

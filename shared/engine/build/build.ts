@@ -9,6 +9,7 @@ import type { Model } from "../model/model.ts";
 import { onThisThread, type Parallel } from "../model/parallel.ts";
 import type { Method } from "../pipeline/query.ts";
 import { buildContent } from "../places/build.ts";
+import { withEachPlaceOnce } from "../places/duplicates.ts";
 import { letterFolds } from "../search/letter-folds.ts";
 import { buildSearchIndex } from "../search/search-index.ts";
 import { findTimeZones } from "../time-zones/find.ts";
@@ -21,22 +22,24 @@ export interface BuildOptions {
   requestMemoryMb?: number;
   /** The methods that the model will be asked for. Without `auto` among them, its slow fitting is left out. */
   methods?: readonly Method[];
-  /** In milliseconds since 1970. Its year decides which years' opening hours are compiled. */
+  /** In milliseconds since 1970. It decides which years' opening hours are compiled, and which places are gone. */
   now?: number;
   onStep?(step: string): void;
 }
 
-export async function buildModel(city: City, options: BuildOptions = {}): Promise<Model> {
+export async function buildModel(given: City, options: BuildOptions = {}): Promise<Model> {
   const { parallel = onThisThread, requestMemoryMb = DEFAULT_REQUEST_MEMORY_MB, onStep = () => {} } = options;
-  const budget = rowBudgetBytes(city, requestMemoryMb);
+  const budget = rowBudgetBytes(given, requestMemoryMb);
   const context = (share: number) => ({ parallel, onStep, rowBudgetBytes: share * budget });
 
   onStep("indexing places");
+  const now = options.now ?? Date.now();
+  const city = withEachPlaceOnce(given, now);
   const { timeZone, placeZones } = findTimeZones(city.places);
   const indexed = indexCity(city, buildContent(city), timeZone);
   const search = buildSearchIndex(indexed, letterFolds);
   const attributeIndex = buildAttributeIndex(city.places);
-  const hours = buildHours(city.places, options.now ?? Date.now());
+  const hours = buildHours(city.places, now);
   onStep("projecting lists");
   const listIndex = await buildListIndex(indexed, context(0.3));
   onStep("preparing neighbours");

@@ -1,7 +1,7 @@
 import type { HomeLevel } from "../../domain/profile.ts";
 import { gather, gatherRows, rowLength, type Sparse } from "../../math/sparse.ts";
-import type { Places } from "./place-columns.ts";
-import { type Strings, stringCount } from "./strings.ts";
+import { NEVER_SHOWN, type Places } from "./place-columns.ts";
+import { indexOfString, type Strings, stringCount } from "./strings.ts";
 
 /**
  * A city's facts as columns. Places, users and lists are numbered in the order of their ids,
@@ -72,6 +72,13 @@ export interface Lists {
 }
 
 export const placeCount = (city: Pick<City, "places">): number => stringCount(city.places.ids);
+
+/** The number of the place that an id stands for; -1 for an unknown id. A duplicate's id gives the place that is shown. */
+export function placeNumber({ ids, shownAs }: Places, id: string): number {
+  const place = indexOfString(ids, id);
+  return place >= 0 && shownAs && shownAs[place] !== NEVER_SHOWN ? shownAs[place] : place;
+}
+
 export const userCount = (city: Pick<City, "users">): number => stringCount(city.users.ids);
 
 /** Homes and categories match whatever their letter case and outer spaces. */

@@ -44,14 +44,15 @@ export function joinedPolarity(tips: readonly Tip[]): number | null {
 
 /** A profile's interactions by ascending place. `numberOf` gives -1 for a place to leave out. */
 export function interactionsOf(profile: ProfileView, numberOf: (placeId: string) => number): Interaction[] {
-  const byId = new Map<string, Interaction>();
+  const byPlace = new Map<number, Interaction>();
   const known: Interaction[] = [];
   const at = (placeId: string): Interaction => {
-    let interaction = byId.get(placeId);
+    // Two ids may stand for one place.
+    const place = numberOf(placeId);
+    let interaction = byPlace.get(place);
     if (!interaction) {
-      const place = numberOf(placeId);
       interaction = { place, visits: 0, rating: 0, tipLevel: 0, times: [] };
-      byId.set(placeId, interaction);
+      byPlace.set(place, interaction);
       if (place >= 0) known.push(interaction);
     }
     return interaction;

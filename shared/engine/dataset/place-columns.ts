@@ -53,7 +53,14 @@ export interface Places extends ColumnsOf<Exclude<PlainField, DetailField>> {
   /** Place → categories, the main one first. */
   categories: Sparse;
   details: PlaceDetails;
+  /**
+   * The place that answers show for each: itself, another record of the same real place, or `NEVER_SHOWN` for one that
+   * is gone. A build sets it, unless every place is shown as itself.
+   */
+  shownAs?: Int32Array;
 }
+
+export const NEVER_SHOWN = -1;
 
 interface Codec<Value, Column> {
   pack(values: Value[]): Column;

@@ -2,9 +2,9 @@ import { RATING_RANGE } from "../../domain/event.ts";
 import type { ProfileView } from "../../domain/profile.ts";
 import { cachedPer } from "../../math/cached.ts";
 import { findAscending, rowOf } from "../../math/sparse.ts";
-import type { City, Lists } from "./city.ts";
+import { type City, type Lists, placeNumber } from "./city.ts";
 import type { Interaction } from "./interactions.ts";
-import { indexOfString, stringAt } from "./strings.ts";
+import { stringAt } from "./strings.ts";
 import { historyOf, type UserHistory } from "./user-history.ts";
 
 /** Saving a place states a taste, as rating it does. */
@@ -34,7 +34,7 @@ function listsOf(lists: Lists, user: number): Uint32Array {
  */
 function savedPlaces({ places, lists }: City, history: UserHistory, profile: ProfileView): Set<number> {
   const { lists: own = [], deletedLists = [] } = profile;
-  const saved = new Set(own.flatMap(({ placeIds }) => placeIds.map((id) => indexOfString(places.ids, id))));
+  const saved = new Set(own.flatMap(({ placeIds }) => placeIds.map((id) => placeNumber(places, id))));
   saved.delete(-1);
   if (history.user < 0 || profile.isUnknown || !lists.ids) return saved;
   const outdated = new Set(["", ...own.map(({ id }) => id), ...deletedLists]);

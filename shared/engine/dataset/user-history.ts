@@ -1,7 +1,7 @@
 import { NEUTRAL_RATING } from "../../domain/event.ts";
 import { HOME_LEVELS, type Home, type ProfileView } from "../../domain/profile.ts";
 import { rowOf, sparseFromRows } from "../../math/sparse.ts";
-import { type City, foldCase, type Interactions } from "./city.ts";
+import { type City, foldCase, type Interactions, placeNumber } from "./city.ts";
 import { type Interaction, interactionsOf } from "./interactions.ts";
 import { indexOfString, stringAt } from "./strings.ts";
 
@@ -22,7 +22,7 @@ export interface UserHistory extends Interactions {
 
 /** Places and friends that the city doesn't know are left out. */
 export function historyFromProfile(city: City, profile: ProfileView, isStored: boolean): UserHistory {
-  const known = interactionsOf(profile, (id) => indexOfString(city.places.ids, id));
+  const known = interactionsOf(profile, (id) => placeNumber(city.places, id));
   const user = isStored ? indexOfString(city.users.ids, profile.id) : -1;
   const home: Home = {};
   for (const level of HOME_LEVELS) {

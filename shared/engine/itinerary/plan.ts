@@ -1,6 +1,6 @@
 import { kindInfo } from "../../domain/kinds.ts";
 import { fromWallClock, MINUTE_MS, toZonedTime } from "../../domain/time-zone.ts";
-import { indexOfString } from "../dataset/strings.ts";
+import { placeNumber } from "../dataset/city.ts";
 import { QueryError } from "../errors.ts";
 import { openingAt } from "../hours/hours.ts";
 import type { Model } from "../model/model.ts";
@@ -88,7 +88,7 @@ function terminalOf(
   const { placeId } = at;
   if (!isKnownPlace(model.places, placeId, context, query.profile))
     throw new QueryError(`${field}.placeId`, `${field}.placeId: no place has this id.`);
-  const place = indexOfString(model.places.ids, placeId);
+  const place = placeNumber(model.places, placeId);
   const point = pointOf(model, place);
   if (Number.isNaN(point.lat))
     throw new QueryError(
@@ -222,7 +222,7 @@ export function planItinerary(
   const wishes = [...new Set(query.include)].map((placeId) => {
     if (!isKnownPlace(places, placeId, context, query.profile))
       return { placeId, name: null, outcome: "No place has this id." };
-    const place = indexOfString(places.ids, placeId);
+    const place = placeNumber(places, placeId);
     if (!isVisible(place))
       return { placeId, name: null, outcome: "It has closed, or is not open to the public." };
     return { placeId, name: placeName(places, place, query), outcome: included(model, outing, place) };
@@ -230,7 +230,7 @@ export function planItinerary(
   const required = wishes.flatMap(({ outcome }) => (typeof outcome === "string" ? [] : [outcome]));
 
   const terminals = [start, end].map((terminal) =>
-    terminal?.placeId ? indexOfString(places.ids, terminal.placeId) : -1,
+    terminal?.placeId ? placeNumber(places, terminal.placeId) : -1,
   );
   const findings: Findings = { hasPlaces: false, hasPlacesInReach: false };
   function isInReach(place: number): boolean {

@@ -21,6 +21,8 @@ const ADDED_FIELDS: Defaults = {
   ...EMPTY_PLACE_COLUMNS,
   placeZones: () => null,
   "search.letterFolds": () => [],
+  "content.traits": ({ content }) => new Uint32Array(content.kinds.length),
+  "content.wholes": ({ content }) => new Uint32Array(content.kinds.length),
 };
 
 const isInPart = (path: string, part: ModelPart): boolean =>

@@ -5,8 +5,7 @@ import { range } from "../../math/sparse.ts";
 import { pointsInBox } from "../../math/spatial-index.ts";
 import { type Condition, placesMeeting } from "../dataset/attribute-index.ts";
 import { categoriesNamed, categoryTableOf } from "../dataset/categories.ts";
-import { type Places, placeCount } from "../dataset/city.ts";
-import { indexOfString } from "../dataset/strings.ts";
+import { type Places, placeCount, placeNumber } from "../dataset/city.ts";
 import { CLOSED, OPEN, statesAt } from "../hours/hours.ts";
 import type { Model } from "../model/model.ts";
 import { kindOf } from "../places/content.ts";
@@ -120,7 +119,7 @@ export const narrowed = ({ allows, within, privacyFloor }: Eligibility, test: Pl
 
 function knownPlaces(places: Places, ids: Iterable<string>): Set<number> {
   const known = new Set<number>();
-  for (const id of ids) known.add(indexOfString(places.ids, id));
+  for (const id of ids) known.add(placeNumber(places, id));
   known.delete(-1);
   return known;
 }

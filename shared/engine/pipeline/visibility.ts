@@ -27,13 +27,20 @@ const homeMaskOf = cachedPer((places: Places) => {
   return mask;
 });
 
+/** Duplicates and places that are gone count as closed, whatever the table says of them. */
+const lastingMaskOf = cachedPer((places: Places) => {
+  const { shownAs } = places;
+  const homes = homeMaskOf(places);
+  return shownAs ? homes.map((home, place) => (shownAs[place] === place ? home : home | CLOSED)) : homes;
+});
+
 const builtMaskOf = cachedPer((places: Places) =>
-  homeMaskOf(places).map((home, place) => home | (CLOSED * places.closed[place])),
+  lastingMaskOf(places).map((home, place) => home | (CLOSED * places.closed[place])),
 );
 
 const liveMaskOf = cachedPer((places: Places) =>
   cachedPer((hidden: HiddenPlaces) => {
-    const mask = homeMaskOf(places).slice();
+    const mask = lastingMaskOf(places).slice();
     for (const id of hidden) {
       const place = indexOfString(places.ids, id);
       if (place >= 0) mask[place] |= isClosedNow(hidden, id) ? CLOSED : PRIVATE_HOME;

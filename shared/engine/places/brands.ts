@@ -1,7 +1,7 @@
 import { KINDS, type Kind } from "../../domain/kinds.ts";
 import { cachedPer } from "../../math/cached.ts";
-import { type Reading, STRENGTH } from "./classify.ts";
-import vocabulary from "./vocabulary.json" with { type: "json" };
+import { type Reading, STRENGTH } from "./names.ts";
+import vocabulary from "./words/vocabulary.json" with { type: "json" };
 
 interface Brand {
   key: string;
@@ -13,8 +13,8 @@ interface Brand {
 
 const brandsBySpelling = cachedPer(({ brands }: typeof vocabulary) => {
   const bySpelling = new Map<string, Brand[]>();
-  for (const [group, list] of Object.entries(brands)) {
-    const [kind, ...tastes] = group.split(",");
+  for (const [meaning, list] of Object.entries(brands)) {
+    const [kind, ...tastes] = meaning.split(",");
     for (const entry of list.split("|")) {
       const [names, countries] = entry.split("@");
       const spellings = names.split("=");
@@ -65,7 +65,9 @@ export function brandFinder(keys: string[]): (key: string, named: Reading) => Br
       const start = key.slice(0, end);
       const brand = spelled(start);
       if (!brand) continue;
-      const isSure = (uses.get(start) ?? 0) > 2 || start.includes(" ") || NAMED_BY_DISTRICT.has(brand.kind);
+      // One word may match by chance, unless the city has branches that go by it.
+      const hasBranches = (uses.get(start) ?? 0) > 2;
+      const isSure = hasBranches || start.includes(" ") || NAMED_BY_DISTRICT.has(brand.kind);
       const isAlike = named.kind !== null && KINDS[named.kind].group === KINDS[brand.kind].group;
       if (
         isSure ? isAlike || named.strength < STRENGTH.taste : named.kind === brand.kind && !brand.countries[0]

@@ -1,8 +1,8 @@
 import { KINDS, type KindGroup } from "../../domain/kinds.ts";
 import type { Points } from "../../math/geography.ts";
 import { distanceMeters } from "../../math/geography.ts";
-import { isGenericWord, type Lexicon } from "./classify.ts";
 import type { Identity } from "./identify.ts";
+import { isGenericWord } from "./lexicon.ts";
 
 const SAME_SPOT_METERS = 200;
 const SAME_GROUNDS_METERS = 700;
@@ -27,7 +27,7 @@ function groupBy(count: number, keyOf: (place: number) => string): Map<string, n
  * if one name only adds to the other ("Joe's Pizza Uptown"), or if they stand together and one name ends the other or they differ only in generic
  * words ("Katz's Deli" and "Katz's Delicatessen").
  */
-export function findChains(identities: Identity[], { lat, lon }: Points, lexicon: Lexicon): Uint32Array {
+export function findChains(identities: Identity[], { lat, lon }: Points): Uint32Array {
   const count = identities.length;
   const parents = Uint32Array.from(identities.keys());
   const rootOf = (place: number): number => {
@@ -45,7 +45,7 @@ export function findChains(identities: Identity[], { lat, lon }: Points, lexicon
   const distinctive = (key: string) =>
     key
       .split(" ")
-      .filter((word) => !isGenericWord(lexicon, word))
+      .filter((word) => !isGenericWord(word))
       .join(" ");
 
   // "Pizzeria Moss" and "Moss Pizzeria".

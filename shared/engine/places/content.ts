@@ -8,12 +8,16 @@ export interface Content {
   kindNames: Kind[];
   /** A position in `kindNames` plus 1; 0 for an unknown kind. */
   kinds: Uint8Array;
-  /** The same, with a guess for some of unknown kind. Guesses help to rank, and are never shown. */
+  /** The same, with a guess for some of unknown kind. These guesses only help to rank. */
   likelyKinds: Uint8Array;
   /** 1 for a place of an errand's kind, and for one inside an airport. */
   errands: Uint8Array;
   /** Branches of a chain and copies of a place share a number above 0. */
   chains: Uint32Array;
+  /** Whom each place suits. Read them with traits.ts. */
+  traits: Uint32Array;
+  /** The sight that each place is part of, plus 1; 0 for none. */
+  wholes: Uint32Array;
   /** How a place stands by what its source knows, with no activity: above 0, and about 1 for an ordinary place. */
   prior: Float32Array;
   /** Place → its finer tastes, then its categories, then the words of its name that other places have too. */
@@ -37,6 +41,8 @@ export const unknownContent = (places: number): Content => ({
   likelyKinds: new Uint8Array(places),
   errands: new Uint8Array(places),
   chains: new Uint32Array(places),
+  traits: new Uint32Array(places),
+  wholes: new Uint32Array(places),
   prior: new Float32Array(places).fill(1),
   tastes: { offsets: new Uint32Array(places + 1), columns: new Uint32Array(0) },
   tasteNames: packStrings([]),

@@ -1,118 +1,128 @@
 import { KINDS, type Kind } from "../../domain/kinds.ts";
-import { cachedPer } from "../../math/cached.ts";
-import { wordsOf } from "../fold-text.ts";
+import type { Attributes } from "../../domain/place.ts";
 import { brandFinder } from "./brands.ts";
-import { type Lexicon, nameKey, type Reading, readCategory, readName, STRENGTH } from "./classify.ts";
-import vocabulary from "./vocabulary.json" with { type: "json" };
+import { type CategoryReading, isAmong, OPENSTREETMAP_KEYS, readCategory } from "./categories.ts";
+import { isGenericWord, lexicon } from "./lexicon.ts";
+import { nameKey, type Reading, readName, STRENGTH } from "./names.ts";
 
 /** All that a place says of itself. */
 export interface Description {
   name: string;
+  /** By language. */
+  names: Record<string, string>;
   categories: string[];
-  kind?: Kind | null;
-  brand?: string;
-  cuisines?: string[];
+  kind: Kind | null;
+  attributes: Attributes;
+  isWellKnown: boolean;
 }
 
 export interface Identity {
   kind: Kind | null;
+  /** Whether only the name gave the kind, or would have. */
+  isByName: boolean;
   tastes: string[];
   /** The brand, or else the folded first part of the name; "" with neither. */
   key: string;
   isBrand: boolean;
 }
 
-const kindsByCategory = cachedPer(
-  ({ categories }: typeof vocabulary) =>
-    new Map(
-      Object.entries(categories).flatMap(([kind, list]) =>
-        list.split("|").map((name) => [name, kind as Kind]),
-      ),
-    ),
-);
+export const cuisinesOf = ({ cuisine }: Attributes): string[] =>
+  [cuisine].flat().filter((each) => typeof each === "string");
 
-function categoryReader(lexicon: Lexicon): (category: string) => Reading {
-  const readings = new Map<string, Reading>();
-  return (category) => {
-    let reading = readings.get(category);
-    if (!reading) {
-      reading = readCategory(lexicon, category);
-      const kind = kindsByCategory(vocabulary).get(wordsOf(category).join(" "));
-      if (kind) reading = { ...reading, kind, strength: STRENGTH.taste };
-      readings.set(category, reading);
-    }
-    return reading;
-  };
+/** OpenStreetMap's categories are the values of tags. Where the attributes still have a value's key, it goes back on. */
+function withKey(category: string, attributes: Attributes): string {
+  const key = OPENSTREETMAP_KEYS.find((each) => attributes[each] === category);
+  return key ? `${key}=${category}` : category;
 }
 
-const FAMILIES: Record<string, string> = {
-  meals: "food",
-  snacks: "food",
-  nightlife: "food",
-  outdoors: "sights",
-};
-const familyOf = (kind: Kind): string => FAMILIES[KINDS[kind].group] ?? KINDS[kind].group;
+/** Mappers add these to a town hall or a station that people come to see. */
+const WORTH_SEEING = new Set(["attraction", "tourist_attraction"]);
 
-/** Names can mislead, so one only decides among the categories' kinds, or where they say little. */
-const NAME_WEIGHT = 0.45;
-const MAIN_CATEGORY_BONUS = 0.3;
+const FOOD_AND_DRINK = ["meals", "snacks", "nightlife"];
 
-/** Sources list kinds and cuisines side by side, so each kind counts its strongest category and a little for the others. */
-function electKind(categories: Reading[], named: Reading): Kind | null {
-  const votes = new Map<Kind, number>();
-  categories.forEach(({ kind, strength }, position) => {
-    if (!kind) return;
-    const earlier = votes.get(kind) ?? 0;
-    const vote = strength + (position === 0 ? MAIN_CATEGORY_BONUS : 0);
-    votes.set(kind, Math.max(earlier, vote) + 0.2 * Math.min(earlier, vote));
-  });
-  if (named.kind) {
-    // "Transport" holds bridges too, and "Shopping" markets. But a restaurant may well be named after a square.
-    const family = familyOf(named.kind);
-    const narrows = categories.every(
-      ({ kind, strength }) =>
-        !kind || (strength === STRENGTH.broad && (KINDS[kind].errand || familyOf(kind) === family)),
-    );
-    votes.set(named.kind, (votes.get(named.kind) ?? 0) + (narrows ? 1 : NAME_WEIGHT) * named.strength);
-  }
-  return [...votes].sort(([, a], [, b]) => b - a)[0]?.[0] ?? null;
+/** The first known category decides. A broad one gives way to a later category, or else to the name, that it covers. */
+function kindByCategories(readings: CategoryReading[], named: Reading): Kind | null {
+  const [main] = readings;
+  if (!main?.kind) return null;
+  // Yelp lists "Bars", "Bakeries" and "Pizza" in no order, so among places to eat and drink the name may choose.
+  const isToEat = [main.kind, named.kind].every((kind) => kind && isAmong(kind, FOOD_AND_DRINK));
+  if (isToEat && readings.some(({ kind }) => kind === named.kind)) return named.kind;
+  const { narrowsTo } = main;
+  if (!narrowsTo) return main.kind;
+  const covered = readings.filter(({ kind }) => kind && isAmong(kind, narrowsTo));
+  const narrow = covered.find((reading) => !reading.narrowsTo);
+  if (narrow) return narrow.kind;
+  const lessBroad = covered.find((reading) => reading !== main);
+  if (lessBroad) return kindByCategories(readings.slice(readings.indexOf(lessBroad)), named);
+  return named.kind && isAmong(named.kind, narrowsTo) ? named.kind : main.kind;
 }
 
-/** "China" in a restaurant's name is a cuisine, and in a bank's it is not. */
-function suits(kind: Kind | null, taste: string, { tasteKinds }: Lexicon): boolean {
-  const usual = tasteKinds.get(taste);
-  if (usual === null) return kind !== null && KINDS[kind].group === "exhibits";
-  return (
-    !kind ||
-    !usual ||
-    familyOf(kind) === familyOf(usual) ||
-    (KINDS[usual].group === "shows" && familyOf(kind) === "food")
+/** Whether a taste in a name is meant as one: "China" in a restaurant's name is a cuisine, and in a bank's it is not. */
+function suits(kind: Kind | null, taste: string): boolean {
+  const usual = lexicon().tasteKinds.get(taste);
+  if (!usual) return kind !== null && KINDS[kind].group === "exhibits";
+  if (!kind || KINDS[kind].group === KINDS[usual].group) return true;
+  return isAmong(kind, FOOD_AND_DRINK) && isAmong(usual, [...FOOD_AND_DRINK, "shows"]);
+}
+
+/** The main name, or the English one where that says more. */
+function readNames({ name, names, isWellKnown }: Description): Reading {
+  const sort = isWellKnown ? "wellKnownName" : "name";
+  const reading = readName(name, sort);
+  return reading.kind || !names.en ? reading : readName(names.en, sort);
+}
+
+/** Whether a name only ends in that of a sight of the city, as branches and hotels do: "Moss Linden Square". */
+function isNamedAfterSight(key: string, { kind, strength }: Reading, allKeys: Set<string>): boolean {
+  if (!kind || strength > STRENGTH.positional || !isAmong(kind, ["sights", "outdoors"])) return false;
+  const words = key.split(" ");
+  return words.some(
+    (word, from) => from > 0 && !isGenericWord(word) && allKeys.has(words.slice(from).join(" ")),
   );
 }
 
-/** Gives each place its kind, its finer tastes and the key that its branches share. */
-export function identifyPlaces(descriptions: Description[], lexicon: Lexicon): Identity[] {
-  const readingOf = categoryReader(lexicon);
-  const keys = descriptions.map(({ name, brand }) => nameKey(lexicon, brand ?? name));
+/** Gives each place its kind, its tastes and the key that its branches share. */
+export function identifyPlaces(descriptions: Description[]): Identity[] {
+  const categoryReadings = new Map<string, CategoryReading>();
+  const readingOf = (category: string): CategoryReading => {
+    const reading = categoryReadings.get(category) ?? readCategory(category);
+    categoryReadings.set(category, reading);
+    return reading;
+  };
+  const keys = descriptions.map(({ name, names, attributes: { brand } }) => {
+    // Brands are known in European scripts only.
+    const known = /[\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}]/u.test(name) ? name : (names.en ?? name);
+    return nameKey(typeof brand === "string" ? brand : known);
+  });
+  const allKeys = new Set(keys);
   const brandOf = brandFinder(keys);
 
-  return descriptions.map(({ name, categories, kind: stated, brand: statedBrand, cuisines = [] }, place) => {
-    const read = readName(lexicon, name);
+  return descriptions.map((description, place) => {
+    const { categories, attributes } = description;
+    const read = readNames(description);
+    if (!description.isWellKnown && isNamedAfterSight(keys[place], read, allKeys)) read.kind = null;
     const brand = brandOf(keys[place], read);
     const named = brand
-      ? { ...brand, strength: STRENGTH.noun, tastes: [...brand.tastes, ...read.tastes] }
+      ? { kind: brand.kind, strength: STRENGTH.noun, tastes: [...brand.tastes, ...read.tastes] }
       : read;
-    const readings = categories.map(readingOf);
-    const kind = stated ?? electKind(readings, named);
+    const readings = categories.map((category) => readingOf(withKey(category, attributes)));
+    let byCategory = kindByCategories(
+      readings.filter(({ kind }) => kind),
+      named,
+    );
+    if (byCategory && KINDS[byCategory].errand && categories.some((category) => WORTH_SEEING.has(category)))
+      byCategory = "attraction";
+    const kind = description.kind ?? byCategory ?? named.kind;
     const tastes = [
-      ...[...readings, ...cuisines.map(readingOf)].flatMap((reading) => reading.tastes),
-      ...named.tastes.filter((taste) => suits(kind, taste, lexicon)),
+      ...[...readings, ...cuisinesOf(attributes).map(readingOf)].flatMap((reading) => reading.tastes),
+      ...named.tastes.filter((taste) => suits(kind, taste)),
     ];
     return {
       kind,
+      isByName: !description.kind && !byCategory,
       tastes: [...new Set(tastes)],
       key: brand?.key ?? keys[place],
-      isBrand: !!(brand ?? statedBrand),
+      isBrand: !!brand || typeof attributes.brand === "string",
     };
   });
 }

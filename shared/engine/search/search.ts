@@ -1,8 +1,7 @@
 import { DEFAULT_LIMIT } from "../../domain/limits.ts";
 import { distanceMeters } from "../../math/geography.ts";
 import { topK } from "../../math/top-k.ts";
-import { placeCount } from "../dataset/city.ts";
-import { indexOfString } from "../dataset/strings.ts";
+import { placeCount, placeNumber } from "../dataset/city.ts";
 import type { Model } from "../model/model.ts";
 import { hashRequest, hashText, openScroll } from "../pipeline/cursor.ts";
 import { type Eligibility, eligibilityOf, narrowed } from "../pipeline/filters.ts";
@@ -79,7 +78,7 @@ export function searchPage(
     const scores = matchScores(model.search, placeCount(model), text, visibilityOf(places, context), {
       mayMissWord: true,
     });
-    const withThatId = indexOfString(places.ids, text.trim());
+    const withThatId = placeNumber(places, text.trim());
     if (withThatId >= 0) scores[withThatId] ||= 4;
     if (options.near) matchAllBranches(model, scores);
     found = bestMatches(model, scores, eligibility, limit + 1, options.near);

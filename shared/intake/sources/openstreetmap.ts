@@ -36,8 +36,12 @@ function valuesOf(row: Fields, keys: string[], prefix = ""): string[] {
 
 const mainValuesOf = (row: Fields, prefix = ""): string[] =>
   valuesOf(row, [...MAIN_KEYS, ...OTHER_KEYS], prefix);
+/** Before a key, these say that a place was, or will be, what the tag says. */
+const LIFECYCLE_PREFIXES =
+  "disused abandoned was closed demolished razed removed destroyed construction proposed planned".split(" ");
 const formerValuesOf = (row: Fields): string[] =>
-  ["disused:", "abandoned:", "was:"].flatMap((prefix) => valuesOf(row, MAIN_KEYS, prefix));
+  LIFECYCLE_PREFIXES.flatMap((prefix) => valuesOf(row, [...MAIN_KEYS, "building"], `${prefix}:`));
+const isRuin = (row: Fields): boolean => row.text("ruins") === "yes" || row.text("building") === "ruins";
 
 /** A table with categories of its own only refers to OpenStreetMap, and keeps its own ids too. */
 const isOwnTable = (row: Fields): boolean =>
@@ -60,7 +64,8 @@ const strayClosed = unlessStray(/^(true|false|yes|no|[01])$/i, "closed");
 function categoriesOf(row: Fields): string[] | undefined {
   if (isOwnTable(row)) return undefined;
   let values = mainValuesOf(row);
-  if (values.length === 0) values = [...formerValuesOf(row), ...valuesOf(row, LAST_KEYS)];
+  if (values.length === 0)
+    values = isRuin(row) ? ["ruins"] : [...formerValuesOf(row), ...valuesOf(row, LAST_KEYS)];
   // "Attraction" says that a place is worth seeing, not what it is.
   if (values.length > 0)
     return values.sort((a, b) => Number(a === "attraction") - Number(b === "attraction"));
@@ -101,12 +106,30 @@ function idOf(row: Fields): unknown {
   return number.startsWith("-") && !type ? `relation/${number.slice(1)}` : `${element}/${number}`;
 }
 
+/** A disused castle or mill is still a sight. */
+const isRelic = (row: Fields): boolean =>
+  mainValuesOf(row).includes("attraction") || isRuin(row) || valuesOf(row, ["historic"]).length > 0;
+
+function isPrivate(row: Fields): boolean {
+  if (!/^(private|no)$/.test(row.text("access")) || /^(yes|designated|permissive)$/.test(row.text("foot")))
+    return false;
+  // People come to see a famous palace from the street.
+  return !(isRelic(row) && row.text("wikipedia", "wikidata"));
+}
+
+/** Dates and names can say so too, which the engine judges at each build. */
 function isClosed(row: Fields): true | undefined {
   const values = mainValuesOf(row);
-  const isGone = values.length === 0 ? formerValuesOf(row).length > 0 : values[0] === "vacant";
-  // A disused castle or mill is still a sight.
-  const isDisused = row.text("disused") === "yes" && !row.text("historic", "tourism");
-  return isGone || isDisused || /^(closed|off)$/.test(row.text("opening_hours")) || undefined;
+  const says = (...keys: string[]) => keys.some((key) => row.text(key) === "yes");
+  const isGone =
+    values.length === 0
+      ? !isRuin(row) && (formerValuesOf(row).length > 0 || valuesOf(row, LAST_KEYS).includes("construction"))
+      : /^(vacant|construction|proposed)$/.test(values[0]);
+  const isOutOfUse =
+    says("demolished", "razed", "proposed") || (says("disused", "abandoned") && !isRelic(row));
+  return (
+    isGone || isOutOfUse || isPrivate(row) || /^(closed|off)$/.test(row.text("opening_hours")) || undefined
+  );
 }
 
 /** English and French streets, whose house number comes first. */
@@ -119,6 +142,9 @@ function addressOf(row: Fields): string | null | undefined {
   const line = joined(NUMBER_FIRST.test(street) ? [number, street] : [street, number], " ") ?? "";
   return joined([line, joined([row.text("addr:postcode"), row.text("addr:city")], " ") ?? ""]);
 }
+
+/** Kept even where each tag is a column. All but the first tell the engine what a place is, or whether it is there. */
+const KEPT_TAGS = ["stars", "attraction", "historic", "office", "kids_area", "opening_date", "end_date"];
 
 export const OPENSTREETMAP: Source = {
   name: "OpenStreetMap",
@@ -138,7 +164,7 @@ export const OPENSTREETMAP: Source = {
       boost: unlessStray(NUMBER, "boost"),
     },
   },
-  details: { address: addressOf, stars: ["stars"] },
+  details: { address: addressOf, ...Object.fromEntries(KEPT_TAGS.map((tag) => [tag, [tag]])) },
   // A hotel's stars are no rating, and `place=square` is no id.
   hides: ["stars", "place", "kind"],
   // A query that recurses also gives each corner and entrance of a building.

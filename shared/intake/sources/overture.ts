@@ -67,6 +67,8 @@ export const OVERTURE: Source = {
       // Null keeps Overture's own object from being read as names by language.
       names: (row) => namesOf(row) ?? (row.get("names") ? null : undefined),
       categories: categoriesOf,
+      // A confidence of 0 means that Overture is sure that the place no longer exists.
+      closed: (row) => (row.text("confidence") !== "" && Number(row.text("confidence")) === 0) || undefined,
     },
   },
   // Always "place" and "places".

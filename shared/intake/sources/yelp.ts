@@ -1,3 +1,4 @@
+import { DIETS } from "../../domain/kinds.ts";
 import { isObject, itemsOf, parsePrinted, structured } from "../values/printed.ts";
 import { type Fields, joined, type Source } from "./source.ts";
 
@@ -70,8 +71,10 @@ export const YELP: Source = {
     outdoor_seating: (row) => yesOrNo(row, "OutdoorSeating"),
     takeaway: (row) => yesOrNo(row, "RestaurantsTakeOut", "Take-out"),
     delivery: (row) => yesOrNo(row, "RestaurantsDelivery", "Delivery"),
-    "diet:vegan": (row) => yesOrNo(row, "DietaryRestrictions.vegan"),
-    "diet:vegetarian": (row) => yesOrNo(row, "DietaryRestrictions.vegetarian"),
+    good_for_children: (row) => yesOrNo(row, "GoodForKids"),
+    ...Object.fromEntries(
+      DIETS.map((diet) => [`diet:${diet}`, (row: Fields) => yesOrNo(row, `DietaryRestrictions.${diet}`)]),
+    ),
   },
   // Always "business".
   hides: ["type"],

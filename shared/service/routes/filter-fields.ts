@@ -11,8 +11,7 @@ import {
   type NumberRange,
 } from "../../engine/dataset/attribute-index.ts";
 import { categoriesNamed } from "../../engine/dataset/categories.ts";
-import type { City } from "../../engine/dataset/city.ts";
-import { indexOfString } from "../../engine/dataset/strings.ts";
+import { type City, placeNumber } from "../../engine/dataset/city.ts";
 import type { Model } from "../../engine/model/model.ts";
 import type { Filters, Presentation, Query } from "../../engine/pipeline/query.ts";
 import { timeZoneAt } from "../../engine/time-zones/time-zones.ts";
@@ -138,7 +137,7 @@ function positionOf({ places }: Model, { start, at, near, bbox, placeId }: Locat
   if (start && !("placeId" in start)) return start;
   if (near ?? at?.lat !== undefined) return near ?? at;
   if (bbox) return { lat: (bbox[1] + bbox[3]) / 2, lon: bbox[0] <= bbox[2] ? (bbox[0] + bbox[2]) / 2 : 180 };
-  const place = indexOfString(places.ids, start?.placeId ?? placeId ?? "");
+  const place = placeNumber(places, start?.placeId ?? placeId ?? "");
   return place < 0 || Number.isNaN(places.lat[place])
     ? undefined
     : { lat: places.lat[place], lon: places.lon[place] };

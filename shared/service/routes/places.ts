@@ -2,7 +2,7 @@ import * as z from "zod";
 import { KIND_GROUPS, KIND_NAMES } from "../../domain/kinds.ts";
 import { nameInLanguage, type Place } from "../../domain/place.ts";
 import { listCategories, listKinds } from "../../engine/catalogue.ts";
-import { indexOfString } from "../../engine/dataset/strings.ts";
+import { placeNumber } from "../../engine/dataset/city.ts";
 import { partsFor } from "../../engine/model-file/parts.ts";
 import { onlyAttributes } from "../../engine/pipeline/place-summary.ts";
 import type { Filters } from "../../engine/pipeline/query.ts";
@@ -61,7 +61,7 @@ export async function shownPlace(
   live: Live,
 ): Promise<z.output<typeof storedPlace>> {
   const served = fields.kind === null ? await live.model().catch(() => null) : null;
-  const place = served ? indexOfString(served.model.places.ids, id) : -1;
+  const place = served ? placeNumber(served.model.places, id) : -1;
   const derivedKind = served && place >= 0 ? kindOf(served.model, place) : null;
   return { placeId: id, ...fields, kind: fields.kind ?? derivedKind, derivedKind };
 }

@@ -56,6 +56,23 @@ describe("kinds", () => {
     ["Chapel Street", "road"],
     ["Moss—Linden Square", null],
     ["Botanical Garden North Station", "station"],
+    ["青山博物館", "museum"],
+    ["白鷺公園", "park"],
+    ["白鷺公園駅", "station"],
+    ["青山美术馆", "museum"],
+    ["ホテル青山", "hotel"],
+    ["青山寺", "place_of_worship"],
+    ["寺田商事", null],
+    ["พิพิธภัณฑ์ริมคลอง", "museum"],
+    ["สวนสัตว์ริมคลอง", "zoo"],
+    ["วัดริมคลอง", "place_of_worship"],
+    ["소금박물관", "museum"],
+    ["Harbour Tower", "attraction"],
+    ["Aoba Jingu", "place_of_worship"],
+    ["AirBnB", "hotel"],
+    ["van Beers", null],
+    ["3 Linden Square", null],
+    ["Moss Hotel Slottsparken", "hotel"],
     ["Blue Kettle", null],
     ["constructor", null],
   ])("the name %s gives %s", (name, kind) => expect(kindOfOne(name)).toBe(kind));
@@ -73,18 +90,66 @@ describe("kinds", () => {
     [["Sushi Bars", "Restaurants"], "restaurant"],
     [["Shopping", "Tobacco Shops"], "shop"],
     [["Schuhgeschäft"], "clothes_shop"],
+    [["博物館"], "museum"],
+    [["公園"], "park"],
+    [["พิพิธภัณฑ์"], "museum"],
+    [["bankruptcy_law"], "office"],
+    [["rv_park", "park"], "hotel"],
+    [["home_and_garden"], "service"],
+    [["wildlife_control"], "service"],
+    [["pediatric_cardiology"], "clinic"],
+    [["auto_body_shop"], "fuel"],
+    [["aviation_museum"], "museum"],
+    [["historical_landmark", "tourist_attraction"], "historic_site"],
+    [["point_of_interest", "night_club"], "nightclub"],
+    [["Landmarks & Historical Buildings"], "historic_site"],
+    [["Active Life", "Parks"], "park"],
+    [["Event Planning & Services", "Caterers", "Restaurants"], "restaurant"],
+    [["Community and Government > Education > College and University > College Quad"], "school"],
+    [["Landmarks and Outdoors > Well"], "park"],
+    [["Convention Center"], "event_venue"],
+    [["Casinos"], "casino"],
+    [["boat_tours"], "tour"],
+    [["townhall", "attraction"], "attraction"],
     [["__proto__"], null],
   ])("the categories %j give %s", (categories, kind) => expect(kindOfOne({ categories })).toBe(kind));
 
-  test("a category outweighs the name, which decides between categories", () => {
+  test("the main category decides, and a name chooses only among places to eat and drink", () => {
     expect(kindOfOne({ name: "The Old Bank", categories: ["pub"] })).toBe("bar");
-    expect(kindOfOne({ name: "Saltmuseet", categories: ["cafe", "museum"] })).toBe("museum");
+    expect(kindOfOne({ name: "Saltmuseet", categories: ["cafe", "museum"] })).toBe("cafe");
+    expect(kindOfOne({ name: "Moss Grill", categories: ["Bars", "Restaurants"] })).toBe("restaurant");
+    expect(kindOfOne({ name: "Lakeside Woods", categories: ["storage_facility", "lake"] })).toBe("service");
+    expect(kindOfOne({ name: "Rathaus", categories: ["bus_stop"] })).toBe("station");
+    expect(kindOfOne({ name: "Moss", categories: ["shopping", "botanical_garden"] })).toBe("shop");
   });
 
-  test("a name narrows a broad category, but only within its own family", () => {
+  test("a name narrows a broad category, but only to a kind that it covers", () => {
     expect(kindOfOne({ name: "Moss Bridge", categories: ["Transport"] })).toBe("bridge");
     expect(kindOfOne({ name: "Moss Market", categories: ["Shopping"] })).toBe("market");
     expect(kindOfOne({ name: "Moss Square", categories: ["Restaurants"] })).toBe("restaurant");
+  });
+
+  test("OpenStreetMap's key settles a value that means something else alone", () => {
+    const tagged = (key, value) => kindOfOne({ categories: [value], attributes: { [key]: value } });
+    expect(tagged("office", "museum")).toBe("office");
+    expect(tagged("historic", "building")).toBe("historic_site");
+    expect(tagged("shop", "unheard_of")).toBe("shop");
+    expect(tagged("shop", "seafood")).toBe("food_shop");
+    expect(tagged("tourism", "apartment")).toBe("hotel");
+  });
+
+  test("in a whole city's file, a doubtful word counts only for a well-known place", () => {
+    const others = Array.from({ length: 400 }, () => ({}));
+    const names = ["Moss Tower", "Moss Palace", "Linden Park", "Moss Linden Park", "The Garden"];
+    const content = contentOf([...names, { name: "Fern Building", likes: 500 }, ...others]);
+    expect([0, 1, 2, 3, 4, 5].map((place) => kindOf({ content }, place))).toEqual([
+      null,
+      null,
+      "park",
+      null,
+      null,
+      "attraction",
+    ]);
   });
 
   test("finer tastes come from names and categories, where they suit the kind", () => {
@@ -203,7 +268,12 @@ test("a place with only a name is guessed to be like those that people go to at 
   });
   const places = [...names.map((name) => ({ name, lat: 51, lon: 0 })), ...people.map(() => ({}))];
   const { kinds, likelyKinds, kindNames } = contentOf(places, people);
-  expect([...kinds.subarray(3, 6)]).toEqual([0, 0, 0]);
+  // Only the guess of an attraction is sure enough to show.
+  expect([...kinds.subarray(3, 6)].map((kind) => kindNames[kind - 1])).toEqual([
+    undefined,
+    "attraction",
+    undefined,
+  ]);
   expect([...likelyKinds.subarray(3, 6)].map((kind) => kindNames[kind - 1])).toEqual([
     "bar",
     "attraction",

@@ -1,5 +1,5 @@
 import type { Profile } from "../../../domain/profile.ts";
-import { indexOfString } from "../../dataset/strings.ts";
+import { placeNumber } from "../../dataset/city.ts";
 import { historyFromProfile } from "../../dataset/user-history.ts";
 import type { NeighbourModel } from "../../model/neighbour-index.ts";
 import type { NeighbourOptions } from "../../pipeline/method-options.ts";
@@ -37,7 +37,7 @@ export function predict(
 
   const unknownPlaces = new Set<string>();
   const predictions = placeIds.map((placeId): PredictedRating => {
-    const place = indexOfString(model.places.ids, placeId);
+    const place = placeNumber(model.places, placeId);
     if (place < 0) unknownPlaces.add(placeId);
     const neighbours = place < 0 ? 0 : votes.voters.values[place];
     return { placeId, rating: neighbours > 0 ? votes.prediction(place) : null, neighbours };

@@ -1,0 +1,44 @@
+import { cachedPer } from "../../math/cached.ts";
+import { wordsOf } from "../fold-text.ts";
+import { isAmong } from "./categories.ts";
+import type { Description, Identity } from "./identify.ts";
+import lists from "./words/traits.json" with { type: "json" };
+
+const closedPhrasesOf = cachedPer(
+  ({ closed }: typeof lists) => new Set(closed.split(" ").map((phrase) => wordsOf(phrase).join(" "))),
+);
+
+/** People note that a place has shut in brackets, between stars, or beside a dash or a colon. */
+const SEPARATORS = /[()[\]（）【】*:]|\s[-–—]\s/;
+
+/** "Linden Bistro (closed)" and "Linden Bistro - closed in 2019", but not "(closed Mondays)" or "The Closed Door". */
+function saysClosed(name: string): boolean {
+  const pieces = name.split(SEPARATORS);
+  const phraseOf = (piece: string) =>
+    wordsOf(piece)
+      .join(" ")
+      .replace(/( in| since)? \d{4}$/, "");
+  // "(closed: Mondays)" is about hours.
+  return (
+    pieces.length > 1 &&
+    !/\([^)]*:/.test(name) &&
+    pieces.some((piece) => closedPhrasesOf(lists).has(phraseOf(piece)))
+  );
+}
+
+/** A year, a month or a day, as ISO 8601 spells it. Vaguer dates, such as "~1900" and "C19", say nothing here. */
+const dateOf = (value: unknown): string | undefined => /^\d{4}(-\d\d){0,2}$/.exec(String(value))?.[0];
+
+/** Whether a place's name or dates say that it is shut for good, or not open yet. `now` is in milliseconds since 1970. */
+export function isGone({ name, attributes }: Description, { kind }: Identity, now: number): boolean {
+  const today = new Date(now).toISOString();
+  const opens = dateOf(attributes.opening_date) ?? dateOf(attributes.start_date);
+  const ended = dateOf(attributes.end_date);
+  // A ruin's end date is when it fell out of use.
+  const isRelic = "historic" in attributes || (kind !== null && isAmong(kind, ["historic_site"]));
+  return (
+    saysClosed(name) ||
+    (opens !== undefined && opens > today) ||
+    (ended !== undefined && !isRelic && ended < today.slice(0, ended.length))
+  );
+}

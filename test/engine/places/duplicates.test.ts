@@ -1,0 +1,105 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import {
+  buildModel,
+  cityFromFacts,
+  emptyPlace,
+  encodeModel,
+  findPlace,
+  openModel,
+  recommend,
+  searchPlaces,
+} from "../../../shared/engine/index.ts";
+import { withEachPlaceOnce } from "../../../shared/engine/places/duplicates.ts";
+
+const NOW = Date.UTC(2027, 4, 5);
+/** A made-up place, so many metres north of one point. */
+const at = (meters, name, category, fields = {}) => ({
+  name,
+  lat: 48.2 + meters / 111_000,
+  lon: 16.37,
+  categories: category ? [category] : [],
+  ...fields,
+});
+const cityOf = (places) =>
+  cityFromFacts(places.map((fields, i) => ({ kind: "place", place: { ...emptyPlace(`p${i}`), ...fields } })));
+const shownAs = (...places) => [...(withEachPlaceOnce(cityOf(places), NOW).places.shownAs ?? places.keys())];
+const wikidata = (id) => ({ attributes: { wikidata: id } });
+
+test.each([
+  [true, at(0, "Clock Museum", "museum"), at(120, "The CLOCK museum", "attraction")],
+  [true, at(0, "Moss", "hotel"), at(30, "Hotel Moss", "hotel")],
+  [true, at(0, "Uhrenmuseum", "museum", wikidata("Q1")), at(400, "Clock Museum", "museum", wikidata("Q1"))],
+  [true, at(0, "時計館", "museum", { names: { en: "Clock House" } }), at(20, "Clock House", "museum")],
+  [false, at(0, "Clock Museum", "museum"), at(900, "Clock Museum", "museum")],
+  [false, at(0, "Linden Square", "square"), at(10, "Linden Square", "bus_stop")],
+  [false, at(0, "Linden Square", "attraction"), at(10, "Linden Square", "cafe")],
+  [false, at(0, "Moss Pizza", "restaurant"), at(10, "Moss Sushi", "restaurant")],
+  [false, at(0, "Starbucks", "cafe"), at(40, "Starbucks", "cafe")],
+  [false, at(0, "Moss", "cafe", wikidata("Q1")), at(500, "Moss", "cafe", wikidata("Q1"))],
+  [false, at(0, "Untitled", "artwork", wikidata("Q1")), at(10, "Untitled", "artwork", wikidata("Q2"))],
+  [false, at(0, "Moss", "cafe", { closed: true }), at(0, "Moss", "cafe")],
+  [false, at(0, null, "cafe"), at(0, null, "cafe")],
+])("are one place: %s, for %j and %j", (areOne, first, second) => {
+  expect(new Set(shownAs(first, second)).size).toBe(areOne ? 1 : 2);
+});
+
+test("a place that stands for another is always shown itself", () => {
+  const place = fc
+    .tuple(
+      fc.nat(300),
+      fc.constantFrom("Moss", "Moss Park", "Moss (closed)"),
+      fc.constantFrom("park", "cafe", null),
+    )
+    .map((fields) => at(...fields));
+  fc.assert(
+    fc.property(fc.array(place, { maxLength: 9 }), (places) => {
+      const shown = shownAs(...places);
+      return shown.every((main) => main < 0 || shown[main] === main);
+    }),
+    { seed: 1, numRuns: 100 },
+  );
+});
+
+describe("a node and a way for one museum", async () => {
+  const places = [
+    at(0, "Clock Museum", "attraction", { openingHours: "09:00-18:00" }),
+    at(13, "Clock Museum", "museum", { attributes: { wheelchair: "yes" } }),
+    at(300, "Linden Park", "park"),
+  ];
+  const model = openModel(encodeModel(await buildModel(cityOf(places), { now: NOW })));
+  const idsOf = (query) => recommend(model, query).items.map(({ placeId }) => placeId);
+
+  test("are shown once, with the details of both", () => {
+    expect(recommend(model, {}).items).toMatchObject([
+      { placeId: "p1", kind: "museum", openingHours: "09:00-18:00", attributes: { wheelchair: "yes" } },
+      { placeId: "p2" },
+    ]);
+    expect(searchPlaces(model, "clock").map(({ placeId }) => placeId)).toEqual(["p1"]);
+  });
+
+  test.each(["p0", "p1"])("answer to the id %s", (id) => {
+    expect(findPlace(model, id).id).toBe("p1");
+    expect(idsOf({ candidates: [id] })).toEqual(["p1"]);
+    expect(idsOf({ exclude: [id] })).toEqual(["p2"]);
+    expect(idsOf({ ratings: new Map([[id, 5]]) })).toEqual(["p2"]);
+  });
+});
+
+test.each([
+  [true, "Linden Bistro (closed)", {}],
+  [true, "Linden Bistro [NOW CLOSED]", {}],
+  [true, "Linden Bistro - closed in 2019", {}],
+  [true, "CLOSED: Linden Bistro", {}],
+  [true, "菩提亭（閉店）", {}],
+  [false, "Linden Bistro (closed Mondays)", {}],
+  [false, "The Closed Door", {}],
+  [true, "Tram Museum", { end_date: "2019" }],
+  [true, "Tram Museum", { end_date: "2027-05-04" }],
+  [false, "Tram Museum", { end_date: 2027 }],
+  [true, "Kite Museum", { opening_date: "2035-05" }],
+  [false, "Kite Museum", { opening_date: "2027-05" }],
+  [false, "Moss Abbey", { end_date: "1539", historic: "ruins" }],
+])("is gone: %s, for %s with %j", (isGone, name, attributes) => {
+  expect(shownAs(at(0, name, null, { attributes }))).toEqual([isGone ? -1 : 0]);
+});
