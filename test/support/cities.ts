@@ -84,7 +84,10 @@ function factsOf([placeIds, userIds], places, users, lists) {
       (other, j) => i !== j && (users[i].friends.includes(other) || users[j].friends.includes(id)),
     );
   return [
-    ...places.map(({ position, ...fields }, i) => placeFact(placeIds[i], { ...fields, ...position })),
+    // Numbered, since neighbours of one name would be shown as one place.
+    ...places.map(({ position, name, ...fields }, i) =>
+      placeFact(placeIds[i], { ...fields, ...position, name: name && `${name} ${i}` }),
+    ),
     ...users.map((fields, i) => userFact(userIds[i], [], { ...fields, friends: friendsOf(userIds[i], i) })),
     ...lists.map((fields, i) => listFact(`list-${i}`, fields.placeIds, fields)),
   ];
