@@ -34,6 +34,18 @@ const EDITS = [
   [...OPERATIONS, 'putPin: ["PUT", "/v1/users/{id}/pins/{placeId}"],'],
   [...OPERATIONS, 'deletePin: ["DELETE", "/v1/users/{id}/pins/{placeId}"],'],
 
+  [
+    "shared/service/routes/health.ts",
+    /const healthRoutes = \[\n/,
+    'route({ name: "ping", method: "GET", path: "/v1/ping", summary: "Ping", role: "public", answer: z.object({ pong: z.int() }), handle: () => ({ pong: 1 }) }),',
+  ],
+  [...OPERATIONS, 'ping: ["GET", "/v1/ping"],'],
+  [
+    "shared/intake/sources/index.ts",
+    /const SOURCES = \[/,
+    '{ recognises: (has) => has("zz_key"), tables: { places: { place_id: ["zz_key"], name: ["zz_label"] } } } satisfies Source,',
+  ],
+
   [METHOD_OPTIONS, /type Similarity =/, '| "squared"'],
   [
     "shared/engine/methods/lists/measures.ts",
@@ -51,6 +63,7 @@ const EDITS = [
 const viewTimes = [1, 2, 3, 4, 5].map((day) => `2024-05-0${day}T10:00:00.000Z`);
 const CITY = {
   "city/places.csv": "place_id,name,storey\na,Attic,4\nb,Bar,\nc,Cellar,0\n",
+  "city/more-places.csv": "zz_key,zz_label\nd,Dome\n",
   "city/lists.csv": "list_id,place_id\nl,a\nl,b\n",
   "city/visits.csv": "user_id,place_id\nbob,a\nbob,b\n",
   "city/views.csv": `user_id,place_id,time\n${viewTimes
@@ -81,6 +94,8 @@ const USE = `
     afterFourViews,
     afterFiveViews: await best(),
     predicted: await client.predict({ userId: "ann", placeIds: ["b"], strategy: "anyone" }),
+    ping: await client.ping(),
+    fromNewSource: await client.getPlace("d"),
     place: await client.getPlace("a"),
     user: await client.getUser("ann"),
     exported,
@@ -114,6 +129,8 @@ test("the recipes compile, and what they add is imported, stored, served and exp
     afterFourViews: { score: null },
     afterFiveViews: { placeId: "b", score: 7 },
     predicted: { compared: 1 },
+    ping: { pong: 1 },
+    fromNewSource: { name: "Dome" },
     place: { storey: 4 },
     user: {
       views: viewTimes.map((time) => ({ placeId: "a", time })),

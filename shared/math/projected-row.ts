@@ -6,7 +6,7 @@ import { createWorkspace, scratchPer } from "./workspace.ts";
 // waiting until every earlier write knows its address, which makes the plain loop two to three times slower.
 
 /** A sparse vector: the first `count` cells are distinct, in no order, and each has a value above 0. */
-export interface Row<Values = Float32Array> {
+export interface SparseRow<Values = Float32Array> {
   cells: Uint32Array;
   values: Values;
   count: number;
@@ -15,7 +15,11 @@ export interface Row<Values = Float32Array> {
 const scratchOf = scratchPer(({ groupsOf }: Bipartite) => {
   const places = rowCount(groupsOf);
   // The spare slot takes the write for a cell that turns out to be a repeat.
-  const row: Row = { cells: new Uint32Array(places + 1), values: new Float32Array(places + 1), count: 0 };
+  const row: SparseRow = {
+    cells: new Uint32Array(places + 1),
+    values: new Float32Array(places + 1),
+    count: 0,
+  };
   return { row, sums: new Float32Array(places) };
 });
 
@@ -25,7 +29,7 @@ export function projectRow(
   weights: GroupWeights,
   place: number,
   workspace = createWorkspace(),
-): Row {
+): SparseRow {
   const { row, sums } = scratchOf(workspace, graph);
   const { offsets, columns } = graph.placesOf;
   const groups = graph.groupsOf.columns;
@@ -71,7 +75,7 @@ export function addToEach(
 }
 
 /** Clears these cells of `sums`, and appends those that weren't clear already to the row. */
-function moveToRow(sums: Float32Array, cells: Uint32Array, from: number, to: number, row: Row): void {
+function moveToRow(sums: Float32Array, cells: Uint32Array, from: number, to: number, row: SparseRow): void {
   const { cells: rowCells, values } = row;
   let { count } = row;
   let i = from;

@@ -1,4 +1,4 @@
-import type { Row } from "./projected-row.ts";
+import type { SparseRow } from "./projected-row.ts";
 import { lessNoise } from "./rounding.ts";
 import { SCATTER_CODE } from "./scatter-code.ts";
 import type { TopK } from "./top-k.ts";
@@ -59,7 +59,7 @@ export function createSheet(places: number) {
     },
 
     /** The row's values must be exact as floats, as counts are. */
-    addRow(row: Row<Float32Array | Float64Array>, weight: number): void {
+    addRow(row: SparseRow<Float32Array | Float64Array>, weight: number): void {
       const isWhole = row.count === row.cells.length;
       rowValues.set(isWhole ? row.values : row.values.subarray(0, row.count));
       kernels.addRow(

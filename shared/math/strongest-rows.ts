@@ -1,4 +1,4 @@
-import type { Row } from "./projected-row.ts";
+import type { SparseRow } from "./projected-row.ts";
 import type { Bipartite } from "./projection.ts";
 import { rowCount } from "./sparse.ts";
 import { STRONGEST_CODE } from "./strongest-code.ts";
@@ -35,7 +35,7 @@ export function strongestRows(
   groupWeights: Float32Array | null,
   k: number,
   placeScales: Float32Array,
-): (place: number) => Row {
+): (place: number) => SparseRow {
   const places = rowCount(groupsOf);
   const room = places + SPARE_ITEMS;
   const reached = placesOf.columns.length + SPARE_ITEMS;
@@ -57,7 +57,7 @@ export function strongestRows(
   for (let place = 0; place < places; place++) pairs[2 * place + 1] = placeScales[place];
   if (groupWeights) asFloats(arrays[4]).set(groupWeights);
   else asFloats(arrays[4]).fill(1);
-  const row: Row = { cells: arrays[1], values: asFloats(arrays[2]), count: 0 };
+  const row: SparseRow = { cells: arrays[1], values: asFloats(arrays[2]), count: 0 };
 
   /** Finds the k-th key by halving a range of their bits, which many equal keys can't slow down. */
   function keepStrongest(length: number): void {

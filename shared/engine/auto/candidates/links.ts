@@ -1,4 +1,4 @@
-import { addToEach, type Row } from "../../../math/projected-row.ts";
+import { addToEach, type SparseRow } from "../../../math/projected-row.ts";
 import { type Bipartite, rowCosts } from "../../../math/projection.ts";
 import { rowCount, rowLength } from "../../../math/sparse.ts";
 import { strongestRows } from "../../../math/strongest-rows.ts";
@@ -67,7 +67,7 @@ function supportCounter({ groupsOf, placesOf }: Bipartite, owners: Uint32Array) 
   const counts = new Float32Array(rowCount(groupsOf));
   const countedFor = new Int32Array(counts.length);
   const { offsets, columns } = placesOf;
-  return (place: number, row: Row): Float32Array => {
+  return (place: number, row: SparseRow): Float32Array => {
     for (let i = 0; i < row.count; i++) {
       counts[row.cells[i]] = 0;
       countedFor[row.cells[i]] = -1;
@@ -125,7 +125,7 @@ export function linkWriter(rows: number, linksPerRow: number, hasSupport = false
   const { offsets, units, columns, strengths, support } = emptyLinks(rows, rows * linksPerRow, hasSupport);
   let written = 0;
   return {
-    add({ cells, values, count }: Row, supportByPlace?: Float32Array): void {
+    add({ cells, values, count }: SparseRow, supportByPlace?: Float32Array): void {
       const start = offsets[written];
       let peak = 0;
       for (let i = 0; i < count; i++) if (values[i] > peak) peak = values[i];

@@ -1,5 +1,5 @@
 import { append, growable, trimmed } from "../../../math/growable.ts";
-import type { Row } from "../../../math/projected-row.ts";
+import type { SparseRow } from "../../../math/projected-row.ts";
 import type { Bipartite, GroupWeights } from "../../../math/projection.ts";
 import { rowCount, rowLength, rowOf, type Sparse } from "../../../math/sparse.ts";
 import { scratchPer, type Workspace } from "../../../math/workspace.ts";
@@ -32,7 +32,7 @@ export function flooredRow(
   weights: GroupWeights,
   place: number,
   workspace: Workspace,
-): Row<Float64Array> {
+): SparseRow<Float64Array> {
   const { cells, values, editorial, owned, supporters } = scratchOf(workspace, graph);
   const { offsets, columns } = graph.placesOf;
   let touched = 0;

@@ -1,6 +1,6 @@
 import { addToCells, clearAccumulator, createAccumulator } from "../../../math/accumulator.ts";
 import { cachedPer } from "../../../math/cached.ts";
-import { projectRow, type Row } from "../../../math/projected-row.ts";
+import { projectRow, type SparseRow } from "../../../math/projected-row.ts";
 import type { GroupWeights } from "../../../math/projection.ts";
 import type { ScoreSheet } from "../../../math/score-sheet.ts";
 import { rowCount, rowLength, rowOf } from "../../../math/sparse.ts";
@@ -19,7 +19,7 @@ export interface WeightedProfile {
   workspace: Workspace;
 }
 
-export type AnyRow = Row<Float32Array | Float64Array>;
+export type AnyRow = SparseRow<Float32Array | Float64Array>;
 
 /**
  * One place's row of links: how many lists it shares with each other place. Under the privacy floor, `listWeights`
