@@ -1,5 +1,5 @@
 import type { Sparse } from "../../math/sparse.ts";
-import type { AutoIndex, Links, Signals } from "../model/auto-index.ts";
+import type { AutoIndex } from "../model/auto-index.ts";
 import type { IndexedCity } from "../model/index-city.ts";
 import type { BuildContext } from "../model/parallel.ts";
 import { FIND_NEAREST, nearestPlaces } from "./candidates/content-links.ts";
@@ -9,9 +9,9 @@ import { SOLVE_VECTORS } from "./features/low-rank.ts";
 import { buildSignals, quickSignals } from "./signals.ts";
 import { COLLECT_OUTCOMES, fitMixture } from "./training/fit-mixture.ts";
 import { COLLECT_EXAMPLES, collectExamples, fitRankers, TRAIN_NETWORKS } from "./training/fit-ranker.ts";
-import { foldsOf, hasForwardFolds } from "./training/folds.ts";
-import type { PreparedFold } from "./training/trials.ts";
-import { isRankerHarmful, RUN_TRIALS, runTrials, servedAlone, validationOf } from "./training/validation.ts";
+import { foldsOf } from "./training/folds.ts";
+import type { PreparedFold } from "./training/queries.ts";
+import { isRankerHarmful, SCORE_QUERIES, scoreQueries, servedAlone, validationOf } from "./training/validation.ts";
 
 /** The work that a build of `auto` may hand to a worker thread. */
 export const AUTO_TASKS = [
@@ -21,12 +21,12 @@ export const AUTO_TASKS = [
   COLLECT_OUTCOMES,
   COLLECT_EXAMPLES,
   TRAIN_NETWORKS,
-  RUN_TRIALS,
+  SCORE_QUERIES,
 ];
 
 /** A ranker has thousands of weights, which fewer profiles can neither fit nor put to a fair test. */
-const FEWEST_SUBJECTS_FOR_A_RANKER = 300;
-const FEWEST_TRIALS_FOR_A_NEXT_RANKER = 1_000;
+const FEWEST_USERS_FOR_A_RANKER = 300;
+const FEWEST_QUERIES_FOR_A_NEXT_RANKER = 1_000;
 
 type Fitted = Omit<AutoIndex, "signals">;
 
@@ -47,14 +47,10 @@ export async function buildAuto(
 ): Promise<AutoIndex> {
   context.onStep("finding nearby places");
   const nearest = await nearestPlaces(city, context.parallel);
-  const link = (): Promise<Signals> => {
-    context.onStep("linking places");
-    return buildSignals(city, nearest, context.parallel);
-  };
-  // Folds need the links only where they can't go by time. Otherwise these come last, once the folds' memory is free.
-  const early = hasForwardFolds(city) ? null : await link();
-  const fitted = fits ? await fit(city, early?.links.covisits ?? null, nearest, context) : UNFITTED;
-  return { signals: early ?? (await link()), ...fitted };
+  const fitted = fits ? await fit(city, nearest, context) : UNFITTED;
+  // These come last, once the folds' memory is free.
+  context.onStep("linking places");
+  return { signals: await buildSignals(city, nearest, context.parallel), ...fitted };
 }
 
 /** What serves a model that was built without an index of this form, until the next rebuild. */
@@ -62,16 +58,15 @@ export const unfittedAuto = (city: IndexedCity): AutoIndex => ({ signals: quickS
 
 async function fit(
   city: IndexedCity,
-  covisits: Links | null,
   nearest: Sparse,
   { parallel, onStep }: Pick<BuildContext, "parallel" | "onStep">,
 ): Promise<Fitted> {
   onStep("linking places with some held aside");
   const folds: PreparedFold[] = [];
-  for (const fold of foldsOf(city, covisits))
+  for (const fold of foldsOf(city))
     folds.push({ ...fold, signals: await buildSignals(fold.city, nearest, parallel) });
   if (folds.length === 0) return UNFITTED;
-  const forward = folds.filter(({ trials }) => trials.next.subjects.length > 0);
+  const forward = folds.filter(({ queries }) => queries.next.users.length > 0);
 
   onStep("fitting the mixtures");
   const mixture = await fitMixture(folds, "general", parallel);
@@ -80,23 +75,23 @@ async function fit(
   onStep("collecting training examples");
   const wishes: Parameters<typeof fitRankers>[0] = [];
   if (
-    new Set(folds.flatMap(({ trials }) => [...trials.general.subjects])).size >= FEWEST_SUBJECTS_FOR_A_RANKER
+    new Set(folds.flatMap(({ queries }) => [...queries.general.users])).size >= FEWEST_USERS_FOR_A_RANKER
   ) {
     const examples = await collectExamples(folds, "general", mixture, parallel);
     wishes.push({ task: "general", examples }, { task: "general", examples, forValidation: true });
   }
   const hasNext =
-    forward.reduce((sum, { trials }) => sum + trials.next.subjects.length, 0) >=
-    FEWEST_TRIALS_FOR_A_NEXT_RANKER;
+    forward.reduce((sum, { queries }) => sum + queries.next.users.length, 0) >=
+    FEWEST_QUERIES_FOR_A_NEXT_RANKER;
   if (hasNext)
     wishes.push({ task: "next", examples: await collectExamples(forward, "next", nextMixture, parallel) });
   onStep("fitting the rankers");
   const rankers = await fitRankers(wishes, folds[0].signals.isCommon.filter(Boolean).length, parallel);
   const next = { mixture: nextMixture, ranker: (hasNext && rankers.pop()) || null };
-  const [ranker = null, onTrial = null] = rankers;
+  const [ranker = null, onTest = null] = rankers;
 
   onStep("validating");
-  const results = await runTrials(folds, { mixture, ranker: onTrial }, parallel);
+  const results = await scoreQueries(folds, { mixture, ranker: onTest }, parallel);
   const ranked = validationOf(results, "ranker");
   if (ranked.serving === "blend" && !isRankerHarmful(results))
     return { general: { mixture, ranker }, next, validation: ranked };

@@ -20,7 +20,7 @@ export interface Opinion {
 const MOST_OPINIONS = 500;
 
 /** As `likingAt`, but a tip's words say little beside the visit itself: only a harsh tip makes a dislike. */
-export function leaningAt(interactions: Interactions, entry: number): number {
+export function preferenceAt(interactions: Interactions, entry: number): number {
   const liking = likingAt(interactions, entry);
   if (interactions.ratings?.[entry]) return liking;
   return liking < 0 ? liking / 2 : Math.max(liking, 1);
@@ -30,7 +30,7 @@ const hasOnlyLikes = ({ ratings, tipLevels }: Interactions): boolean =>
   ratings === null && tipLevels === null;
 
 export const isLiked = (interactions: Interactions, entry: number): boolean =>
-  hasOnlyLikes(interactions) || leaningAt(interactions, entry) > 0;
+  hasOnlyLikes(interactions) || preferenceAt(interactions, entry) > 0;
 
 /** User → the places that they like or just visited, with each pair's entry in the activity. */
 export type Liked = Sparse & { entries: Uint32Array };
@@ -49,7 +49,7 @@ export function likesOnly(history: UserHistory): UserHistory {
 export function opinionsOf(history: UserHistory, sign: 1 | -1, most = MOST_OPINIONS): Opinion[] {
   const opinions: Opinion[] = [];
   for (let entry = 0; entry < history.places.length; entry++) {
-    const weight = sign * leaningAt(history, entry);
+    const weight = sign * preferenceAt(history, entry);
     if (weight <= 0) continue;
     opinions.push({
       place: history.places[entry],

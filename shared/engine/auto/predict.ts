@@ -1,91 +1,79 @@
-import { positionOf, squareMetersBetween } from "../../math/geography.ts";
 import { rowLength } from "../../math/sparse.ts";
-import type { Workspace } from "../../math/workspace.ts";
 import { FLOOR_SUPPORTERS } from "../dataset/privacy.ts";
-import type { UserHistory } from "../dataset/user-history.ts";
-import type { Predictor } from "../model/auto-index.ts";
-import type { Model } from "../model/model.ts";
-import type { Query } from "../pipeline/query.ts";
-import type { Contribution } from "../pipeline/scoring.ts";
-import { type Candidates, findCandidates } from "./candidates/candidates.ts";
-import { placePositions } from "./candidates/content-links.ts";
+import type { Predictor, Ranker } from "../model/auto-index.ts";
+import { slotFor } from "./candidates/accumulator.ts";
+import type { Candidates } from "./candidates/candidates.ts";
 import { POPULARITY } from "./candidates/sources.ts";
 import { likersOf, overlapsOf, strideOver } from "./candidates/votes.ts";
-import { applyDislikes } from "./dislikes.ts";
-import { likesOnly } from "./likes.ts";
-import { applyRanker, canServe } from "./ranker/ranker.ts";
-import { reasonsFor } from "./reasons.ts";
-import { type Request, requestOf } from "./request.ts";
+import { applyRanker, canServe } from "./ranker.ts";
+import type { AdviceRequest, Request } from "./request.ts";
 
-/** Roughly each place's chance of being the user's next. It lives in the workspace that it was made with. */
-export interface Prediction {
-  /** The places that some source reached, and the profile's own. */
-  reached: Uint32Array;
-  isReached(place: number): boolean;
-  /** Above 0 for every place. That of a place which wasn't reached costs a pass over its visitors. */
-  score(place: number): number;
-  /** No place that wasn't reached scores more than this, which falls along `signals.byPopularity`. */
-  ceiling(place: number): number;
-  because(places: readonly number[]): Contribution[][];
+const BY_AUDIENCE: Predictor = { mixture: {
+  covisits: 0.3,
+  lists: 0.25,
+  ownedLists: 0.05,
+  friends: 0.05,
+  sequence: 0.02,
+  popularity: 0.1, distance: 0.0005, categories: 0.0002
+}, ranker: null };
+
+/** Which of the model's predictors answers the request. */
+export function predictorFor({ model: { auto }, context, novelty, history, parameters }: AdviceRequest): Predictor {
+  if (context) return auto.next;
+  if (novelty === 0) return auto.general;
+  const fitted = auto.advice ?? auto.general;
+  const isStated = history.visits.every((count) => count === 0);
+  return isStated && !(fitted.ranker && parameters.fittedStated) ? BY_AUDIENCE : fitted;
 }
 
-/** Candidates, then features and the ranker, then dislikes. `predictor` takes the place of the model's own. */
-export function predict(
-  model: Model,
-  history: UserHistory,
-  query: Query,
-  workspace: Workspace,
-  predictor?: Predictor,
-): Prediction {
-  const { signals, general, next } = model.auto;
-  const request = requestOf({ city: model, signals }, likesOnly(history), query, workspace);
-  const { mixture, ranker } = predictor ?? (request.context ? next : general);
-  const candidates = findCandidates(request, mixture);
-  const { slots, places, scores } = candidates.sums;
+/** Gives every place a chance of being visited, above 0. The `extra` places become candidates too. */
+export function rankCandidates(
+  request: AdviceRequest,
+  candidates: Candidates,
+  ranker: Ranker | null,
+  extra: readonly Uint32Array[],
+) {
+  const { sums, mixture, scales } = candidates;
+  const { slots, places, scores } = sums;
+  const { popularity } = request.signals;
+  const isRanked = !!ranker && canServe(ranker) && (!!request.context || request.likes.length > 0);
+  const perPopularity =
+    mixture.popularity * scales[POPULARITY] * (isRanked ? applyRanker(candidates, ranker) : 1);
 
-  let perPopularity = mixture.popularity * candidates.scales[POPULARITY];
-  const suitsContext = contextFactor(request);
-  if (ranker && canServe(ranker) && (request.context || request.likes.length > 0)) {
-    perPopularity *= applyRanker(candidates, ranker);
-  } else if (request.context) {
-    for (let slot = 0; slot < candidates.sums.count; slot++) scores[slot] *= suitsContext(places[slot]);
+  // Without a ranker, the sources overrate a link that two people made, or a place that is a few steps nearer.
+  const isStated = request.history.visits.every((count) => count === 0);
+  const power = request.novelty === 0 || !(isStated || request.context) ? 1 : !isRanked ? request.parameters.liftPower : request.context ? 1 : request.parameters.rankedLiftPower;
+  for (let slot = 0; power !== 1 && slot < sums.count; slot++) {
+    const usual = perPopularity * popularity[places[slot]];
+    scores[slot] = usual * (scores[slot] / usual) ** power;
   }
 
-  const ceiling = (place: number): number => perPopularity * signals.popularity[place];
-  let suitsProfile: ((place: number) => number) | undefined;
-  const unreachedScore = (place: number): number => {
-    suitsProfile ??= profileFactor(candidates);
-    return ceiling(place) * suitsProfile(place) * suitsContext(place);
-  };
-  if (request.history !== history) applyDislikes(candidates, history, unreachedScore);
+  let audience: ((place: number) => number) | undefined;
+  function unreached(place: number): number {
+    audience ??= audienceFactor(request);
+    return perPopularity * popularity[place] * audience(place) ** power;
+  }
+  for (const some of extra) {
+    for (const place of some) if (slots[place] < 0) scores[slotFor(sums, place)] = unreached(place);
+  }
   return {
-    reached: places.subarray(0, candidates.sums.count),
-    isReached: (place) => slots[place] >= 0,
-    score: (place) => (slots[place] >= 0 ? scores[slots[place]] : unreachedScore(place)),
-    ceiling,
-    because: (asked) => reasonsFor(candidates, asked),
+    isRanked,
+    reached: places.subarray(0, sums.count),
+    isReached: (place: number) => slots[place] >= 0,
+    chance: (place: number) => (slots[place] >= 0 ? scores[slots[place]] : unreached(place)),
+    /** No place outside the candidates has a higher chance than this times its popularity. */
+    perPopularity,
+    /** At least `chance`, and quicker. */
+    bound: (place: number) => (slots[place] >= 0 ? scores[slots[place]] : perPopularity * popularity[place]),
   };
-}
-
-/** A place this far from the user counts for half. */
-const NEAR_METERS = 500;
-/** What a place with no position counts for. */
-const NOWHERE = 0.01;
-
-/** From 0 to 1: how a place suits `at`, where no ranker has judged that. */
-function contextFactor({ city, context }: Request): (place: number) => number {
-  if (!context || context.nearest.length === 0) return () => 1;
-  const positions = placePositions(city.places);
-  const here = positionOf(context.lat, context.lon);
-  return (place) => 1 / (1 + squareMetersBetween(here, 0, positions, place) / NEAR_METERS ** 2) || NOWHERE;
 }
 
 /**
- * From 0 to 1: how a place that no source reached suits the profile, by its kind and by how much its visitors are
- * like the user. This keeps an answer personal under a filter that leads far from the profile.
+ * From 0 to 1: how much a place's visitors are like the user, for a place that no source reached.
+ * This keeps an answer personal under a filter that leads far from the profile.
  */
-function profileFactor({ request }: Candidates): (place: number) => number {
-  const { city, signals, likes } = request;
+function audienceFactor(request: AdviceRequest): (place: number) => number {
+  const { city, signals, likes, parameters } = request;
   if (likes.length === 0) return () => 1;
   const { kinds, kindNames } = city.content;
   const kindShares = new Array<number>(kindNames.length + 1).fill(0);
@@ -111,5 +99,5 @@ function profileFactor({ request }: Candidates): (place: number) => number {
   };
   const rising = (amount: number, half: number, least: number): number =>
     least + ((1 - least) * amount) / (amount + half);
-  return (place) => rising(kindShares[kinds[place]], 0.2, 0.3) * rising(audienceLift(place), 2, 0.25);
+  return (place) => rising(kindShares[kinds[place]], 0.2, 0.3) ** parameters.unreachedKind * rising(audienceLift(place), 2, 0.25) ** parameters.audience;
 }

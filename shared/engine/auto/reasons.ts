@@ -1,26 +1,76 @@
+import { distanceMeters } from "../../math/geography.ts";
 import { scratchPer } from "../../math/workspace.ts";
 import type { Signals } from "../model/auto-index.ts";
 import type { Contribution } from "../pipeline/scoring.ts";
+import type { Preferences } from "./adjust/preferences.ts";
+import { tasteIndexOf, tasteName, tastesAt } from "./adjust/tastes.ts";
 import { type Candidates, shareOf } from "./candidates/candidates.ts";
 import { linksFollowed, SIGNAL_NAMES, SOURCE_NAMES, SOURCES, type Source } from "./candidates/sources.ts";
+import type { AdviceRequest, Factor } from "./request.ts";
+
+/** Further than this, being near is no reason. */
+const WALK_METERS = 2_000;
+/** A liked place that brings less of the prediction than this is no reason. */
+const LEAST_SHARE = 1e-4;
 
 /** By place, its position among those asked about, plus 1. */
 const positionsOf = scratchPer(({ popularity }: Signals) => new Uint32Array(popularity.length));
 
+function distanceText(meters: number): string {
+  if (meters >= 975) return `${Number((meters / 1_000).toFixed(1))} km away`;
+  const step = meters < 100 ? 10 : 50;
+  return `${Math.max(step, Math.round(meters / step) * step)} m away`;
+}
+
 /**
- * Splits each score among the liked places as their links split the mixture. The parts of popularity, of other
- * users' votes and of where the user is belong to no liked place, and are left out.
+ * Splits each place's score into reasons. Being near takes half, and the taste that lifts the place takes its part of
+ * the rest. The liked places share what is left as their links share the mixture. Popularity is not given as a reason.
  */
-export function reasonsFor(candidates: Candidates, asked: readonly number[]): Contribution[][] {
-  const { sums, mixture } = candidates;
-  return linksInto(candidates, asked).map((gains, i) => {
-    if (gains.length === 0) return gains;
+export function reasonsFor(
+  { model, query: { at }, novelty }: AdviceRequest,
+  candidates: Candidates,
+  preferences: Preferences,
+  page: readonly number[],
+  scoreAt: Factor,
+): Contribution[][] {
+  const { content, places } = model;
+  const { kindCount, firstCategory, kindInfos } = tasteIndexOf(model);
+  return linksInto(candidates, page).map((links, i) => {
+    const place = page[i];
+    // Rounding must not take the sum past the score.
+    const score = scoreAt(place) * (1 - 1e-9);
+    const meters = distanceMeters(at?.lat ?? NaN, at?.lon ?? NaN, places.lat[place], places.lon[place]);
+    const nearPart = novelty > 0 && meters <= WALK_METERS ? score / 2 : 0;
+
+    // A taste is named if it at least doubles the score. Guesses are not, and a category only if it is an interest.
+    const own = tastesAt(content, place).filter((taste) => taste >= kindCount || content.kinds[place] > 0);
+    const lift = preferences.liftAt(place);
+    const [named] = preferences.all
+      .filter(({ taste, places, share }) => lift >= 2 && own.includes(taste) && (places.length > 0 ? taste < firstCategory : share > 0))
+      .sort((a, b) => +(a.taste >= firstCategory) - +(b.taste >= firstCategory) || b.lift - a.lift);
+    const tastePart = named ? (score - nearPart) * (1 - 1 / lift) : 0;
+
     const mixed = SIGNAL_NAMES.reduce(
-      (sum, name, signal) => sum + (mixture[name] ?? 0) * shareOf(candidates, signal, asked[i]),
+      (sum, name, signal) => sum + (candidates.mixture[name] ?? 0) * shareOf(candidates, signal, place),
       0,
     );
-    for (const gain of gains) gain.contribution *= sums.scores[sums.slots[asked[i]]] / mixed;
-    return gains;
+    const reasons = links.filter(({ contribution }) => contribution >= LEAST_SHARE * mixed);
+    for (const reason of reasons) reason.contribution *= (score - nearPart - tastePart) / mixed;
+    if (named) {
+      const taste = tasteName(content, named.taste);
+      const text = `you like ${kindInfos[named.taste]?.plural ?? taste.replaceAll("_", " ")}`;
+      // It is told of a liked place that has the taste, if there is one.
+      reasons.sort((a, b) => b.contribution - a.contribution);
+      const linked = reasons.find((link) => named.places.includes(link.place));
+      const reason = linked ?? { place: named.places.find((other) => other !== place) ?? -1, contribution: 0 };
+      if (!linked) reasons.push(reason);
+      Object.assign(reason, { contribution: reason.contribution + tastePart, words: { text, taste } });
+    }
+    if (nearPart > 0) {
+      const words = { text: distanceText(meters), meters: Math.round(meters) };
+      reasons.push({ place: -1, contribution: nearPart, words });
+    }
+    return reasons;
   });
 }
 

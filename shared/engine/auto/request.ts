@@ -7,6 +7,8 @@ import type { UserHistory } from "../dataset/user-history.ts";
 import { type VisitSequence, visitsInOrder } from "../dataset/user-history.ts";
 import type { SignalledCity } from "../model/auto-index.ts";
 import type { IndexedCity } from "../model/index-city.ts";
+import type { Model } from "../model/model.ts";
+import type { Parameters } from "./parameters.ts";
 import type { Query } from "../pipeline/query.ts";
 import { type Opinion, opinionsOf } from "./likes.ts";
 
@@ -21,12 +23,28 @@ export interface Request extends SignalledCity {
    * the least, so they follow only the strongest links, and get few candidates and no costly feature.
    */
   isShortProfile: boolean;
+  /** Whether errands are kept from the ranker, which has then been fitted without them. */
+  skipsErrands: boolean;
   /** Null without `at`. */
   context: VisitContext | null;
   workspace: Workspace;
   /** Kept by `overlapsOf`, which several steps ask. */
   overlaps: Accumulator | null;
 }
+
+/** A request that is being served. Training stops at the prediction, so its requests lack these fields. */
+export interface AdviceRequest extends Request {
+  model: Model;
+  novelty: number;
+  /** How much taste and calibration count: from 0 at a novelty of 0, to 1 at the default and above. */
+  strength: number;
+  /** The stored user's and the query's, from 1 to 5. */
+  interests: ReadonlyMap<string, number>;
+  parameters: Parameters;
+}
+
+/** What one step multiplies a place's score by. */
+export type Factor = (place: number) => number;
 
 /** Where and when the user is, and how they came there. */
 export interface VisitContext {
@@ -72,7 +90,7 @@ export function requestOf(
     history.places.length <= MOST_PLACES_OF_A_SHORT_PROFILE &&
     history.friends.length === 0 &&
     history.visits.every((count) => count === 0);
-  return { city, signals, query, history, likes, isShortProfile, context, workspace, overlaps: null };
+  return { city, signals, query, history, likes, isShortProfile, skipsErrands: false, context, workspace, overlaps: null };
 }
 
 function contextOf(

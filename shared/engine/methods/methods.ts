@@ -1,6 +1,6 @@
 import { rowLength } from "../../math/sparse.ts";
 import { createWorkspace, type Workspace } from "../../math/workspace.ts";
-import { scoreAuto } from "../auto/reranking/rerank.ts";
+import { scoreAuto } from "../auto/recommend.ts";
 import type { UserHistory } from "../dataset/user-history.ts";
 import { QueryError } from "../errors.ts";
 import type { Model } from "../model/model.ts";

@@ -96,6 +96,8 @@ export interface AutoIndex {
   signals: Signals;
   /** Predicts the new places that a user will go to, some day. */
   general: Predictor;
+  /** The same among places that are not errands, for a novelty above 0. Without it, `general` serves. */
+  advice?: Predictor;
   /** Predicts the very next visit, for a request with `at`. */
   next: Predictor;
   /** Null where there is too little activity to hold any aside. */

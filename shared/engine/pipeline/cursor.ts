@@ -49,6 +49,8 @@ const SEALED: { [Field in keyof Required<Query>]: ((value: Required<Query>[Field
   interests: whole,
   novelty: whole,
   isCalibrated: whole,
+  parameters: whole,
+  explain: null,
   at: whole,
   method: whole,
   similarity: whole,

@@ -27,6 +27,7 @@ export function describePage(page: number[], context: Context): Recommendation[]
       score: isScored ? scores[i] : null,
       source: isScored ? settings.method : "popular",
       because: isScored ? strongestReasons(place, contributions[i], context) : [],
+      ...(query.explain && { steps: scoring.explain?.(place) }),
     });
   });
 }

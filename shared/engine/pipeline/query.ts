@@ -47,6 +47,10 @@ export interface Query extends Filters, Presentation, NeighbourOptions {
   at?: { lat?: number; lon?: number; time?: number };
   /** False leaves the mix of kinds to the caller, as a day plan needs. For `auto`. */
   isCalibrated?: boolean;
+  /** Overrides some of `DEFAULT_PARAMETERS` in `auto/parameters.ts`. For `auto`. */
+  parameters?: Readonly<Record<string, number>>;
+  /** Gives each item its `steps`. For `auto`. */
+  explain?: boolean;
   method?: Method;
   similarity?: Similarity;
   order?: "best" | "worst";
@@ -91,6 +95,8 @@ export interface Recommendation extends PlaceSummary {
   score: number | null;
   source: Method;
   because: Reason[];
+  /** With `explain`: the predicted chance, and what each later step multiplied it by. Their product is the score. */
+  steps?: Record<string, number>;
 }
 
 export interface Reason {

@@ -10,7 +10,7 @@ export interface Contribution {
 }
 
 /** Places along which the ceiling falls. It is multiplied by `factor`. */
-export interface Run {
+export interface BoundedRun {
   places: Uint32Array;
   factor: number;
 }
@@ -18,7 +18,7 @@ export interface Run {
 /** Lets the ranking find the best of places that are costly to score, and in no order of their scores. */
 export interface LazyScores {
   /** Each place that wasn't reached is in a run whose ceiling at that place its score doesn't pass. */
-  runs: Run[];
+  runs: BoundedRun[];
   ceiling(place: number): number;
   /** For any place, a quick number that is no lower than its score. */
   bound(place: number): number;
@@ -51,4 +51,6 @@ export interface Scoring {
   isReached(place: number): boolean;
   /** For each of the places given, what the profile's places added to its score, in any order. */
   because(places: readonly number[]): Contribution[][];
+  /** The named factors whose product is the score that is shown. */
+  explain?(place: number): Record<string, number>;
 }

@@ -4,7 +4,7 @@ import { QUERY_LIMITS } from "../../domain/limits.ts";
 import { attributeName, languageTag } from "../../domain/place-schema.ts";
 import { keyed } from "../../domain/schemas.ts";
 import { fromWallClock } from "../../domain/time-zone.ts";
-import { termsNamed } from "../../engine/auto/reranking/terms.ts";
+import { tastesNamed } from "../../engine/auto/adjust/tastes.ts";
 import {
   type AttributeScalar,
   hasAttribute,
@@ -237,7 +237,7 @@ export const unknownNamesIn = (model: Model, filters: Filters & Pick<Query, "int
   }),
   ...(filters.interests && {
     unknownInterests: [...filters.interests.keys()].filter(
-      (name) => termsNamed(model.content, name).length === 0,
+      (name) => tastesNamed(model.content, name).length === 0,
     ),
   }),
 });

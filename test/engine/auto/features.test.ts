@@ -6,7 +6,7 @@ import {
 } from "../../../shared/engine/auto/candidates/candidates.ts";
 import { defaultMixture, SOURCE_NAMES } from "../../../shared/engine/auto/candidates/sources.ts";
 import { FEATURE_GROUPS, featuresOf } from "../../../shared/engine/auto/features/features.ts";
-import { computeFeatures } from "../../../shared/engine/auto/ranker/ranker.ts";
+import { computeFeatures } from "../../../shared/engine/auto/ranker.ts";
 import { cachedPer } from "../../../shared/math/cached.ts";
 import { distanceMeters } from "../../../shared/math/geography.ts";
 import { MOST_ROWS } from "../../../shared/math/network.ts";

@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { unfittedAuto } from "../../../shared/engine/auto/build.ts";
 import { defaultMixture, SIGNAL_NAMES } from "../../../shared/engine/auto/candidates/sources.ts";
 import { foldsOf } from "../../../shared/engine/auto/training/folds.ts";
-import { FORM, requestOfTrial } from "../../../shared/engine/auto/training/trials.ts";
+import { FORM, requestOfQuery } from "../../../shared/engine/auto/training/queries.ts";
 import {
   isRankerHarmful,
   servedAlone,
@@ -21,16 +21,16 @@ import { EVERYTHING, idsOf, LANDMARKS, placesOf, rated, themeOf, townFacts } fro
 describe("folds", () => {
   const city = indexCity(cityFromFacts(townFacts(EVERYTHING)));
   const timeless = indexCity(cityFromFacts(townFacts(["visits", "ownedLists"])));
-  const trialsOf = (task, of = city) =>
+  const queriesOf = (task, of = city) =>
     foldsOf(of, unfittedAuto(of).signals.links.covisits).flatMap((unprepared) => {
       const fold = { ...unprepared, signals: unfittedAuto(unprepared.city).signals };
-      const { subjects, forms, hidden } = fold.trials[task];
-      return [...subjects].map((user, trial) => ({
+      const { users, forms, hidden } = fold.queries[task];
+      return [...users].map((user, query) => ({
         fold,
         user,
-        isForward: (forms[trial] & FORM.forward) > 0,
-        hidden: [...rowOf(hidden, trial)],
-        request: requestOfTrial(fold, task, trial, createWorkspace()),
+        isForward: (forms[query] & FORM.forward) > 0,
+        hidden: [...rowOf(hidden, query)],
+        request: requestOfQuery(fold, task, query, createWorkspace()),
       }));
     });
   const timeOf = (user, place) =>
@@ -41,9 +41,9 @@ describe("folds", () => {
     ["next", city],
     ["general", timeless],
   ])("hidden places are gone from their user's visits, lists and request: %s %#", (task, of) => {
-    const trials = trialsOf(task, of);
-    expect(trials.length).toBeGreaterThan(50);
-    for (const { fold, user, hidden, request } of trials) {
+    const queries = queriesOf(task, of);
+    expect(queries.length).toBeGreaterThan(50);
+    for (const { fold, user, hidden, request } of queries) {
       const { activity, lists } = fold.city;
       const known = [
         rowOf(activity, user),
@@ -56,8 +56,8 @@ describe("folds", () => {
     }
   });
 
-  test.each(["general", "next"])("a forward trial knows nothing from after what it asks for: %s", (task) => {
-    const forward = trialsOf(task).filter(({ isForward }) => isForward);
+  test.each(["general", "next"])("a forward query knows nothing from after what it asks for: %s", (task) => {
+    const forward = queriesOf(task).filter(({ isForward }) => isForward);
     expect(forward.length).toBeGreaterThan(10);
     for (const { fold, user, hidden, request } of forward) {
       const known = [...fold.city.activity.times.columns, ...(request.history.times?.columns ?? [])];
@@ -66,7 +66,7 @@ describe("folds", () => {
   });
 
   test("a forward fold is the city that the visits and trips before its cut would have made", () => {
-    const forward = new Set(trialsOf("next").map(({ fold }) => fold.city));
+    const forward = new Set(queriesOf("next").map(({ fold }) => fold.city));
     expect(forward.size).toBe(2);
     for (const fold of forward) {
       const cut = 1_000 * Math.max(...fold.activity.times.columns);
@@ -113,7 +113,7 @@ test("where editorial lists are random, the blend claims no more than chance, th
 test("the winner is the blend, unless a single signal scores higher", () => {
   const winner = (mixture, scores) => {
     const signals = SIGNAL_NAMES.map((name) => scores[name] ?? scores.popularity);
-    return validationOf([{ subject: 0, isForward: false, mixture, signals }], "mixture").serving;
+    return validationOf([{ user: 0, isForward: false, mixture, signals }], "mixture").serving;
   };
   expect(winner(0.3, { popularity: 0.2, lists: 0.3 })).toBe("blend");
   expect(winner(0.3, { popularity: 0.2, lists: 0.4 })).toBe("lists");

@@ -20,8 +20,7 @@ const MOST_TOP_CANDIDATES = 320;
 const MOST_TOP_RETURNS = 80;
 
 const scratchOf = scratchPer(({ popularity: { length } }: Signals) => ({
-  // One more column than there are sources, for dislikes.
-  sums: createSums(length, SOURCE_NAMES.length + 1),
+  sums: createSums(length, SOURCE_NAMES.length),
   keys: new Float32Array(length),
   slots: new Uint32Array(length),
 }));
@@ -84,10 +83,11 @@ export function scoreByMixture({ request, sums, scales }: Candidates, mixture: M
  */
 export function topCandidatesOf({ request, sums }: Candidates): Uint32Array {
   const { keys, slots } = scratchOf(request.workspace, request.signals);
+  const { errands } = request.city.content;
   let length = 0;
   const takeBest = (from: number, to: number, most: number): void => {
     for (let slot = from; slot < to; slot++) {
-      keys[slot - from] = sums.scores[slot];
+      keys[slot - from] = request.skipsErrands && errands[sums.places[slot]] ? 0 : sums.scores[slot];
       slots[length + slot - from] = slot;
     }
     keepLargest(keys, slots.subarray(length), to - from, most);

@@ -4,9 +4,9 @@ import type { Mixture } from "../../model/auto-index.ts";
 import { blocksOf, type Parallel, type Task } from "../../model/parallel.ts";
 import { findCandidates, shareOf } from "../candidates/candidates.ts";
 import { defaultMixture, mixtureOf, type PredictionTask, SIGNAL_NAMES } from "../candidates/sources.ts";
-import { type PreparedFold, requestOfTrial } from "./trials.ts";
+import { type PreparedFold, requestOfQuery } from "./queries.ts";
 
-/** What the signals said of one trial's hidden places. */
+/** What the signals said of one query's hidden places. */
 export interface Outcome {
   /** 1 for each of `SIGNAL_NAMES` that had anything to say. */
   spoke: number[];
@@ -14,12 +14,12 @@ export interface Outcome {
   shares: number[][];
 }
 
-/** A dozen weights need far fewer trials than the ranker does. */
-const MOST_TRIALS = 1_500;
-const MOST_PLACES_A_TRIAL = 8;
+/** A dozen weights need far fewer queries than the ranker does. */
+const MOST_QUERIES = 1_500;
+const MOST_PLACES_A_QUERY = 8;
 const ROUNDS = 25;
-/** The default mixture weighs as much as this many trials. */
-const PRIOR_TRIALS = 10;
+/** The default mixture weighs as much as this many queries. */
+const PRIOR_QUERIES = 10;
 
 export const COLLECT_OUTCOMES: Task<{ fold: PreparedFold; task: PredictionTask }, Outcome[]> = {
   name: "auto/collect-outcomes",
@@ -27,9 +27,9 @@ export const COLLECT_OUTCOMES: Task<{ fold: PreparedFold; task: PredictionTask }
     const workspace = createWorkspace();
     const mixture = defaultMixture(task);
     return Array.from({ length: to - from }, (_, i) => {
-      const candidates = findCandidates(requestOfTrial(fold, task, from + i, workspace), mixture);
-      const hidden = rowOf(fold.trials[task].hidden, from + i);
-      const stride = Math.ceil(hidden.length / MOST_PLACES_A_TRIAL);
+      const candidates = findCandidates(requestOfQuery(fold, task, from + i, workspace), mixture);
+      const hidden = rowOf(fold.queries[task].hidden, from + i);
+      const stride = Math.ceil(hidden.length / MOST_PLACES_A_QUERY);
       return {
         spoke: candidates.scales.map(Math.sign),
         shares: [...hidden]
@@ -48,12 +48,12 @@ export async function fitMixture(
 ): Promise<Mixture> {
   const outcomes: Outcome[][] = [];
   for (const fold of folds) {
-    const trials = Math.min(fold.trials[task].subjects.length, Math.ceil(MOST_TRIALS / folds.length));
+    const queries = Math.min(fold.queries[task].users.length, Math.ceil(MOST_QUERIES / folds.length));
     outcomes.push(
       ...(await parallel(
         COLLECT_OUTCOMES,
         { fold, task },
-        blocksOf(trials, () => 1, 4),
+        blocksOf(queries, () => 1, 4),
       )),
     );
   }
@@ -63,15 +63,15 @@ export async function fitMixture(
 }
 
 /**
- * Expectation-maximisation, with each trial's weights shared among the signals that spoke in it
+ * Expectation-maximisation, with each query's weights shared among the signals that spoke in it
  * (Hunter 2004), so that a signal is not blamed for the profiles that lack its data.
  */
 function maximise(outcomes: Outcome[], start: Mixture): number[] {
   const prior = SIGNAL_NAMES.map((signal) => start[signal]);
   let weights = prior;
   for (let round = 0; round < ROUNDS; round++) {
-    const credit = prior.map((weight) => PRIOR_TRIALS * weight);
-    const exposure = prior.map(() => PRIOR_TRIALS);
+    const credit = prior.map((weight) => PRIOR_QUERIES * weight);
+    const exposure = prior.map(() => PRIOR_QUERIES);
     for (const { spoke, shares } of outcomes) {
       const speaking = dot(weights, spoke);
       for (let signal = 0; signal < weights.length; signal++) exposure[signal] += spoke[signal] / speaking;

@@ -15,21 +15,21 @@ import { blocksOf, type Parallel, type Task } from "../../model/parallel.ts";
 import { findCandidates, topCandidatesOf } from "../candidates/candidates.ts";
 import type { PredictionTask } from "../candidates/sources.ts";
 import { featuresOf } from "../features/features.ts";
-import { computeFeatures } from "../ranker/ranker.ts";
-import { type PreparedFold, requestOfTrial } from "./trials.ts";
+import { computeFeatures } from "../ranker.ts";
+import { type PreparedFold, requestOfQuery } from "./queries.ts";
 
-/** Samples of trials' top candidates, with a row of features for each place. The hidden places are the positive rows. */
+/** Samples of queries' top candidates, with a row of features for each place. The hidden places are the positive rows. */
 export interface TrainingExamples extends RankingExamples {
-  /** Each group's subject. */
-  subjects: Uint32Array;
+  /** Each group's user. */
+  users: Uint32Array;
 }
 
-/** About this many of a trial's other candidates are set against its hidden ones. */
+/** About this many of a query's other candidates are set against its hidden ones. */
 const SAMPLED_PLACES: Record<PredictionTask, number> = { general: 40, next: 24 };
 const EPOCHS: Record<PredictionTask, number> = { general: 9, next: 6 };
 
 /** Half of the profiles are kept from one ranker, so that it can be validated on them. */
-export const isValidationSubject = (subject: number): boolean => (mix(subject) & 1) === 1;
+export const isValidationUser = (user: number): boolean => (mix(user) & 1) === 1;
 
 export const COLLECT_EXAMPLES: Task<
   { fold: PreparedFold; task: PredictionTask; mixture: Mixture },
@@ -40,22 +40,22 @@ export const COLLECT_EXAMPLES: Task<
     const workspace = createWorkspace();
     const features = featuresOf(task);
     const columns = features.length + 1;
-    const { hidden, subjects } = fold.trials[task];
+    const { hidden, users } = fold.queries[task];
     const [table, labels, baseLogits] = [
       growable(Float32Array),
       growable(Float32Array),
       growable(Float32Array),
     ];
-    const [offsets, groupSubjects] = [growable(Uint32Array), growable(Uint32Array)];
+    const [offsets, groupUsers] = [growable(Uint32Array), growable(Uint32Array)];
     append(offsets, 0);
-    for (let trial = from; trial < to; trial++) {
-      const candidates = findCandidates(requestOfTrial(fold, task, trial, workspace), mixture);
+    for (let query = from; query < to; query++) {
+      const candidates = findCandidates(requestOfQuery(fold, task, query, workspace), mixture);
       const { scores, places } = candidates.sums;
       const topSlots = topCandidatesOf(candidates);
-      const isHidden = (slot: number): boolean => findEntry(hidden, trial, places[slot]) >= 0;
+      const isHidden = (slot: number): boolean => findEntry(hidden, query, places[slot]) >= 0;
       if (!topSlots.some(isHidden)) continue;
 
-      const random = seededRandom(trial);
+      const random = seededRandom(query);
       // The ranker's mistakes lie further down the list than the mixture's own odds suggest.
       const total = topSlots.reduce((sum, slot) => sum + Math.sqrt(scores[slot]), 0);
       const chanceOf = (slot: number): number =>
@@ -63,7 +63,7 @@ export const COLLECT_EXAMPLES: Task<
       const sample = topSlots.filter((slot) => random() < chanceOf(slot));
       const inputs = computeFeatures(candidates, features, topSlots, sample);
       // Between one vote a profile, as the metric has it, and one a hidden place, which wastes no data.
-      const weight = rowLength(hidden, trial) ** -0.7;
+      const weight = rowLength(hidden, query) ** -0.7;
       reserve(table, sample.length * columns);
       sample.forEach((slot, row) => {
         for (let column = 0; column < columns; column++)
@@ -72,7 +72,7 @@ export const COLLECT_EXAMPLES: Task<
         append(baseLogits, Math.log(scores[slot] / chanceOf(slot)));
       });
       append(offsets, labels.length);
-      append(groupSubjects, subjects[trial]);
+      append(groupUsers, users[query]);
     }
     return {
       table: trimmed(table),
@@ -80,7 +80,7 @@ export const COLLECT_EXAMPLES: Task<
       offsets: trimmed(offsets),
       labels: trimmed(labels),
       baseLogits: trimmed(baseLogits),
-      subjects: trimmed(groupSubjects),
+      users: trimmed(groupUsers),
     };
   },
 };
@@ -93,12 +93,12 @@ export async function collectExamples(
 ): Promise<TrainingExamples> {
   const parts: TrainingExamples[] = [];
   for (const fold of folds) {
-    const blocks = blocksOf(fold.trials[task].subjects.length, () => 1, 8);
+    const blocks = blocksOf(fold.queries[task].users.length, () => 1, 8);
     parts.push(...(await parallel(COLLECT_EXAMPLES, { fold, task, mixture }, blocks)));
   }
   const columns = featuresOf(task).length + 1;
   const rows = parts.reduce((sum, part) => sum + part.labels.length, 0);
-  const groups = parts.reduce((sum, part) => sum + part.subjects.length, 0);
+  const groups = parts.reduce((sum, part) => sum + part.users.length, 0);
   const joined = {
     // Shared, or handing it to the workers would copy it.
     table: new Float32Array(new SharedArrayBuffer(4 * rows * columns)),
@@ -106,7 +106,7 @@ export async function collectExamples(
     offsets: new Uint32Array(groups + 1),
     labels: new Float32Array(rows),
     baseLogits: new Float32Array(rows),
-    subjects: new Uint32Array(groups),
+    users: new Uint32Array(groups),
   };
   let group = 0;
   for (let part = parts.shift(); part; part = parts.shift()) {
@@ -114,7 +114,7 @@ export async function collectExamples(
     joined.table.set(part.table, row * columns);
     joined.labels.set(part.labels, row);
     joined.baseLogits.set(part.baseLogits, row);
-    joined.subjects.set(part.subjects, group);
+    joined.users.set(part.users, group);
     for (const end of part.offsets.subarray(1)) joined.offsets[++group] = row + end;
   }
   return joined;
@@ -130,7 +130,7 @@ export const TRAIN_NETWORKS: Task<{ fits: Fit[] }, Network> = {
   run: ({ fits }, index) => trainNetwork(fits[index].examples, fits[index].options),
 };
 
-/** One ranker for each wish, side by side. One that is `forValidation` has seen none of the validation subjects. */
+/** One ranker for each wish, side by side. One that is `forValidation` has seen none of the validation users. */
 export async function fitRankers(
   wishes: { task: PredictionTask; examples: TrainingExamples; forValidation?: boolean }[],
   commonPlaces: number,
@@ -138,12 +138,12 @@ export async function fitRankers(
 ): Promise<Ranker[]> {
   const scalings = new Map<TrainingExamples, Scaling>();
   const fits = wishes.map(({ task, examples, forValidation }): Fit => {
-    const { subjects } = examples;
-    const groups = range(subjects.length).filter(
-      (group) => !forValidation || !isValidationSubject(subjects[group]),
+    const { users } = examples;
+    const groups = range(users.length).filter(
+      (group) => !forValidation || !isValidationUser(users[group]),
     );
     // With few examples, or so few places that the features tell them apart, the network would learn their luck by heart.
-    const weightDecay = Math.min(0.1 + 1_100 / (subjects.length || 1) + 50 / (commonPlaces || 1), 3);
+    const weightDecay = Math.min(0.1 + 1_100 / (users.length || 1) + 50 / (commonPlaces || 1), 3);
     const scaling = scalings.get(examples) ?? standardise(examples);
     scalings.set(examples, scaling);
     return { examples, options: { groups, scaling, epochs: EPOCHS[task], weightDecay } };

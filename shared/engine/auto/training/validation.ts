@@ -5,13 +5,13 @@ import type { Mixture, Predictor, Validation } from "../../model/auto-index.ts";
 import { blocksOf, type Parallel, type Task } from "../../model/parallel.ts";
 import { type Candidates, findCandidates, scoreByMixture } from "../candidates/candidates.ts";
 import { mixtureOf, POPULARITY, SIGNAL_NAMES } from "../candidates/sources.ts";
-import { applyRanker } from "../ranker/ranker.ts";
-import { isValidationSubject } from "./fit-ranker.ts";
-import { FORM, type PreparedFold, requestOfTrial } from "./trials.ts";
+import { applyRanker } from "../ranker.ts";
+import { isValidationUser } from "./fit-ranker.ts";
+import { FORM, type PreparedFold, requestOfQuery } from "./queries.ts";
 
-/** The NDCG of each way to rank, on one trial. */
-export interface TrialResult {
-  subject: number;
+/** The NDCG of each way to rank, on one query. */
+export interface QueryResult {
+  user: number;
   isForward: boolean;
   /** For each of `SIGNAL_NAMES`, served alone. */
   signals: number[];
@@ -20,7 +20,7 @@ export interface TrialResult {
   ranker: number;
 }
 
-const MOST_TRIALS = 2_000;
+const MOST_QUERIES = 2_000;
 const DEPTH = 20;
 /** A weight that does little more than decide ties. */
 const SLIGHT = 1e-6;
@@ -33,16 +33,16 @@ export const servedAlone = (winner: string, mixture: Mixture): Mixture =>
     return (winner === "popularity" ? SLIGHT : SLIGHT * SLIGHT) * mixture[signal];
   });
 
-export const RUN_TRIALS: Task<Predictor & { fold: PreparedFold; chosen: Uint32Array }, TrialResult[]> = {
-  name: "auto/run-trials",
+export const SCORE_QUERIES: Task<Predictor & { fold: PreparedFold; chosen: Uint32Array }, QueryResult[]> = {
+  name: "auto/score-queries",
   run({ fold, chosen, mixture, ranker }, from, to) {
     const workspace = createWorkspace();
-    const { subjects, forms, hidden } = fold.trials.general;
+    const { users, forms, hidden } = fold.queries.general;
     const alone = SIGNAL_NAMES.map((signal) => servedAlone(signal, mixture));
-    return Array.from(chosen.subarray(from, to), (trial) => {
-      const candidates = findCandidates(requestOfTrial(fold, "general", trial, workspace), mixture);
+    return Array.from(chosen.subarray(from, to), (query) => {
+      const candidates = findCandidates(requestOfQuery(fold, "general", query, workspace), mixture);
       const ndcg = () =>
-        ndcgOf(candidates, (place) => findEntry(hidden, trial, place) >= 0, rowLength(hidden, trial));
+        ndcgOf(candidates, (place) => findEntry(hidden, query, place) >= 0, rowLength(hidden, query));
       const ndcgAlone = (signal: number): number => {
         scoreByMixture(candidates, alone[signal]);
         return ndcg();
@@ -54,8 +54,8 @@ export const RUN_TRIALS: Task<Predictor & { fold: PreparedFold; chosen: Uint32Ar
       const signals = candidates.scales.map((scale, signal) =>
         signal === POPULARITY || scale === 0 ? popularity : ndcgAlone(signal),
       );
-      const isForward = (forms[trial] & FORM.forward) !== 0;
-      return { subject: subjects[trial], isForward, signals, mixture: mixed, ranker: ranked };
+      const isForward = (forms[query] & FORM.forward) !== 0;
+      return { user: users[query], isForward, signals, mixture: mixed, ranker: ranked };
     });
   },
 };
@@ -72,43 +72,43 @@ function ndcgOf({ request, sums }: Candidates, isHit: (place: number) => boolean
   return best.sorted().reduce((sum, place, rank) => sum + (isHit(place) ? gainAt(rank) : 0), 0) / ideal;
 }
 
-/** With a ranker, only the validation subjects are tried, and it must not have been fitted on them. */
-export async function runTrials(
+/** With a ranker, only the validation users are tried, and it must not have been fitted on them. */
+export async function scoreQueries(
   folds: PreparedFold[],
   predictor: Predictor,
   parallel: Parallel,
-): Promise<TrialResult[]> {
-  const eligible = folds.map(({ trials: { general } }) =>
-    range(general.subjects.length).filter(
-      (trial) => !predictor.ranker || isValidationSubject(general.subjects[trial]),
+): Promise<QueryResult[]> {
+  const eligible = folds.map(({ queries: { general } }) =>
+    range(general.users.length).filter(
+      (query) => !predictor.ranker || isValidationUser(general.users[query]),
     ),
   );
-  const share = MOST_TRIALS / eligible.reduce((sum, { length }) => sum + length, 0);
-  const results: TrialResult[][] = [];
+  const share = MOST_QUERIES / eligible.reduce((sum, { length }) => sum + length, 0);
+  const results: QueryResult[][] = [];
   for (const [i, fold] of folds.entries()) {
     const chosen = eligible[i].slice(0, Math.ceil(share * eligible[i].length));
     const blocks = blocksOf(chosen.length, () => 1, 4);
-    results.push(...(await parallel(RUN_TRIALS, { ...predictor, fold, chosen }, blocks)));
+    results.push(...(await parallel(SCORE_QUERIES, { ...predictor, fold, chosen }, blocks)));
   }
   return results.flat();
 }
 
-const meanOf = (results: TrialResult[], scoreOf: (result: TrialResult) => number): number =>
+const meanOf = (results: QueryResult[], scoreOf: (result: QueryResult) => number): number =>
   results.reduce((sum, result) => sum + scoreOf(result), 0) / results.length;
 
 /**
  * Whether the mixture alone beat the ranker by over two standard errors. A smaller lead proves nothing:
- * the ranker on trial has seen half the profiles that the one to be served has.
+ * the ranker on query has seen half the profiles that the one to be served has.
  */
-export function isRankerHarmful(results: TrialResult[]): boolean {
+export function isRankerHarmful(results: QueryResult[]): boolean {
   const lead = meanOf(results, ({ mixture, ranker }) => mixture - ranker);
   const variance = meanOf(results, ({ mixture, ranker }) => (mixture - ranker - lead) ** 2);
   return lead > 2 * Math.sqrt(variance / results.length);
 }
 
 /** Sets one form of the blend against every single signal. A tie goes to the blend. */
-export function validationOf(results: TrialResult[], form: "mixture" | "ranker"): Validation {
-  const scoresOn = (some: TrialResult[]) => ({
+export function validationOf(results: QueryResult[], form: "mixture" | "ranker"): Validation {
+  const scoresOn = (some: QueryResult[]) => ({
     blend: meanOf(some, (result) => result[form]),
     popularity: meanOf(some, (result) => result.signals[POPULARITY]),
   });
@@ -125,7 +125,7 @@ export function validationOf(results: TrialResult[], form: "mixture" | "ranker")
   const forward = results.filter(({ isForward }) => isForward);
   return {
     metric: "ndcg@20",
-    users: new Set(results.map(({ subject }) => subject)).size,
+    users: new Set(results.map(({ user }) => user)).size,
     blend,
     popularity,
     bestSignal,

@@ -23,7 +23,7 @@ import type { PredictionTask } from "../candidates/sources.ts";
 import { likesOnly } from "../likes.ts";
 import { type Request, requestOf } from "../request.ts";
 
-/** How a trial shows its profile, and what its request tells. Trials are kept as columns, so these are bits. */
+/** How a query shows its profile, and what its request tells. TrainingQueries are kept as columns, so these are bits. */
 export const FORM = {
   /** The places come as ratings from nobody known. */
   anonymous: 1,
@@ -36,42 +36,51 @@ export const FORM = {
 } as const;
 
 /** Requests whose right answers are known. */
-export interface Trials {
-  /** Each trial's user or, counting on from the last user, its editorial list. */
-  subjects: Uint32Array;
+export interface TrainingQueries {
+  /** Each query's user or, counting on from the last user, its editorial list. */
+  users: Uint32Array;
   forms: Uint8Array;
-  /** For a forward trial, how many of the user's timed visits have happened. */
+  /** For a forward query, how many of the user's timed visits have happened. */
   visitCounts: Uint32Array;
-  /** Trial → places: those that an anonymous profile rates, and the right answers. */
+  /** TrainingQuery → places: those that an anonymous profile rates, and the right answers. */
   rated: Sparse;
   hidden: Sparse;
 }
 
-/** A city with some facts held aside, and the trials that ask for them. */
+/** A city with some facts held aside, and the queries that ask for them. */
 export interface Fold {
   city: IndexedCity;
-  /** With nothing held aside. A forward trial's profile is read from here, as a live one would be. */
+  /** With nothing held aside. A forward query's profile is read from here, as a live one would be. */
   whole: IndexedCity;
-  trials: Record<PredictionTask, Trials>;
+  queries: Record<PredictionTask, TrainingQueries>;
+  /** Whether the queries ask for advice, in which errands play no part. */
+  skipsErrands?: boolean;
 }
 
 export type PreparedFold = Fold & SignalledCity;
 
-export interface Trial {
-  subject: number;
+export interface TrainingQuery {
+  user: number;
   form: number;
   visitCount?: number;
   rated?: number[];
   hidden: number[];
 }
 
-export const packed = (trials: Trial[]): Trials => ({
-  subjects: Uint32Array.from(trials, ({ subject }) => subject),
-  forms: Uint8Array.from(trials, ({ form }) => form),
-  visitCounts: Uint32Array.from(trials, ({ visitCount = 0 }) => visitCount),
-  rated: sparseFromRows(trials.map(({ rated = [] }) => Uint32Array.from(rated).sort())),
-  hidden: sparseFromRows(trials.map(({ hidden }) => Uint32Array.from(hidden).sort())),
+export const packed = (queries: TrainingQuery[]): TrainingQueries => ({
+  users: Uint32Array.from(queries, ({ user }) => user),
+  forms: Uint8Array.from(queries, ({ form }) => form),
+  visitCounts: Uint32Array.from(queries, ({ visitCount = 0 }) => visitCount),
+  rated: sparseFromRows(queries.map(({ rated = [] }) => Uint32Array.from(rated).sort())),
+  hidden: sparseFromRows(queries.map(({ hidden }) => Uint32Array.from(hidden).sort())),
 });
+
+/** The same fold, asking only for the places that are not errands. */
+export function withoutErrands(fold: PreparedFold): PreparedFold {
+  const { general } = fold.queries;
+  const { offsets, columns } = filterEntries(general.hidden, (_, place) => !fold.city.content.errands[place]);
+  return { ...fold, skipsErrands: true, queries: { ...fold.queries, general: { ...general, hidden: { offsets, columns } } } };
+}
 
 export function withTimesOnly<Some extends Interactions>(
   some: Some,
@@ -88,41 +97,41 @@ export function withTimesOnly<Some extends Interactions>(
   };
 }
 
-/** The request of one trial, as the service would have received it. */
-export function requestOfTrial(
+/** The request of one query, as the service would have received it. */
+export function requestOfQuery(
   fold: PreparedFold,
   task: PredictionTask,
-  trial: number,
+  query: number,
   workspace: Workspace,
 ): Request {
-  const { subjects, forms, visitCounts, rated } = fold.trials[task];
+  const { users, forms, visitCounts, rated } = fold.queries[task];
   const { whole } = fold;
-  const subject = subjects[trial];
-  const has = (form: number): boolean => (forms[trial] & form) !== 0;
-  const query: Query = {};
+  const user = users[query];
+  const has = (form: number): boolean => (forms[query] & form) !== 0;
+  const asked: Query = {};
   let history: UserHistory | undefined;
   if (has(FORM.forward)) {
-    const live = historyFromCity(whole, subject);
+    const live = historyFromCity(whole, user);
     const { places, seconds } = visitsInOrder(live);
-    const count = visitCounts[trial];
+    const count = visitCounts[query];
     const last = places[count - 1];
     const isPlaced = has(FORM.withPosition) && !Number.isNaN(whole.places.lat[last]);
-    query.at = {
+    asked.at = {
       ...(has(FORM.withTime) || (task === "next" && !isPlaced) ? { time: 1000 * seconds[count] } : {}),
       ...(isPlaced && { lat: whole.places.lat[last], lon: whole.places.lon[last] }),
     };
     if (!has(FORM.anonymous))
       history = historyUpTo(live, places.subarray(0, count - Number(has(FORM.withoutLastVisit))));
-  } else if (!has(FORM.anonymous)) history = historyFromCity(fold.city, subject);
+  } else if (!has(FORM.anonymous)) history = historyFromCity(fold.city, user);
 
   history ??= {
     ...historyFromProfile(whole, emptyProfile(""), false),
     ...gatherInteractions({ ...whole.activity, ratings: null, tipLevels: null, times: null }, []),
-    user: subject < userCount(whole) ? subject : -1,
-    places: rowOf(rated, trial),
-    visits: new Uint32Array(rowLength(rated, trial)),
+    user: user < userCount(whole) ? user : -1,
+    places: rowOf(rated, query),
+    visits: new Uint32Array(rowLength(rated, query)),
   };
-  return requestOf(fold, likesOnly(history), query, workspace);
+  return { ...requestOf(fold, likesOnly(history), asked, workspace), skipsErrands: !!fold.skipsErrands };
 }
 
 /** The history when only these of its timed visits, its first ones, had happened. */

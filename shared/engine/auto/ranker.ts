@@ -1,10 +1,10 @@
-import { applyNetwork, createNetworkWorkspace, MOST_ROWS } from "../../../math/network.ts";
-import { roughLog } from "../../../math/rough-log.ts";
-import { keepLargest } from "../../../math/top-k.ts";
-import { scratchPer } from "../../../math/workspace.ts";
-import type { Mixture, Ranker, Signals } from "../../model/auto-index.ts";
-import { type Candidates, topCandidatesOf } from "../candidates/candidates.ts";
-import { FEATURE_GROUPS } from "../features/features.ts";
+import { applyNetwork, createNetworkWorkspace, MOST_ROWS } from "../../math/network.ts";
+import { roughLog } from "../../math/rough-log.ts";
+import { keepLargest } from "../../math/top-k.ts";
+import { scratchPer } from "../../math/workspace.ts";
+import type { Mixture, Ranker, Signals } from "../model/auto-index.ts";
+import { type Candidates, topCandidatesOf } from "./candidates/candidates.ts";
+import { FEATURE_GROUPS } from "./features/features.ts";
 
 const scratchOf = scratchPer(({ popularity }: Signals) => {
   const network = createNetworkWorkspace();

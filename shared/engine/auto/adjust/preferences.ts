@@ -1,0 +1,165 @@
+import { MOST_LIKING, NEUTRAL_RATING } from "../../../domain/event.ts";
+import { findAscending, rowLength, rowOf } from "../../../math/sparse.ts";
+import { scratchPer } from "../../../math/workspace.ts";
+import type { AdviceRequest } from "../request.ts";
+import { type TasteIndex, tasteIndexOf, tastesAt, tastesNamed } from "./tastes.ts";
+
+/** A taste that the user likes. */
+export interface Preference {
+  taste: number;
+  /** The part of the profile that shows it best, and so the part of an answer that it should get. */
+  share: number;
+  /** A place of this taste has its score multiplied by 1 plus this. */
+  lift: number;
+  /** The liked places that have it. Empty for an interest that none of them has. */
+  places: number[];
+}
+
+export type Preferences = ReturnType<typeof preferencesOf>;
+
+/** A liked place, or an interest with a `place` of -1. */
+interface Vote {
+  place: number;
+  tastes: number[];
+  weight: number;
+  isStated: boolean;
+}
+
+/** The latest and strongest likes show a taste well enough, and this bounds a request's cost. */
+const MOST_VOTES = 60;
+
+function votesOf({ model, history, likes, interests, strength, parameters }: AdviceRequest): Vote[] {
+  const { content } = model;
+  const votes: Vote[] = [];
+  const some = likes.length > MOST_VOTES ? likes.toSorted((a, b) => b.weight - a.weight || b.recency - a.recency).slice(0, MOST_VOTES) : likes;
+  for (const { place } of strength > 0 ? some : []) {
+    const rating = history.ratings?.[findAscending(history.places, place)];
+    // Going to an airport or an office shows no taste for them.
+    if (content.errands[place] && !rating) continue;
+    const weight = rating ? (rating - NEUTRAL_RATING) / MOST_LIKING : parameters.visitWeight;
+    const tastes = tastesAt(content, place).filter((taste) => content.kinds[place] > 0 || taste !== content.likelyKinds[place]);
+    votes.push({ place, tastes, weight, isStated: !!rating });
+  }
+  for (const [name, rating] of interests) {
+    const tastes = tastesNamed(content, name).filter((taste) => tasteIndexOf(model).popularity[taste] > 0);
+    const weight = (parameters.interestWeight * (rating - NEUTRAL_RATING)) / MOST_LIKING;
+    // One name may stand for several tastes, such as a kind and a category.
+    for (const taste of weight > 0 ? tastes : [])
+      votes.push({ place: -1, tastes: [taste], weight: weight / tastes.length, isStated: true });
+  }
+  return votes;
+}
+
+/** By taste, its lift for the request, and the tastes that must be cleared before the next one. */
+const scratchOf = scratchPer(({ popularity }: TasteIndex) => ({
+  lifts: new Float64Array(popularity.length),
+  used: [] as number[],
+}));
+
+/**
+ * Finds the tastes behind a profile. Each liked place votes for the one of its tastes that is commonest in the profile
+ * and rarest in the city, as in TF-IDF. So three Thai restaurants state a taste for Thai food, and three of different
+ * cuisines one for restaurants.
+ */
+export function preferencesOf(request: AdviceRequest) {
+  const { model, parameters, strength } = request;
+  const { kinds, likelyKinds, tastes } = model.content;
+  const index = tasteIndexOf(model);
+  const { kindCount, firstWord, kindInfos } = index;
+  const rarity = (share: number) => 1 / Math.max(share, parameters.leastTasteShare);
+  const votes = votesOf(request);
+  const total = votes.reduce((sum, { weight }) => sum + weight, 0);
+
+  const seen = new Map<number, Preference & { support: number }>();
+  function entryOf(taste: number) {
+    const entry = seen.get(taste) ?? { taste, share: 0, lift: 0, places: [], support: 0 };
+    seen.set(taste, entry);
+    return entry;
+  }
+  for (const { place, tastes, weight } of votes) {
+    for (const entry of tastes.map(entryOf)) {
+      entry.support += weight / total;
+      if (place >= 0) entry.places.push(place);
+    }
+  }
+  function evidenceFor(taste: number): number {
+    const { support, places } = entryOf(taste);
+    const isWord = taste >= firstWord;
+    // A word of a name is mostly chance, unless most of the profile has it.
+    if (isWord && (places.length < 2 || support < 0.5)) return 0;
+    if (rowLength(index.places, taste) < places.length + 2) return 0;
+    return support * Math.log1p(rarity(index.popularity[taste])) * (isWord ? parameters.wordWeight : 1);
+  }
+
+  const askedErrands = new Set<number>();
+  const groups = new Map<string, number>();
+  let [stated, agreement, known] = [0, 0, 0];
+  for (const { place, tastes, weight, isStated } of votes) {
+    const part = weight / total;
+    if (isStated) stated += part;
+    const evidence = place < 0 ? [1] : tastes.map(evidenceFor);
+    if (!evidence.some((amount) => amount > 0)) continue;
+    const best = entryOf(tastes[evidence.indexOf(Math.max(...evidence))]);
+    const kind = place < 0 ? (best.taste < kindCount ? best.taste : 0) : kinds[place];
+    best.share += part;
+    best.lift += part * rarity(index.popularity[best.taste]) ** parameters.rarityPower;
+    known += part;
+    agreement += part * (place < 0 ? 1 : best.support);
+    if (isStated && index.isErrand[best.taste]) askedErrands.add(best.taste).add(kind || best.taste);
+    if (kind === 0) continue;
+    // Where a taste runs out, places of its kind come next, and then those of the kind's group.
+    const { group } = kindInfos[kind];
+    entryOf(kind).lift += part * parameters.kindCarryOver * rarity(index.popularity[kind]) ** parameters.rarityPower * +(kind !== best.taste);
+    groups.set(group, (groups.get(group) ?? 0) + part * parameters.groupCarryOver);
+  }
+  for (let kind = 1; kind < kindCount; kind++) {
+    const { group } = kindInfos[kind];
+    const part = groups.get(group);
+    if (part) entryOf(kind).lift += part * rarity(index.groupPopularity[group]) ** parameters.rarityPower;
+  }
+
+  // Visits get no lift, since the prediction follows habits already. Places of one taste state it more firmly than a mix does.
+  const fullOdds = (1 - stated) * parameters.habitOdds + stated ** 2 * parameters.tasteOdds * (agreement / (known || 1)) ** parameters.agreement;
+  const odds = (1 + fullOdds) ** (votes.some(({ place }) => place < 0) ? 1 : strength) - 1;
+  const all: Preference[] = [...seen.values()].filter(({ lift }) => lift > 0);
+  const { lifts, used } = scratchOf(request.workspace, index);
+  for (const taste of used.splice(0)) lifts[taste] = 0;
+  for (const preference of all) {
+    // The least lift above 0 still sorts places into their tastes for calibration.
+    lifts[preference.taste] = preference.lift *= odds || Number.EPSILON ** 2;
+    used.push(preference.taste);
+  }
+  const hasFiner = used.some((taste) => taste >= kindCount);
+  const likedKinds = new Set(votes.map(({ place }) => kinds[place]));
+
+  /** The one taste that a place counts as: of those it has, the one that lifts it most, or else its kind. */
+  function tasteAt(place: number): number {
+    let best = likelyKinds[place];
+    for (let i = tastes.offsets[place]; hasFiner && i < tastes.offsets[place + 1]; i++) {
+      const taste = kindCount + tastes.columns[i];
+      // A word counts only among the liked kinds: whoever likes parks has no taste for the Park Grill.
+      if (lifts[taste] > lifts[best] && (taste < firstWord || likedKinds.has(kinds[place]))) best = taste;
+    }
+    return best;
+  }
+  function liftAt(place: number): number {
+    const taste = tasteAt(place);
+    return 1 + lifts[taste] * (taste < kindCount && kinds[place] === 0 ? parameters.guessWeight : 1);
+  }
+  const depth = parameters.calibrationDepth;
+  return {
+    all,
+    /** From 0 to 1: how much of the profile is ratings, saved places and interests, as against visits. */
+    stated,
+    /** The tastes for errands that a rating or an interest asks for. */
+    askedErrands,
+    /** The places that must be candidates for each stated taste to get its share. With none, the city's best known. */
+    bestKnown:
+      all.length === 0
+        ? [request.signals.byPopularity.subarray(0, request.likes.length > 0 ? 0 : 10 * depth)]
+        : all.map(({ taste, share }) => rowOf(index.places, taste).subarray(0, share > 0 && stated > 0 ? 2 * depth : 0)),
+    tasteAt,
+    liftAt,
+    liftOf: (taste: number) => lifts[taste] ?? 0,
+  };
+}
