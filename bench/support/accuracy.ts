@@ -26,13 +26,23 @@ export function measureAccuracy(model: Model, testUsers: readonly TestUser[], qu
       const allows = (place: number) => passes(place) && !seen.has(place);
       const top = topPlaces(model, history, query, allows, DEPTH, workspace);
       const ideal = wanted.filter(passes).slice(0, DEPTH).fill(1);
-      return { top, ndcg: discountedGain(top.map((place) => +wanted.includes(place))) / discountedGain(ideal) };
+      return {
+        top,
+        ndcg: discountedGain(top.map((place) => +wanted.includes(place))) / discountedGain(ideal),
+      };
     }
     const own = [...seen].filter((place) => !errands[place]);
-    const ratings = sampleOf(own, 3, seed).map((place) => ({ place, visits: 0, rating: 5, tipLevel: 0, times: [] }));
+    const ratings = sampleOf(own, 3, seed).map((place) => ({
+      place,
+      visits: 0,
+      rating: 5,
+      tipLevel: 0,
+      times: [],
+    }));
     const [centre] = sampleOf(wanted, 1, seed);
     const { top, ndcg } = ask(user.history);
-    const kindShare = (places: number[], kind: number) => mean(places.map((place) => +(kinds[place] === kind)));
+    const kindShare = (places: number[], kind: number) =>
+      mean(places.map((place) => +(kinds[place] === kind)));
     return {
       visits: ndcg,
       ratings: ask(historyOf({ ...user.history, friends: new Uint32Array(0) }, ratings)).ndcg,

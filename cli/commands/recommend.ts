@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import type * as z from "zod";
 import { SIMILARITY_NAMES } from "../../shared/engine/methods/lists/measures.ts";
 import { PREFERENCE_SOURCES, STRATEGY_NAMES } from "../../shared/engine/methods/neighbours/options.ts";
-import { METHOD_NAMES } from "../../shared/engine/pipeline/query.ts";
+import { METHOD_NAMES, type Recommendation } from "../../shared/engine/pipeline/query.ts";
 import { validate } from "../../shared/service/http/validation.ts";
 import { numberFromText } from "../../shared/service/routes/fields.ts";
 import {
@@ -22,6 +22,20 @@ function pointArgument(text: string) {
   return { lat, lon };
 }
 
+/** Steps that changed no score on the page are left out. */
+function printSteps(items: (Answer["items"][number] & Pick<Recommendation, "steps">)[]): void {
+  const names = Object.keys(items[0]?.steps ?? {}).filter((name) =>
+    items.some(({ steps }) => steps?.[name] !== 1),
+  );
+  if (names.length === 0) return note("Only auto has steps to explain, and only where it scores the places.");
+  const rows = items.map(({ placeId, name, steps = {} }) => {
+    const factors = names.map((step) => steps[step]);
+    const score = factors.reduce((product, factor) => product * factor);
+    return [placeId, name, ...[...factors, score].map((value) => Number(value.toPrecision(3)))];
+  });
+  printTable(["place", "name", names[0], ...names.slice(1).map((name) => `× ${name}`), "= score"], rows);
+}
+
 function printAnswer(answer: Answer, hasDistances: boolean): void {
   const { items, nextCursor } = answer;
   noteUnknown(answer);
@@ -37,14 +51,23 @@ function printAnswer(answer: Answer, hasDistances: boolean): void {
   if (nextCursor) note("There are more: raise --limit, or page with --json and --cursor.");
 }
 
-async function recommendFromFiles(path: string, { at, time, ...options }: AskingOptions & { at?: object }) {
+async function recommendFromFiles(
+  path: string,
+  { at, time, explain, ...options }: AskingOptions & { at?: object },
+) {
   const request = validate(recommendationRequest, {
     ...requestFieldsOf(options),
     at: (at ?? time) && { ...at, time },
   });
-  const answer = await askFiles(path, options, request, answerRecommendation);
+  const answer = await askFiles(
+    path,
+    options,
+    { ...request, explain: explain === true },
+    answerRecommendation,
+  );
   if (options.json) printJson(answer);
   else printAnswer(answer, request.near !== undefined);
+  if (explain && !options.json) printSteps(answer.items);
   if (answer.items.length === 0 && request.openAt !== undefined && request.unknownHours !== "keep")
     note("No such place is known to be open then. --unknown-hours keep adds those whose hours are unknown.");
 }
@@ -67,5 +90,6 @@ export function recommendCommand(): Command {
     .option("--limit <n>", "how many places, up to 100; 10 unless given", numberFromText)
     .option("--cursor <text>", "the nextCursor of the page before")
     .option("--max-per-category <n>", "demote further places of one category", numberFromText)
+    .option("--explain", "for auto: show the factors whose product is each score")
     .action(recommendFromFiles);
 }

@@ -19,7 +19,7 @@ const BEST_KNOWN_SHARE = 0.01;
 export interface RankingOptions extends ProtocolOptions {
   methods: readonly Method[];
   /** Settings for the methods that have them. */
-  settings?: Pick<Query, "similarity" | "strategy" | "level" | "k" | "preferences">;
+  settings?: Pick<Query, "similarity" | "strategy" | "level" | "k" | "preferences" | "parameters">;
   /** For `auto`; 0 unless given. The first is among the results, and the others in the trade-off. */
   novelties?: readonly number[];
   /** Test a sample of at most this many users. */

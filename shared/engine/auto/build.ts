@@ -1,5 +1,5 @@
 import type { Sparse } from "../../math/sparse.ts";
-import type { AutoIndex } from "../model/auto-index.ts";
+import type { AutoIndex, Predictor } from "../model/auto-index.ts";
 import type { IndexedCity } from "../model/index-city.ts";
 import type { BuildContext } from "../model/parallel.ts";
 import { FIND_NEAREST, nearestPlaces } from "./candidates/content-links.ts";
@@ -8,10 +8,16 @@ import { defaultMixture } from "./candidates/sources.ts";
 import { SOLVE_VECTORS } from "./features/low-rank.ts";
 import { buildSignals, quickSignals } from "./signals.ts";
 import { COLLECT_OUTCOMES, fitMixture } from "./training/fit-mixture.ts";
-import { COLLECT_EXAMPLES, collectExamples, fitRankers, TRAIN_NETWORKS } from "./training/fit-ranker.ts";
+import { COLLECT_EXAMPLES, fitRanker, TRAIN_NETWORKS } from "./training/fit-ranker.ts";
 import { foldsOf } from "./training/folds.ts";
 import type { PreparedFold } from "./training/queries.ts";
-import { isRankerHarmful, SCORE_QUERIES, scoreQueries, servedAlone, validationOf } from "./training/validation.ts";
+import {
+  isRankerHarmful,
+  SCORE_QUERIES,
+  scoreQueries,
+  servedAlone,
+  validationOf,
+} from "./training/validation.ts";
 
 /** The work that a build of `auto` may hand to a worker thread. */
 export const AUTO_TASKS = [
@@ -72,23 +78,16 @@ async function fit(
   const mixture = await fitMixture(folds, "general", parallel);
   const nextMixture = await fitMixture(forward, "next", parallel);
 
-  onStep("collecting training examples");
-  const wishes: Parameters<typeof fitRankers>[0] = [];
-  if (
-    new Set(folds.flatMap(({ queries }) => [...queries.general.users])).size >= FEWEST_USERS_FOR_A_RANKER
-  ) {
-    const examples = await collectExamples(folds, "general", mixture, parallel);
-    wishes.push({ task: "general", examples }, { task: "general", examples, forValidation: true });
-  }
-  const hasNext =
-    forward.reduce((sum, { queries }) => sum + queries.next.users.length, 0) >=
-    FEWEST_QUERIES_FOR_A_NEXT_RANKER;
-  if (hasNext)
-    wishes.push({ task: "next", examples: await collectExamples(forward, "next", nextMixture, parallel) });
   onStep("fitting the rankers");
-  const rankers = await fitRankers(wishes, folds[0].signals.isCommon.filter(Boolean).length, parallel);
-  const next = { mixture: nextMixture, ranker: (hasNext && rankers.pop()) || null };
-  const [ranker = null, onTest = null] = rankers;
+  const users = new Set(folds.flatMap(({ queries }) => [...queries.general.users])).size;
+  const { ranker = null, onTest = null } =
+    users >= FEWEST_USERS_FOR_A_RANKER ? await fitRanker(folds, "general", mixture, parallel) : {};
+  const next: Predictor = { mixture: nextMixture, ranker: null };
+  if (
+    forward.reduce((sum, { queries }) => sum + queries.next.users.length, 0) >=
+    FEWEST_QUERIES_FOR_A_NEXT_RANKER
+  )
+    next.ranker = (await fitRanker(forward, "next", nextMixture, parallel)).ranker;
 
   onStep("validating");
   const results = await scoreQueries(folds, { mixture, ranker: onTest }, parallel);

@@ -23,16 +23,22 @@ export function calibrate(
   candidates: Uint32Array,
   { scoreAt, competes }: Contest,
 ) {
-  const { calibrationStated, calibrationHabit, calibrationNoProfile, calibrationDepth, otherShare } = parameters;
+  const { calibrationStated, calibrationHabit, calibrationNoProfile, calibrationDepth, otherShare } =
+    parameters;
   const shares = new Map(all.filter(({ share }) => share > 0).map(({ taste, share }) => [taste, share]));
   const power =
-    strength * (shares.size > 0 ? stated * calibrationStated + (1 - stated) * calibrationHabit : calibrationNoProfile);
-  if (power === 0 || query.isCalibrated === false) return { at: (_place: number) => 1, most: (_taste: number) => 1 };
+    strength *
+    (shares.size > 0 ? stated * calibrationStated + (1 - stated) * calibrationHabit : calibrationNoProfile);
+  if (power === 0 || query.isCalibrated === false)
+    return { at: (_place: number) => 1, most: (_taste: number) => 1 };
 
   const leaders: TopK[] = [];
   const { kindInfos, kindCount } = tasteIndexOf(model);
   // Kinds are numbered as they are, and the finer tastes that the user likes follow them.
-  const tastes = [...kindInfos.keys(), ...all.map(({ taste }) => taste).filter((taste) => taste >= kindCount)];
+  const tastes = [
+    ...kindInfos.keys(),
+    ...all.map(({ taste }) => taste).filter((taste) => taste >= kindCount),
+  ];
   const quotaOf = (taste: number) => (taste < kindCount ? taste : tastes.indexOf(taste, kindCount));
   for (let i = 0; i < candidates.length; i++) {
     const place = candidates[i];
@@ -54,20 +60,22 @@ export function calibrate(
       shares.size > 0 ? Math.max(shares.get(taste) ?? 0, otherShare) : (kindInfos[taste]?.appeal || 0.5) ** 2;
     const taken = new Set<number>();
     let raise = 1;
-    const nextFactor = () => raise * (share / (2 * taken.size + 1)) ** power;
+    const factorAfter = (others: number) => raise * (share / (2 * others + 1)) ** power;
     for (const place of leaders[quota]?.sorted() ?? []) {
       // Raising each liked taste towards the best lets the shares decide the mix, and not which taste is more popular.
       if (shares.has(taste)) raise = Math.min(MOST_RAISE, (best / scoreAt(place)) ** balance);
-      factors.set(place, nextFactor());
+      factors.set(place, factorAfter(taken.size));
       // A chain counts once, as a page shows one of its branches.
       taken.add(-chains[place] || place + 1);
     }
-    return nextFactor();
+    return factorAfter(calibrationDepth);
   });
   return {
     at: (place: number) => factors.get(place) ?? restFactors[quotaOf(tasteAt(place))],
     /** The factor of a taste's places outside the candidates. With -1, the highest among the kinds that aren't liked. */
     most: (taste: number) =>
-      taste >= 0 ? restFactors[quotaOf(taste)] : Math.max(...restFactors.filter((_, i) => !shares.has(tastes[i]))),
+      taste >= 0
+        ? restFactors[quotaOf(taste)]
+        : Math.max(...restFactors.filter((_, i) => !shares.has(tastes[i]))),
   };
 }

@@ -5,25 +5,21 @@ import { slotFor } from "./candidates/accumulator.ts";
 import type { Candidates } from "./candidates/candidates.ts";
 import { POPULARITY } from "./candidates/sources.ts";
 import { likersOf, overlapsOf, strideOver } from "./candidates/votes.ts";
+import { STATED_MIXTURE } from "./parameters.ts";
 import { applyRanker, canServe } from "./ranker.ts";
 import type { AdviceRequest, Request } from "./request.ts";
 
-const BY_AUDIENCE: Predictor = { mixture: {
-  covisits: 0.3,
-  lists: 0.25,
-  ownedLists: 0.05,
-  friends: 0.05,
-  sequence: 0.02,
-  popularity: 0.1, distance: 0.0005, categories: 0.0002
-}, ranker: null };
+/** Ratings, saved places and interests, and no visits. */
+const isStated = ({ history }: Request): boolean => history.visits.every((count) => count === 0);
 
 /** Which of the model's predictors answers the request. */
-export function predictorFor({ model: { auto }, context, novelty, history, parameters }: AdviceRequest): Predictor {
-  if (context) return auto.next;
-  if (novelty === 0) return auto.general;
-  const fitted = auto.advice ?? auto.general;
-  const isStated = history.visits.every((count) => count === 0);
-  return isStated && !(fitted.ranker && parameters.fittedStated) ? BY_AUDIENCE : fitted;
+export function predictorFor(request: AdviceRequest): Predictor {
+  const { general, next } = request.model.auto;
+  if (request.context) return next;
+  const isFitted = general.ranker !== null && canServe(general.ranker);
+  return request.novelty > 0 && isStated(request) && !isFitted
+    ? { mixture: STATED_MIXTURE, ranker: null }
+    : general;
 }
 
 /** Gives every place a chance of being visited, above 0. The `extra` places become candidates too. */
@@ -38,11 +34,13 @@ export function rankCandidates(
   const { popularity } = request.signals;
   const isRanked = !!ranker && canServe(ranker) && (!!request.context || request.likes.length > 0);
   const perPopularity =
-    mixture.popularity * scales[POPULARITY] * (isRanked ? applyRanker(candidates, ranker) : 1);
+    mixture.popularity *
+    scales[POPULARITY] *
+    (isRanked ? applyRanker(candidates, ranker, request.strength * request.parameters.adviceWeight) : 1);
 
-  // Without a ranker, the sources overrate a link that two people made, or a place that is a few steps nearer.
-  const isStated = request.history.visits.every((count) => count === 0);
-  const power = request.novelty === 0 || !(isStated || request.context) ? 1 : !isRanked ? request.parameters.liftPower : request.context ? 1 : request.parameters.rankedLiftPower;
+  // A stated taste should outweigh being next door, and an unranked mixture overrates being a few steps nearer.
+  const isTempered = request.novelty > 0 && (request.context ? !isRanked : isStated(request));
+  const power = isTempered ? request.parameters.liftPower : 1;
   for (let slot = 0; power !== 1 && slot < sums.count; slot++) {
     const usual = perPopularity * popularity[places[slot]];
     scores[slot] = usual * (scores[slot] / usual) ** power;
@@ -75,14 +73,12 @@ export function rankCandidates(
 function audienceFactor(request: AdviceRequest): (place: number) => number {
   const { city, signals, likes, parameters } = request;
   if (likes.length === 0) return () => 1;
-  const { kinds, kindNames } = city.content;
-  const kindShares = new Array<number>(kindNames.length + 1).fill(0);
-  for (const { place } of likes) if (kinds[place] > 0) kindShares[kinds[place]] += 1 / likes.length;
   const likers = likersOf(city);
   const { values, touched, count } = overlapsOf(request);
   let total = 0;
   for (let i = 0; i < count; i++) total += values[touched[i]];
 
+  /** How many times more of the profile the place's visitors share than just any do. */
   const audienceLift = (place: number): number => {
     if (!signals.isCommon[place]) return 0;
     const stride = strideOver(likers, place);
@@ -97,7 +93,5 @@ function audienceFactor(request: AdviceRequest): (place: number) => number {
     if (supporters < FLOOR_SUPPORTERS) return 0;
     return (sum * stride * likers.columns.length) / (total * rowLength(likers, place));
   };
-  const rising = (amount: number, half: number, least: number): number =>
-    least + ((1 - least) * amount) / (amount + half);
-  return (place) => rising(kindShares[kinds[place]], 0.2, 0.3) ** parameters.unreachedKind * rising(audienceLift(place), 2, 0.25) ** parameters.audience;
+  return (place) => 1 - Math.min(1, parameters.audienceWeight) / (1 + audienceLift(place) / 2);
 }

@@ -1,4 +1,4 @@
-import { applyNetwork, createNetworkWorkspace, MOST_ROWS } from "../../math/network.ts";
+import { applyNetwork, createNetworkWorkspace, MOST_ROWS, type Network } from "../../math/network.ts";
 import { roughLog } from "../../math/rough-log.ts";
 import { keepLargest } from "../../math/top-k.ts";
 import { scratchPer } from "../../math/workspace.ts";
@@ -80,13 +80,17 @@ const MOST_LOG_ODDS = 30;
  * Shares out anew what the mixture gave the top candidates. The other places were not looked at so closely, so they
  * are scaled down where need be to stay behind its better half. Gives that scale.
  */
-export function applyRanker(candidates: Candidates, ranker: Ranker): number {
+export function applyRanker(candidates: Candidates, ranker: Ranker, adviceWeight = 0): number {
   const { request, sums } = candidates;
   const { scores, count } = sums;
   const { network, keys, places } = scratchOf(request.workspace, request.signals);
   const topSlots = topCandidatesOf(candidates);
   const inputs = computeFeatures(candidates, ranker.features, topSlots);
-  const odds = applyNetwork(network, ranker.network, topSlots.length, [1, MOST_ROWS]);
+  const outputsOf = (weights: Network) => applyNetwork(network, weights, topSlots.length, [1, MOST_ROWS]);
+  const advice =
+    adviceWeight > 0 && ranker.adviceNetwork && outputsOf(ranker.adviceNetwork).slice(0, topSlots.length);
+  const odds = outputsOf(ranker.network);
+  for (let i = 0; advice && i < advice.length; i++) odds[i] += adviceWeight * (advice[i] - odds[i]);
 
   let highest = -Infinity;
   for (let i = 0; i < topSlots.length; i++) highest = Math.max(highest, odds[i]);

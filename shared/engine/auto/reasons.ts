@@ -46,7 +46,10 @@ export function reasonsFor(
     const own = tastesAt(content, place).filter((taste) => taste >= kindCount || content.kinds[place] > 0);
     const lift = preferences.liftAt(place);
     const [named] = preferences.all
-      .filter(({ taste, places, share }) => lift >= 2 && own.includes(taste) && (places.length > 0 ? taste < firstCategory : share > 0))
+      .filter(
+        ({ taste, places, share }) =>
+          lift >= 2 && own.includes(taste) && (places.length > 0 ? taste < firstCategory : share > 0),
+      )
       .sort((a, b) => +(a.taste >= firstCategory) - +(b.taste >= firstCategory) || b.lift - a.lift);
     const tastePart = named ? (score - nearPart) * (1 - 1 / lift) : 0;
 
@@ -62,7 +65,10 @@ export function reasonsFor(
       // It is told of a liked place that has the taste, if there is one.
       reasons.sort((a, b) => b.contribution - a.contribution);
       const linked = reasons.find((link) => named.places.includes(link.place));
-      const reason = linked ?? { place: named.places.find((other) => other !== place) ?? -1, contribution: 0 };
+      const reason = linked ?? {
+        place: named.places.find((other) => other !== place) ?? -1,
+        contribution: 0,
+      };
       if (!linked) reasons.push(reason);
       Object.assign(reason, { contribution: reason.contribution + tastePart, words: { text, taste } });
     }

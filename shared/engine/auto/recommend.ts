@@ -43,17 +43,17 @@ export function scoreAuto(
 
   // 1. Candidates: the places that the sources lead to, and the best known of each taste that the user likes.
   const predictor = predictorFor(request);
-  request.skipsErrands = predictor === model.auto.advice;
   const candidates = findCandidates(request, predictor.mixture);
   const preferences = preferencesOf(request);
+  const discount = popularityDiscount(request);
+  const extra = preferences.all.length > 0 ? preferences.bestKnown : discount.leading;
 
   // 2. Features and rank: each place's chance of a visit.
-  const prediction = rankCandidates(request, candidates, predictor.ranker, preferences.bestKnown);
+  const prediction = rankCandidates(request, candidates, predictor.ranker, extra);
   const { chance, isReached } = prediction;
 
   // 3. Adjust: from where the user will go to what is worth telling them. Only taste and boost can be above 1.
   const taste = preferences.liftAt;
-  const discount = popularityDiscount(request);
   const popularity = discount.at;
   const context = contextScore(request, prediction.isRanked);
   const dislikes = dislikesOf(request, history, preferences);

@@ -8,9 +8,9 @@ import { type VisitSequence, visitsInOrder } from "../dataset/user-history.ts";
 import type { SignalledCity } from "../model/auto-index.ts";
 import type { IndexedCity } from "../model/index-city.ts";
 import type { Model } from "../model/model.ts";
-import type { Parameters } from "./parameters.ts";
 import type { Query } from "../pipeline/query.ts";
 import { type Opinion, opinionsOf } from "./likes.ts";
+import type { Parameters } from "./parameters.ts";
 
 /** One question, as every candidate source and feature reads it. */
 export interface Request extends SignalledCity {
@@ -23,8 +23,6 @@ export interface Request extends SignalledCity {
    * the least, so they follow only the strongest links, and get few candidates and no costly feature.
    */
   isShortProfile: boolean;
-  /** Whether errands are kept from the ranker, which has then been fitted without them. */
-  skipsErrands: boolean;
   /** Null without `at`. */
   context: VisitContext | null;
   workspace: Workspace;
@@ -90,7 +88,7 @@ export function requestOf(
     history.places.length <= MOST_PLACES_OF_A_SHORT_PROFILE &&
     history.friends.length === 0 &&
     history.visits.every((count) => count === 0);
-  return { city, signals, query, history, likes, isShortProfile, skipsErrands: false, context, workspace, overlaps: null };
+  return { city, signals, query, history, likes, isShortProfile, context, workspace, overlaps: null };
 }
 
 function contextOf(

@@ -23,6 +23,8 @@ const ADDED_FIELDS: Defaults = {
   "search.letterFolds": () => [],
   "content.traits": ({ content }) => new Uint32Array(content.kinds.length),
   "content.wholes": ({ content }) => new Uint32Array(content.kinds.length),
+  "auto.general.ranker.adviceNetwork": () => null,
+  "auto.next.ranker.adviceNetwork": () => null,
 };
 
 const isInPart = (path: string, part: ModelPart): boolean =>

@@ -69,6 +69,8 @@ export interface Ranker {
   /** The network's inputs, in order. A constant 1 follows them. */
   features: string[];
   network: Network;
+  /** Has the same inputs, and is fitted only on later visits that are not errands. Null where that makes no difference. */
+  adviceNetwork: Network | null;
 }
 
 /** What is fitted for one task. */
@@ -96,8 +98,6 @@ export interface AutoIndex {
   signals: Signals;
   /** Predicts the new places that a user will go to, some day. */
   general: Predictor;
-  /** The same among places that are not errands, for a novelty above 0. Without it, `general` serves. */
-  advice?: Predictor;
   /** Predicts the very next visit, for a request with `at`. */
   next: Predictor;
   /** Null where there is too little activity to hold any aside. */

@@ -98,16 +98,6 @@ describe.each([
     }
   });
 
-  test("at novelty 0, one rating asks for similar places only if the model knows neither the user nor their friends", () => {
-    const ratings = rated(["art-1"]);
-    const scoresFor = (id, friends) =>
-      scoresOf(model, { novelty: 0, profile: userFact(id, [], { ratings, friends }).profile });
-    const similar = scoresOf(model, { novelty: 0, ratings });
-    expect(scoresFor("new", [])).toEqual(similar);
-    expect(scoresFor("u0", [])).not.toEqual(similar);
-    expect(scoresFor("new", ["u1", "u5"])).not.toEqual(similar);
-  });
-
   test("a profile of dislikes alone keeps away from them", () => {
     expect(idsOf(model, { ratings: rated(["bars-0", "bars-1"], 1), limit: 30 }).map(themeOf)).not.toContain(
       "bars",

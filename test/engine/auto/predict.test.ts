@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, test } from "vitest";
-import { predict } from "../../../shared/engine/auto/predict.ts";
+import { scoreAuto } from "../../../shared/engine/auto/recommend.ts";
 import { recommend } from "../../../shared/engine/recommend.ts";
 import { scoreTip } from "../../../shared/intake/sentiment.ts";
 import { seededRandom, shuffle } from "../../../shared/math/random.ts";
@@ -42,7 +42,7 @@ describe("a model with a network", () => {
 
   test("scoring a second profile leaves the first one's scores and reasons alone", () => {
     const places = [...range(model.auto.signals.popularity.length)];
-    const predicted = (query) => predict(model, historyFor(model, query), query, createWorkspace());
+    const predicted = (query) => scoreAuto(model, historyFor(model, query), query, createWorkspace());
     const read = (prediction) => [places.map(prediction.score), prediction.because(places)];
     const alone = queries.map((query) => read(predicted(query)));
     expect(queries.map(predicted).map(read)).toEqual(alone);

@@ -78,7 +78,7 @@ export async function townWithNetwork(facts) {
   const predictorFor = (task) => {
     const features = featuresOf(task);
     const network = new Float32Array(networkLength(features.length + 1)).map(() => (random() - 0.5) / 10);
-    return { mixture: defaultMixture(task), ranker: { features, network } };
+    return { mixture: defaultMixture(task), ranker: { features, network, adviceNetwork: null } };
   };
   const auto = {
     ...model.auto,

@@ -22,7 +22,7 @@ describe("folds", () => {
   const city = indexCity(cityFromFacts(townFacts(EVERYTHING)));
   const timeless = indexCity(cityFromFacts(townFacts(["visits", "ownedLists"])));
   const queriesOf = (task, of = city) =>
-    foldsOf(of, unfittedAuto(of).signals.links.covisits).flatMap((unprepared) => {
+    foldsOf(of).flatMap((unprepared) => {
       const fold = { ...unprepared, signals: unfittedAuto(unprepared.city).signals };
       const { users, forms, hidden } = fold.queries[task];
       return [...users].map((user, query) => ({

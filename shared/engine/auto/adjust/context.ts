@@ -1,8 +1,8 @@
+import { offsetMs } from "../../../domain/time-zone.ts";
 import { positionOf, squareMetersBetween } from "../../../math/geography.ts";
 import { CLOSED, OPEN, statesAt } from "../../hours/hours.ts";
-import { placePositions } from "../candidates/content-links.ts";
-import { offsetMs } from "../../../domain/time-zone.ts";
 import { timeZoneAt } from "../../time-zones/time-zones.ts";
+import { placePositions } from "../candidates/content-links.ts";
 import type { AdviceRequest, Factor } from "../request.ts";
 import { tasteIndexOf } from "./tastes.ts";
 
@@ -24,13 +24,18 @@ export function contextScore(request: AdviceRequest, isRanked: boolean): Factor 
   const here = positionOf(context.lat, context.lon);
   return (place) => {
     const nearness =
-      1 / (1 + squareMetersBetween(here, 0, positions, place) / parameters.halfDistanceMeters ** 2) || NO_POSITION;
+      1 / (1 + squareMetersBetween(here, 0, positions, place) / parameters.halfDistanceMeters ** 2) ||
+      NO_POSITION;
     return timely(place) * (power === 1 ? nearness : nearness * nearness);
   };
 }
 
 /** By a place's own opening hours where they are known, and else by when people usually go to its kind. */
-function timeliness({ model, parameters: { closedFactor, offHourFactor } }: AdviceRequest, zone: string, time: number): Factor {
+function timeliness(
+  { model, parameters: { closedFactor, offHourFactor } }: AdviceRequest,
+  zone: string,
+  time: number,
+): Factor {
   const { likelyKinds } = model.content;
   const stateOf = statesAt(model.hours, time);
   const hour = (time + offsetMs(zone, time)) / 3_600_000;
@@ -38,7 +43,10 @@ function timeliness({ model, parameters: { closedFactor, offHourFactor } }: Advi
     const sinceStart = (((hour - from) % 24) + 24) % 24;
     const hoursOff = Math.max(0, Math.min(sinceStart - (until - from), 24 - sinceStart));
     // A place that is probably shut stays ahead of one that is known to be.
-    return Math.min(1, Math.max(kind === 0 ? POSSIBLE_AT_THIS_HOUR : 5 * closedFactor, offHourFactor ** hoursOff));
+    return Math.min(
+      1,
+      Math.max(kind === 0 ? POSSIBLE_AT_THIS_HOUR : 5 * closedFactor, offHourFactor ** hoursOff),
+    );
   });
   return (place) => {
     const state = stateOf(place);

@@ -32,12 +32,21 @@ export function demotionOf({ model, history, query, novelty }: AdviceRequest, { 
   // The prior holds errands back too, so this undoes that for those that a filter asks for.
   const most = filtered.length > 0 ? errandHandicap(0.5) ** priorShareOf(model.auto.signals) : 1;
 
-  const demotion = (asked: ReadonlySet<number>, askedFactor: number): Factor => (place) => {
-    if (novelty === 0) return 1;
-    if (utf8.length > 0 && offsets[place] === offsets[place + 1]) return LAST;
-    if (chains[place] > 0 && ownChains.has(chains[place]) && findAscending(history.places, place) < 0) return LAST;
-    if (!errands[place] && !kindInfos[likelyKinds[place]].errand) return 1;
-    return asked.size > 0 && tastesAt(content, place).some((taste) => asked.has(taste)) ? askedFactor : LAST;
+  const demotion =
+    (asked: ReadonlySet<number>, askedFactor: number): Factor =>
+    (place) => {
+      if (novelty === 0) return 1;
+      if (utf8.length > 0 && offsets[place] === offsets[place + 1]) return LAST;
+      if (chains[place] > 0 && ownChains.has(chains[place]) && findAscending(history.places, place) < 0)
+        return LAST;
+      if (!errands[place] && !kindInfos[likelyKinds[place]].errand) return 1;
+      return asked.size > 0 && tastesAt(content, place).some((taste) => asked.has(taste))
+        ? askedFactor
+        : LAST;
+    };
+  return {
+    shown: demotion(askedErrands, 1),
+    ranked: demotion(new Set([...askedErrands, ...filtered]), most),
+    most,
   };
-  return { shown: demotion(askedErrands, 1), ranked: demotion(new Set([...askedErrands, ...filtered]), most), most };
 }

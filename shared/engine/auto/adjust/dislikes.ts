@@ -52,8 +52,10 @@ export function dislikesOf(request: AdviceRequest, history: UserHistory, { liftO
   return (place) => {
     const entry = findAscending(history.places, place);
     if (entry >= 0 && preferenceAt(history, entry) < 0) return LAST ** (3 - 2 * preferenceAt(history, entry));
-    let evidence = byLinks.values[place] / signals.popularity[place] + (byTaste.get(content.likelyKinds[place]) ?? 0);
-    for (let i = offsets[place]; i < offsets[place + 1]; i++) evidence += byTaste.get(kindCount + columns[i]) ?? 0;
+    let evidence =
+      byLinks.values[place] / signals.popularity[place] + (byTaste.get(content.likelyKinds[place]) ?? 0);
+    for (let i = offsets[place]; i < offsets[place + 1]; i++)
+      evidence += byTaste.get(kindCount + columns[i]) ?? 0;
     return (entry < 0 && chains.has(content.chains[place]) ? LAST : 1) / (1 + evidence);
   };
 }

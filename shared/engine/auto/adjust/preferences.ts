@@ -1,6 +1,7 @@
 import { MOST_LIKING, NEUTRAL_RATING } from "../../../domain/event.ts";
 import { findAscending, rowLength, rowOf } from "../../../math/sparse.ts";
 import { scratchPer } from "../../../math/workspace.ts";
+import { opinionsOf } from "../likes.ts";
 import type { AdviceRequest } from "../request.ts";
 import { type TasteIndex, tasteIndexOf, tastesAt, tastesNamed } from "./tastes.ts";
 
@@ -28,16 +29,17 @@ interface Vote {
 /** The latest and strongest likes show a taste well enough, and this bounds a request's cost. */
 const MOST_VOTES = 60;
 
-function votesOf({ model, history, likes, interests, strength, parameters }: AdviceRequest): Vote[] {
+function votesOf({ model, history, interests, strength, parameters }: AdviceRequest): Vote[] {
   const { content } = model;
   const votes: Vote[] = [];
-  const some = likes.length > MOST_VOTES ? likes.toSorted((a, b) => b.weight - a.weight || b.recency - a.recency).slice(0, MOST_VOTES) : likes;
-  for (const { place } of strength > 0 ? some : []) {
+  for (const { place } of strength > 0 ? opinionsOf(history, 1, MOST_VOTES) : []) {
     const rating = history.ratings?.[findAscending(history.places, place)];
     // Going to an airport or an office shows no taste for them.
     if (content.errands[place] && !rating) continue;
     const weight = rating ? (rating - NEUTRAL_RATING) / MOST_LIKING : parameters.visitWeight;
-    const tastes = tastesAt(content, place).filter((taste) => content.kinds[place] > 0 || taste !== content.likelyKinds[place]);
+    const tastes = tastesAt(content, place).filter(
+      (taste) => content.kinds[place] > 0 || taste !== content.likelyKinds[place],
+    );
     votes.push({ place, tastes, weight, isStated: !!rating });
   }
   for (const [name, rating] of interests) {
@@ -93,40 +95,43 @@ export function preferencesOf(request: AdviceRequest) {
 
   const askedErrands = new Set<number>();
   const groups = new Map<string, number>();
-  let [stated, agreement, known] = [0, 0, 0];
+  let [stated, agreement] = [0, 0];
   for (const { place, tastes, weight, isStated } of votes) {
     const part = weight / total;
-    if (isStated) stated += part;
     const evidence = place < 0 ? [1] : tastes.map(evidenceFor);
+    if (isStated) stated += part;
     if (!evidence.some((amount) => amount > 0)) continue;
     const best = entryOf(tastes[evidence.indexOf(Math.max(...evidence))]);
-    const kind = place < 0 ? (best.taste < kindCount ? best.taste : 0) : kinds[place];
+    const kind = best.taste < kindCount ? best.taste : (kinds[place] ?? 0);
+    // A visit gives a share but no lift, since the prediction follows habits already.
     best.share += part;
-    best.lift += part * rarity(index.popularity[best.taste]) ** parameters.rarityPower;
-    known += part;
+    if (!isStated) continue;
     agreement += part * (place < 0 ? 1 : best.support);
-    if (isStated && index.isErrand[best.taste]) askedErrands.add(best.taste).add(kind || best.taste);
+    best.lift += part * rarity(index.popularity[best.taste]);
+    if (index.isErrand[best.taste]) askedErrands.add(best.taste).add(kind || best.taste);
     if (kind === 0) continue;
-    // Where a taste runs out, places of its kind come next, and then those of the kind's group.
     const { group } = kindInfos[kind];
-    entryOf(kind).lift += part * parameters.kindCarryOver * rarity(index.popularity[kind]) ** parameters.rarityPower * +(kind !== best.taste);
-    groups.set(group, (groups.get(group) ?? 0) + part * parameters.groupCarryOver);
+    entryOf(kind).lift += part * parameters.carryOver * rarity(index.popularity[kind]);
+    groups.set(group, (groups.get(group) ?? 0) + part * parameters.carryOver);
   }
   for (let kind = 1; kind < kindCount; kind++) {
     const { group } = kindInfos[kind];
-    const part = groups.get(group);
-    if (part) entryOf(kind).lift += part * rarity(index.groupPopularity[group]) ** parameters.rarityPower;
+    if (groups.has(group))
+      entryOf(kind).lift += (groups.get(group) ?? 0) * rarity(index.groupPopularity[group]);
   }
 
-  // Visits get no lift, since the prediction follows habits already. Places of one taste state it more firmly than a mix does.
-  const fullOdds = (1 - stated) * parameters.habitOdds + stated ** 2 * parameters.tasteOdds * (agreement / (known || 1)) ** parameters.agreement;
-  const odds = (1 + fullOdds) ** (votes.some(({ place }) => place < 0) ? 1 : strength) - 1;
-  const all: Preference[] = [...seen.values()].filter(({ lift }) => lift > 0);
+  // Places of one taste state it more firmly than a mix does. Interests count in full at any novelty.
+  const odds =
+    (1 + agreement ** parameters.agreementPower * parameters.tasteOdds) **
+      (votes.some(({ place }) => place < 0) ? 1 : strength) -
+    1;
+  const all: Preference[] = [...seen.values()].filter(({ lift, share }) => lift + share > 0);
   const { lifts, used } = scratchOf(request.workspace, index);
   for (const taste of used.splice(0)) lifts[taste] = 0;
   for (const preference of all) {
-    // The least lift above 0 still sorts places into their tastes for calibration.
-    lifts[preference.taste] = preference.lift *= odds || Number.EPSILON ** 2;
+    // Any lift above 0 sorts places into their tastes for calibration.
+    preference.lift = preference.lift * odds || Number.MIN_VALUE;
+    lifts[preference.taste] = preference.lift;
     used.push(preference.taste);
   }
   const hasFiner = used.some((taste) => taste >= kindCount);
@@ -153,11 +158,10 @@ export function preferencesOf(request: AdviceRequest) {
     stated,
     /** The tastes for errands that a rating or an interest asks for. */
     askedErrands,
-    /** The places that must be candidates for each stated taste to get its share. With none, the city's best known. */
-    bestKnown:
-      all.length === 0
-        ? [request.signals.byPopularity.subarray(0, request.likes.length > 0 ? 0 : 10 * depth)]
-        : all.map(({ taste, share }) => rowOf(index.places, taste).subarray(0, share > 0 && stated > 0 ? 2 * depth : 0)),
+    /** The places that must be candidates for each stated taste to get its share. */
+    bestKnown: all.map(({ taste, share }) =>
+      rowOf(index.places, taste).subarray(0, share > 0 && stated > 0 ? 2 * depth : 0),
+    ),
     tasteAt,
     liftAt,
     liftOf: (taste: number) => lifts[taste] ?? 0,

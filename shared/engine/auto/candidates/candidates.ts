@@ -83,11 +83,10 @@ export function scoreByMixture({ request, sums, scales }: Candidates, mixture: M
  */
 export function topCandidatesOf({ request, sums }: Candidates): Uint32Array {
   const { keys, slots } = scratchOf(request.workspace, request.signals);
-  const { errands } = request.city.content;
   let length = 0;
   const takeBest = (from: number, to: number, most: number): void => {
     for (let slot = from; slot < to; slot++) {
-      keys[slot - from] = request.skipsErrands && errands[sums.places[slot]] ? 0 : sums.scores[slot];
+      keys[slot - from] = sums.scores[slot];
       slots[length + slot - from] = slot;
     }
     keepLargest(keys, slots.subarray(length), to - from, most);

@@ -1,10 +1,8 @@
-import { append, growable, reserve, trimmed } from "../../../math/growable.ts";
 import { MOST_ROWS, type Network } from "../../../math/network.ts";
 import { mix, seededRandom } from "../../../math/random.ts";
 import { findEntry, range, rowLength } from "../../../math/sparse.ts";
 import {
   type RankingExamples,
-  type Scaling,
   standardise,
   type TrainingOptions,
   trainNetwork,
@@ -15,39 +13,33 @@ import { blocksOf, type Parallel, type Task } from "../../model/parallel.ts";
 import { findCandidates, topCandidatesOf } from "../candidates/candidates.ts";
 import type { PredictionTask } from "../candidates/sources.ts";
 import { featuresOf } from "../features/features.ts";
+import { TRAINING } from "../parameters.ts";
 import { computeFeatures } from "../ranker.ts";
-import { type PreparedFold, requestOfQuery } from "./queries.ts";
+import { FORM, type PreparedFold, requestOfQuery } from "./queries.ts";
 
-/** Samples of queries' top candidates, with a row of features for each place. The hidden places are the positive rows. */
-export interface TrainingExamples extends RankingExamples {
-  /** Each group's user. */
-  users: Uint32Array;
+/** A sample of one training query's top candidates. The hidden places are the positive rows. */
+export interface Example {
+  user: number;
+  isForward: boolean;
+  /** The features of each place, row by row. */
+  table: Float32Array;
+  rows: { label: number; baseLogit: number; isErrand: boolean }[];
 }
 
-/** About this many of a query's other candidates are set against its hidden ones. */
-const SAMPLED_PLACES: Record<PredictionTask, number> = { general: 40, next: 24 };
-const EPOCHS: Record<PredictionTask, number> = { general: 9, next: 6 };
-
-/** Half of the profiles are kept from one ranker, so that it can be validated on them. */
+/** Half of the users are kept from one network, so that it can be validated on them. */
 export const isValidationUser = (user: number): boolean => (mix(user) & 1) === 1;
 
 export const COLLECT_EXAMPLES: Task<
   { fold: PreparedFold; task: PredictionTask; mixture: Mixture },
-  TrainingExamples
+  Example[]
 > = {
   name: "auto/collect-examples",
   run({ fold, task, mixture }, from, to) {
     const workspace = createWorkspace();
     const features = featuresOf(task);
     const columns = features.length + 1;
-    const { hidden, users } = fold.queries[task];
-    const [table, labels, baseLogits] = [
-      growable(Float32Array),
-      growable(Float32Array),
-      growable(Float32Array),
-    ];
-    const [offsets, groupUsers] = [growable(Uint32Array), growable(Uint32Array)];
-    append(offsets, 0);
+    const { hidden, users, forms } = fold.queries[task];
+    const examples: Example[] = [];
     for (let query = from; query < to; query++) {
       const candidates = findCandidates(requestOfQuery(fold, task, query, workspace), mixture);
       const { scores, places } = candidates.sums;
@@ -56,69 +48,25 @@ export const COLLECT_EXAMPLES: Task<
       if (!topSlots.some(isHidden)) continue;
 
       const random = seededRandom(query);
-      // The ranker's mistakes lie further down the list than the mixture's own odds suggest.
+      // The ranker's mistakes lie further down the list than the mixture's own odds suggest, so sample by their root.
       const total = topSlots.reduce((sum, slot) => sum + Math.sqrt(scores[slot]), 0);
       const chanceOf = (slot: number): number =>
-        isHidden(slot) ? 1 : Math.min(1, (SAMPLED_PLACES[task] * Math.sqrt(scores[slot])) / total);
+        isHidden(slot) ? 1 : Math.min(1, (TRAINING.negatives[task] * Math.sqrt(scores[slot])) / total);
       const sample = topSlots.filter((slot) => random() < chanceOf(slot));
       const inputs = computeFeatures(candidates, features, topSlots, sample);
-      // Between one vote a profile, as the metric has it, and one a hidden place, which wastes no data.
-      const weight = rowLength(hidden, query) ** -0.7;
-      reserve(table, sample.length * columns);
-      sample.forEach((slot, row) => {
-        for (let column = 0; column < columns; column++)
-          table.values[table.length++] = inputs[column * MOST_ROWS + row];
-        append(labels, isHidden(slot) ? weight : 0);
-        append(baseLogits, Math.log(scores[slot] / chanceOf(slot)));
-      });
-      append(offsets, labels.length);
-      append(groupUsers, users[query]);
+      const table = new Float32Array(sample.length * columns);
+      for (let i = 0; i < table.length; i++)
+        table[i] = inputs[(i % columns) * MOST_ROWS + Math.floor(i / columns)];
+      const rows = Array.from(sample, (slot) => ({
+        label: isHidden(slot) ? rowLength(hidden, query) ** -TRAINING.labelPower : 0,
+        baseLogit: Math.log(scores[slot] / chanceOf(slot)),
+        isErrand: fold.city.content.errands[places[slot]] === 1,
+      }));
+      examples.push({ user: users[query], isForward: (forms[query] & FORM.forward) > 0, table, rows });
     }
-    return {
-      table: trimmed(table),
-      columns,
-      offsets: trimmed(offsets),
-      labels: trimmed(labels),
-      baseLogits: trimmed(baseLogits),
-      users: trimmed(groupUsers),
-    };
+    return examples;
   },
 };
-
-export async function collectExamples(
-  folds: PreparedFold[],
-  task: PredictionTask,
-  mixture: Mixture,
-  parallel: Parallel,
-): Promise<TrainingExamples> {
-  const parts: TrainingExamples[] = [];
-  for (const fold of folds) {
-    const blocks = blocksOf(fold.queries[task].users.length, () => 1, 8);
-    parts.push(...(await parallel(COLLECT_EXAMPLES, { fold, task, mixture }, blocks)));
-  }
-  const columns = featuresOf(task).length + 1;
-  const rows = parts.reduce((sum, part) => sum + part.labels.length, 0);
-  const groups = parts.reduce((sum, part) => sum + part.users.length, 0);
-  const joined = {
-    // Shared, or handing it to the workers would copy it.
-    table: new Float32Array(new SharedArrayBuffer(4 * rows * columns)),
-    columns,
-    offsets: new Uint32Array(groups + 1),
-    labels: new Float32Array(rows),
-    baseLogits: new Float32Array(rows),
-    users: new Uint32Array(groups),
-  };
-  let group = 0;
-  for (let part = parts.shift(); part; part = parts.shift()) {
-    const row = joined.offsets[group];
-    joined.table.set(part.table, row * columns);
-    joined.labels.set(part.labels, row);
-    joined.baseLogits.set(part.baseLogits, row);
-    joined.users.set(part.users, group);
-    for (const end of part.offsets.subarray(1)) joined.offsets[++group] = row + end;
-  }
-  return joined;
-}
 
 export interface Fit {
   examples: RankingExamples;
@@ -130,24 +78,71 @@ export const TRAIN_NETWORKS: Task<{ fits: Fit[] }, Network> = {
   run: ({ fits }, index) => trainNetwork(fits[index].examples, fits[index].options),
 };
 
-/** One ranker for each wish, side by side. One that is `forValidation` has seen none of the validation users. */
-export async function fitRankers(
-  wishes: { task: PredictionTask; examples: TrainingExamples; forValidation?: boolean }[],
-  commonPlaces: number,
+/** Low enough to take a row out of its group's softmax. */
+const LEFT_OUT_LOGIT = -100;
+
+/**
+ * Fits the ranker of one task. For the general task it also gives `onTest`, which has seen no validation user,
+ * and fits a second network on what advice is about: later visits, where the city has times, that are not errands.
+ */
+export async function fitRanker(
+  folds: PreparedFold[],
+  task: PredictionTask,
+  mixture: Mixture,
   parallel: Parallel,
-): Promise<Ranker[]> {
-  const scalings = new Map<TrainingExamples, Scaling>();
-  const fits = wishes.map(({ task, examples, forValidation }): Fit => {
-    const { users } = examples;
-    const groups = range(users.length).filter(
-      (group) => !forValidation || !isValidationUser(users[group]),
-    );
-    // With few examples, or so few places that the features tell them apart, the network would learn their luck by heart.
-    const weightDecay = Math.min(0.1 + 1_100 / (users.length || 1) + 50 / (commonPlaces || 1), 3);
-    const scaling = scalings.get(examples) ?? standardise(examples);
-    scalings.set(examples, scaling);
-    return { examples, options: { groups, scaling, epochs: EPOCHS[task], weightDecay } };
+): Promise<{ ranker: Ranker; onTest: Ranker }> {
+  const found: Example[] = [];
+  for (const fold of folds) {
+    const blocks = blocksOf(fold.queries[task].users.length, () => 1, 8);
+    found.push(...(await parallel(COLLECT_EXAMPLES, { fold, task, mixture }, blocks)).flat());
+  }
+  const features = featuresOf(task);
+  const columns = features.length + 1;
+  const rows = found.flatMap((example) => example.rows);
+  const all: RankingExamples = {
+    // Shared, or handing it to the workers would copy it.
+    table: new Float32Array(new SharedArrayBuffer(4 * rows.length * columns)),
+    columns,
+    offsets: new Uint32Array(found.length + 1),
+    labels: Float32Array.from(rows, ({ label }) => label),
+    baseLogits: Float32Array.from(rows, ({ baseLogit }) => baseLogit),
+  };
+  found.forEach((example, group) => {
+    all.table.set(example.table, all.offsets[group] * columns);
+    all.offsets[group + 1] = all.offsets[group] + example.rows.length;
+    example.table = new Float32Array(0);
   });
-  const networks = await parallel(TRAIN_NETWORKS, { fits }, blocksOf(fits.length));
-  return networks.map((network, i) => ({ features: featuresOf(wishes[i].task), network }));
+  const scaling = standardise(all);
+
+  const commonPlaces = folds[0].signals.isCommon.filter(Boolean).length || 1;
+  // With few examples, or so few places that the features tell them apart, the network would learn their luck by heart.
+  const decayFor = (count: number) => Math.min(0.1 + 1_100 / count + 50 / commonPlaces, 3);
+  function fitOn(
+    examples: RankingExamples,
+    isUsed: (example: Example) => boolean,
+    weightDecay = decayFor(found.length),
+  ): Fit {
+    const groups = range(found.length).filter((group) => isUsed(found[group]));
+    return { examples, options: { groups, scaling, epochs: TRAINING.epochs[task], weightDecay } };
+  }
+  const fits = [fitOn(all, () => true)];
+  if (task === "general") fits.push(fitOn(all, ({ user }) => !isValidationUser(user)));
+  const hasTimes = found.some(({ isForward }) => isForward);
+  if (task === "general" && (hasTimes || rows.some(({ isErrand }) => isErrand))) {
+    const isAdvice = ({ isForward, rows }: Example) =>
+      isForward === hasTimes && rows.some(({ label, isErrand }) => label > 0 && !isErrand);
+    const labels = all.labels.map((label, row) => (rows[row].isErrand ? 0 : label));
+    const baseLogits = all.baseLogits.map((logit, row) => (rows[row].isErrand ? LEFT_OUT_LOGIT : logit));
+    const weightDecay = TRAINING.adviceDecay * decayFor(found.filter(isAdvice).length);
+    fits.push(fitOn({ ...all, labels, baseLogits }, isAdvice, weightDecay));
+  }
+  const [network, tested = network, adviceNetwork = null] = await parallel(
+    TRAIN_NETWORKS,
+    { fits },
+    blocksOf(fits.length),
+  );
+  return {
+    ranker: { features, network, adviceNetwork },
+    onTest: { features, network: tested, adviceNetwork: null },
+  };
 }

@@ -42,10 +42,7 @@ export function foldsOf(city: IndexedCity): Fold[] {
   const isLarge = liked.columns.length > MOST_PAIRS_FOR_SEVERAL_FOLDS;
   const forward = forwardFolds(city, isCopy, isLarge ? 1 : FORWARD_FOLDS, random);
   if (forward.length === 0) return randomFolds(city, placesOf, isLarge ? 1 : MOST_FOLDS, random);
-  return [
-    ...randomFolds(city, placesOf, isLarge ? 0 : MOST_FOLDS - forward.length, random),
-    ...forward,
-  ];
+  return [...randomFolds(city, placesOf, isLarge ? 0 : MOST_FOLDS - forward.length, random), ...forward];
 }
 
 /** The places of each user that has at least two. A user with no activity is known by the lists they own. */
@@ -161,7 +158,12 @@ function nextQuery(
 }
 
 /** The query as asked by nobody known, who rates a few of these places. */
-const anonymously = (query: TrainingQuery, places: number[], fewest: number, random: Random): TrainingQuery => ({
+const anonymously = (
+  query: TrainingQuery,
+  places: number[],
+  fewest: number,
+  random: Random,
+): TrainingQuery => ({
   ...query,
   form: query.form | FORM.anonymous,
   rated: shuffle(places, random).slice(0, fewest + randomBelow(random, MOST_ANONYMOUS_PLACES)),

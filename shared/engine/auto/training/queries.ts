@@ -53,8 +53,6 @@ export interface Fold {
   /** With nothing held aside. A forward query's profile is read from here, as a live one would be. */
   whole: IndexedCity;
   queries: Record<PredictionTask, TrainingQueries>;
-  /** Whether the queries ask for advice, in which errands play no part. */
-  skipsErrands?: boolean;
 }
 
 export type PreparedFold = Fold & SignalledCity;
@@ -74,13 +72,6 @@ export const packed = (queries: TrainingQuery[]): TrainingQueries => ({
   rated: sparseFromRows(queries.map(({ rated = [] }) => Uint32Array.from(rated).sort())),
   hidden: sparseFromRows(queries.map(({ hidden }) => Uint32Array.from(hidden).sort())),
 });
-
-/** The same fold, asking only for the places that are not errands. */
-export function withoutErrands(fold: PreparedFold): PreparedFold {
-  const { general } = fold.queries;
-  const { offsets, columns } = filterEntries(general.hidden, (_, place) => !fold.city.content.errands[place]);
-  return { ...fold, skipsErrands: true, queries: { ...fold.queries, general: { ...general, hidden: { offsets, columns } } } };
-}
 
 export function withTimesOnly<Some extends Interactions>(
   some: Some,
@@ -131,7 +122,7 @@ export function requestOfQuery(
     places: rowOf(rated, query),
     visits: new Uint32Array(rowLength(rated, query)),
   };
-  return { ...requestOf(fold, likesOnly(history), asked, workspace), skipsErrands: !!fold.skipsErrands };
+  return requestOf(fold, likesOnly(history), asked, workspace);
 }
 
 /** The history when only these of its timed visits, its first ones, had happened. */

@@ -1,13 +1,11 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { predict } from "../../../shared/engine/auto/predict.ts";
 import { historyFromProfile } from "../../../shared/engine/dataset/user-history.ts";
 import { recommend, starterPlaces } from "../../../shared/engine/index.ts";
 import { scorePlaces } from "../../../shared/engine/methods/methods.ts";
 import { rankPlaces } from "../../../shared/engine/pipeline/rank.ts";
 import { seededRandom } from "../../../shared/math/random.ts";
 import { range } from "../../../shared/math/sparse.ts";
-import { createWorkspace } from "../../../shared/math/workspace.ts";
 import { modelOf, placeFact, placesIn, rating, userFact } from "../../support/cities.ts";
 import { idsOf, placesOf, rated, scoresOf, themeOf } from "./towns.ts";
 
@@ -165,12 +163,8 @@ test("more novelty gives less-known places, and 0 is the plain prediction", () =
     idsOf(busy, { profile, novelty, limit: 20 }).reduce((sum, id) => sum + visitors.get(id), 0);
   expect(meanPopularity(1)).toBeLessThan(meanPopularity(0.5));
   expect(meanPopularity(0.5)).toBeLessThan(meanPopularity(0));
-  const history = historyFromProfile(busy, profile, true);
-  const [plain, scoring] = [
-    predict(busy, history, {}, createWorkspace()),
-    scorePlaces(busy, history, { novelty: 0 }),
-  ];
-  for (const place of range(IDS.length)) expect(scoring.score(place)).toBe(plain.score(place));
+  for (const { score, steps } of recommend(busy, { profile, novelty: 0, explain: true, limit: 100 }).items)
+    expect(score).toBe(steps.chance);
 });
 
 const someId = fc.constantFrom(...IDS);
