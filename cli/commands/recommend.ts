@@ -27,13 +27,13 @@ function printSteps(items: (Answer["items"][number] & Pick<Recommendation, "step
   const names = Object.keys(items[0]?.steps ?? {}).filter((name) =>
     items.some(({ steps }) => steps?.[name] !== 1),
   );
-  if (names.length === 0) return note("Only auto has steps to explain, and only where it scores the places.");
   const rows = items.map(({ placeId, name, steps = {} }) => {
     const factors = names.map((step) => steps[step]);
-    const score = factors.reduce((product, factor) => product * factor);
+    const score = factors.reduce((product, factor) => product * factor, 1);
     return [placeId, name, ...[...factors, score].map((value) => Number(value.toPrecision(3)))];
   });
-  printTable(["place", "name", names[0], ...names.slice(1).map((name) => `× ${name}`), "= score"], rows);
+  if (names.length === 0) note("Only auto has steps to explain, and only where it scores the places.");
+  else printTable(["place", "name", names[0], ...names.slice(1).map((name) => `× ${name}`), "= score"], rows);
 }
 
 function printAnswer(answer: Answer, hasDistances: boolean): void {

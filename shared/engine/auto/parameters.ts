@@ -2,7 +2,7 @@ import { QueryError } from "../errors.ts";
 
 /**
  * The numbers that turn a prediction into advice. They are read at each request, so a query's `parameters` may
- * override any of them with no rebuild. `npm run bench:auto` switches each mechanism off in turn.
+ * override any of them with no rebuild. `npm run bench -- auto` switches each mechanism off in turn.
  */
 export const DEFAULT_PARAMETERS = {
   // Prediction
@@ -17,7 +17,7 @@ export const DEFAULT_PARAMETERS = {
   // Taste
 
   /** The odds that someone who states one taste wants a place of it, and not just any. */
-  tasteOdds: 12,
+  tasteOdds: 4,
   /** Those odds fall by this power of how far the likes agree: three unrelated places state little. */
   agreementPower: 2,
   /** What a visit and an interest of 5 count for in the profile, against 1 for a place rated 5. */

@@ -6,6 +6,7 @@ import {
   EVERYTHING,
   idsOf,
   LANDMARKS,
+  linksOf,
   placesOf,
   rated,
   scoresOf,
@@ -67,7 +68,9 @@ describe.each([
     const scoresWith = (rating) => scoresOf(model, { ratings: new Map([...likes, ["bars-2", rating]]) });
     const [neutral, cool, hated] = [3, 2, 1].map(scoresWith);
     for (const [id, score] of neutral) expect(hated.get(id)).toBeLessThanOrEqual(score);
-    for (const id of placesOf("bars", 20).slice(3)) {
+    const lookAlikes = [...linksOf(model, "categories", "bars-2").keys()].filter((id) => neutral.has(id));
+    expect(lookAlikes.length).toBeGreaterThan(10);
+    for (const id of lookAlikes) {
       expect(hated.get(id)).toBeLessThan(cool.get(id));
       expect(hated.get(id) / neutral.get(id)).toBeLessThan(hated.get("art-9") / neutral.get("art-9"));
     }
