@@ -8,7 +8,7 @@ export const DEFAULT_PARAMETERS = {
   // Prediction
 
   /** The advice network's part in the ranker's output. It has few examples, so it does best beside the general one. */
-  adviceWeight: 0.6,
+  adviceWeight: 0.4,
   /** For a stated taste, a place's predicted lift over its popularity counts to this power, or its neighbours would lead. */
   liftPower: 0.5,
   /** The most that a place outside the candidates loses if its visitors are unlike the user. */
@@ -35,7 +35,7 @@ export const DEFAULT_PARAMETERS = {
   // Popularity
 
   /** The power of the discount at the default novelty. More shows fewer landmarks, and costs accuracy. */
-  discountAtDefault: 0.1,
+  discountAtDefault: 0.15,
   /** The same at a novelty of 1. With 4, places that have a third of the visitors of the last of the best known lead. */
   discountAtMost: 4,
 

@@ -5,7 +5,13 @@ import type { Contribution } from "../pipeline/scoring.ts";
 import type { Preferences } from "./adjust/preferences.ts";
 import { tasteIndexOf, tasteName, tastesAt } from "./adjust/tastes.ts";
 import { type Candidates, shareOf } from "./candidates/candidates.ts";
-import { linksFollowed, SIGNAL_NAMES, SOURCE_NAMES, SOURCES, type Source } from "./candidates/sources.ts";
+import {
+  type CandidateSource,
+  linksFollowed,
+  SIGNAL_NAMES,
+  SOURCE_NAMES,
+  SOURCES,
+} from "./candidates/sources.ts";
 import type { AdviceRequest, Factor } from "./request.ts";
 
 /** Further than this, being near is no reason. */
@@ -89,7 +95,7 @@ function linksInto({ request, mixture, scales }: Candidates, asked: readonly num
     return [];
   });
   const followed = SOURCE_NAMES.flatMap((name, index) => {
-    const { links }: Source = SOURCES[name];
+    const { links }: CandidateSource = SOURCES[name];
     const share = mixture[name] * scales[index];
     return links && share > 0 ? [{ links: signals.links[links], share }] : [];
   });

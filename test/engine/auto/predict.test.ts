@@ -158,7 +158,7 @@ describe("at", () => {
     [
       "timeless",
       "ratings and a time",
-      { ratings: rated(["north-bar-1", "north-bar-2"]), at: { time: timeAt(8) } },
+      { ratings: rated(placesOf("north-bar", 4)), at: { time: timeAt(8) } },
       /^north/,
     ],
     [

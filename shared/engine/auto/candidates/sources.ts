@@ -6,7 +6,7 @@ import { placePositions } from "./content-links.ts";
 import { addCompanions, addFriends, addNeighbours } from "./votes.ts";
 
 /** A way to find places for a request. What it adds is scaled to sum to 1, so only the proportions matter. */
-export interface Source {
+export interface CandidateSource {
   /** Its weight in each task's mixture where nothing is fitted, and where a fit starts. With 0, it is never asked. */
   general: number;
   next: number;
@@ -59,7 +59,7 @@ export const SOURCES = {
     },
   },
   returns: { general: 0, next: 0.2, collect: addReturns },
-} satisfies Record<string, Source>;
+} satisfies Record<string, CandidateSource>;
 
 export type SourceName = keyof typeof SOURCES;
 export const SOURCE_NAMES = Object.keys(SOURCES) as SourceName[];
