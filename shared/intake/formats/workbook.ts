@@ -57,7 +57,7 @@ async function sharedStrings(fileName: string, readPart: PartReader, path?: stri
       open: (at) => (isTextRun(at) ? (text) => runs.push(text) : undefined),
       close(name) {
         if (name !== "si") return;
-        emit(runs.join(""));
+        emit(unescaped(runs.join("")));
         runs = [];
       },
     };
@@ -119,7 +119,8 @@ async function openWorkbook(file: InputFile): Promise<Workbook> {
 function cellText(workbook: Workbook, { t: type = "n", s: style }: XmlAttributes, value: string): string {
   if (value === "" || type === "e") return "";
   if (type === "b") return String(value === "1" || value === "true");
-  if (type !== "n") return unescaped(type === "s" ? (workbook.strings[Number(value)] ?? "") : value);
+  if (type === "s") return workbook.strings[Number(value)] ?? "";
+  if (type !== "n") return unescaped(value);
   const number = Number(value);
   if (Number.isNaN(number)) return value;
   // Days are stored as fractions, so a time is rounded to the second.

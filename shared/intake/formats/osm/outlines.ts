@@ -3,6 +3,7 @@ import type { ElementReader, OsmElement, Point } from "./elements.ts";
 // A way lists its nodes by id, and a relation its ways, so their positions stand elsewhere in the file.
 
 type Line = [lon: number, lat: number][];
+type Drawing = Pick<OsmElement, "nodes" | "geometry">;
 
 const lineOf = (points: readonly (Partial<Point> | null | undefined)[]): Line =>
   points.flatMap((point): Line => (point?.lat === undefined ? [] : [[Number(point.lon), point.lat]]));
@@ -104,31 +105,32 @@ export async function readOutlines(
   read: ElementReader,
 ) {
   const memberIds = new Set(relations.flatMap((relation) => refsOf(relation, "way")));
-  const memberNodes = new Map<number, number[]>();
+  const memberWays = new Map<number, Drawing>();
   const ways: OsmElement[] = [];
   for await (const batch of read("way")) {
     for (const way of batch) {
-      if (way.nodes && memberIds.has(way.id)) memberNodes.set(way.id, way.nodes);
+      if (way.nodes && memberIds.has(way.id))
+        memberWays.set(way.id, { nodes: way.nodes, geometry: way.geometry });
       if (isWanted(way)) ways.push(way);
     }
   }
   const positionOf = await positionsOf(
     [
-      ...ways.map(({ nodes = [] }) => nodes),
-      ...memberNodes.values(),
+      ...[...ways, ...memberWays.values()].map(({ nodes = [] }) => nodes),
       ...relations.map((relation) => refsOf(relation, "node")),
     ],
     read,
   );
-  const lineThrough = (nodes: number[] = []): Line => lineOf(nodes.map(positionOf));
+  const lineThrough = ({ nodes = [], geometry }: Drawing = {}): Line =>
+    lineOf(Array.isArray(geometry) ? geometry : nodes.map(positionOf));
 
   function outlineOf(element: OsmElement): object | undefined {
-    if (element.type === "way") return shapeOf([lineThrough(element.nodes)]);
+    if (element.type === "way") return shapeOf([lineThrough(element)]);
     const members = (element.members ?? []).filter(({ type }) => type === "way");
-    const linesOf = (some: typeof members) => some.map(({ ref }) => lineThrough(memberNodes.get(ref)));
+    const linesOf = (some: typeof members) => some.map(({ ref }) => lineThrough(memberWays.get(ref)));
     return shapeOf(linesOf(members.filter(isOuter)), [
       ...linesOf(members.filter((member) => !isOuter(member))),
-      lineThrough(refsOf(element, "node")),
+      lineThrough({ nodes: refsOf(element, "node") }),
     ]);
   }
   return { ways, outlineOf };

@@ -85,12 +85,14 @@ function readElement(bytes: Uint8Array, type: ElementType, block: Block): OsmEle
       role: block.strings[first[i]],
     }));
   if (type === "way") element.nodes = first;
-  // `osmium add-locations-to-ways` moves the corners' positions into the way.
+  // `osmium add-locations-to-ways` moves the corners' positions into the way, and puts a missing one off the globe.
   if (type === "way" && second.length > 0)
-    element.geometry = second.map((lat, i) => ({
-      lat: degrees(block, block.latOffset, lat),
-      lon: degrees(block, block.lonOffset, third[i]),
-    }));
+    element.geometry = second
+      .map((lat, i) => ({
+        lat: degrees(block, block.latOffset, lat),
+        lon: degrees(block, block.lonOffset, third[i]),
+      }))
+      .filter(({ lat }) => Math.abs(lat) <= 90);
   return element;
 }
 
