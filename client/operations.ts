@@ -12,6 +12,7 @@ export const OPERATIONS: { [Name in OperationName]: [HttpMethod, PathOf<Name>] }
   similarPlaces: ["GET", "/v1/places/{id}/similar"],
   starterPlaces: ["GET", "/v1/starter-places"],
   listKinds: ["GET", "/v1/kinds"],
+  listInterests: ["GET", "/v1/interests"],
   listCategories: ["GET", "/v1/categories"],
 
   putPlace: ["PUT", "/v1/places/{id}"],

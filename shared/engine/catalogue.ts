@@ -1,4 +1,4 @@
-import { KIND_NAMES, KINDS } from "../domain/kinds.ts";
+import { BROAD_INTERESTS, DIETS, KIND_NAMES, KINDS, type Kind, tasteOfDiet } from "../domain/kinds.ts";
 import type { Place } from "../domain/place.ts";
 import { cachedPer } from "../math/cached.ts";
 import { rowOf } from "../math/sparse.ts";
@@ -60,4 +60,53 @@ export function listKinds({ places, content }: Model, context: ServingContext = 
     const { label, group, errand, visitMinutes } = KINDS[kind];
     return { kind, label, group, errand, visitMinutes, places: counts.get(kind) ?? 0 };
   });
+}
+
+/** By the number of each taste, how many open places that are no errands have it. */
+const tasteCountsOf = cachedPer(({ tastes, firstCategory, errands }: Content) =>
+  cachedPer((hidden: Uint8Array) => {
+    const counts = new Uint32Array(firstCategory);
+    for (let place = 0; place < hidden.length; place++) {
+      if (hidden[place] || errands[place]) continue;
+      for (const taste of rowOf(tastes, place)) if (taste < firstCategory) counts[taste]++;
+    }
+    return counts;
+  }),
+);
+
+export const INTEREST_TYPES = ["broad", "kind", "taste", "diet"] as const;
+
+export interface InterestCount {
+  interest: string;
+  label: string;
+  type: (typeof INTEREST_TYPES)[number];
+  places: number;
+}
+
+/** The names for `interests` that some open place answers to, without errands: by type, and then largest first. */
+export function listInterests({ places, content }: Model, context: ServingContext = {}): InterestCount[] {
+  const hidden = hiddenMask(places, context);
+  const countOf = (kind: Kind) => kindCountsOf(content)(hidden).get(kind) ?? 0;
+  const entry = (type: InterestCount["type"], interest: string, label: string, count: number) => ({
+    interest,
+    label: label[0].toUpperCase() + label.slice(1),
+    type,
+    places: count,
+  });
+  const order = ({ type }: InterestCount) => INTEREST_TYPES.indexOf(type);
+  return [
+    ...Object.entries(BROAD_INTERESTS).map(([name, kinds]) =>
+      entry("broad", name, name, kinds.map(countOf).reduce((sum, count) => sum + count)),
+    ),
+    ...KIND_NAMES.filter((kind) => !KINDS[kind].errand).map((kind) =>
+      entry("kind", kind, KINDS[kind].plural, countOf(kind)),
+    ),
+    ...Array.from(tasteCountsOf(content)(hidden), (count, taste) => {
+      const name = stringAt(content.tasteNames, taste);
+      const diet = DIETS.find((each) => tasteOfDiet(each) === name);
+      return entry(diet ? "diet" : "taste", diet ?? name, name, count);
+    }),
+  ]
+    .filter((interest) => interest.places > 0)
+    .sort((a, b) => order(a) - order(b) || b.places - a.places);
 }

@@ -90,6 +90,7 @@ async function read(client) {
   await client.starterPlaces({ near });
   await client.listCategories();
   await client.listKinds();
+  await client.listInterests();
 }
 
 async function editFacts(client) {

@@ -45,10 +45,8 @@ function countryOf(keys: Iterable<string>): string | undefined {
 /** Branches of these add their district to the brand, and seldom a word that gives their kind. */
 const NAMED_BY_DISTRICT = new Set<Kind>(["hotel", "cinema"]);
 
-/** Finds the brand that a name is, or that it starts with, among the keys of all of a city's names. */
-export function brandFinder(keys: string[]): (key: string, named: Reading) => Brand | undefined {
-  const uses = new Map<string, number>();
-  for (const key of keys) uses.set(key, (uses.get(key) ?? 0) + 1);
+/** Finds the brand that a name is, or that it starts with, given how many of a city's places have each key. */
+export function brandFinder(uses: Map<string, number>): (key: string, named: Reading) => Brand | undefined {
   const country = countryOf(uses.keys()) ?? "";
   const spelled = (spelling: string) => {
     const brands = brandsBySpelling(vocabulary).get(spelling);

@@ -129,7 +129,8 @@ function withDetailsOf(main: Place, other: Place): Place {
     likes: reviewed.likes ?? main.likes,
     boost: main.boost === 1 ? other.boost : main.boost,
     names: { ...other.names, ...main.names },
-    attributes: { ...other.attributes, ...main.attributes },
+    // Search reads `alt_name`, so the other record's name still finds the place.
+    attributes: { ...(other.name && other.name !== main.name && { alt_name: other.name }), ...other.attributes, ...main.attributes },
   };
 }
 

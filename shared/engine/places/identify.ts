@@ -2,7 +2,7 @@ import { KINDS, type Kind } from "../../domain/kinds.ts";
 import type { Attributes } from "../../domain/place.ts";
 import { brandFinder } from "./brands.ts";
 import { type CategoryReading, isAmong, OPENSTREETMAP_KEYS, readCategory } from "./categories.ts";
-import { isGenericWord, lexicon } from "./lexicon.ts";
+import { isGenericWord, lexicon, type TextSort } from "./lexicon.ts";
 import { nameKey, type Reading, readName, STRENGTH } from "./names.ts";
 
 /** All that a place says of itself. */
@@ -66,18 +66,22 @@ function suits(kind: Kind | null, taste: string): boolean {
 }
 
 /** The main name, or the English one where that says more. */
-function readNames({ name, names, isWellKnown }: Description): Reading {
-  const sort = isWellKnown ? "wellKnownName" : "name";
+function readNames({ name, names }: Description, sort: TextSort): Reading {
   const reading = readName(name, sort);
   return reading.kind || !names.en ? reading : readName(names.en, sort);
 }
 
-/** Whether a name only ends in that of a sight of the city, as branches and hotels do: "Moss Linden Square". */
-function isNamedAfterSight(key: string, { kind, strength }: Reading, allKeys: Set<string>): boolean {
-  if (!kind || strength > STRENGTH.positional || !isAmong(kind, ["sights", "outdoors"])) return false;
+/** Where this many places have one sight's name, most are the stops and car parks beside it. */
+const FEWEST_NAMESAKES = 3;
+
+/** Whether a name is probably borrowed from a sight, as in a hotel's "Moss Linden Square". `uses` counts the city's keys. */
+function isNamedAfterSight(key: string, { kind, strength }: Reading, uses: Map<string, number>): boolean {
+  if (!kind || !isAmong(kind, ["sights", "outdoors", "museum"])) return false;
+  if ((uses.get(key) ?? 0) >= FEWEST_NAMESAKES) return true;
   const words = key.split(" ");
-  return words.some(
-    (word, from) => from > 0 && !isGenericWord(word) && allKeys.has(words.slice(from).join(" ")),
+  return (
+    strength <= STRENGTH.positional &&
+    words.some((word, from) => from > 0 && !isGenericWord(word) && uses.has(words.slice(from).join(" ")))
   );
 }
 
@@ -94,18 +98,21 @@ export function identifyPlaces(descriptions: Description[]): Identity[] {
     const known = /[\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}]/u.test(name) ? name : (names.en ?? name);
     return nameKey(typeof brand === "string" ? brand : known);
   });
-  const allKeys = new Set(keys);
-  const brandOf = brandFinder(keys);
+  const uses = new Map<string, number>();
+  for (const key of keys) uses.set(key, (uses.get(key) ?? 0) + 1);
+  const brandOf = brandFinder(uses);
 
   return descriptions.map((description, place) => {
     const { categories, attributes } = description;
-    const read = readNames(description);
-    if (!description.isWellKnown && isNamedAfterSight(keys[place], read, allKeys)) read.kind = null;
+    const readings = categories.map((category) => readingOf(withKey(category, attributes)));
+    // A name that only has to narrow a category may be taken at its word.
+    const isTrusted = description.isWellKnown || readings.some(({ kind }) => kind);
+    const read = readNames(description, isTrusted ? "trustedName" : "name");
+    if (!isTrusted && isNamedAfterSight(keys[place], read, uses)) read.kind = null;
     const brand = brandOf(keys[place], read);
     const named = brand
       ? { kind: brand.kind, strength: STRENGTH.noun, tastes: [...brand.tastes, ...read.tastes] }
       : read;
-    const readings = categories.map((category) => readingOf(withKey(category, attributes)));
     let byCategory = kindByCategories(
       readings.filter(({ kind }) => kind),
       named,

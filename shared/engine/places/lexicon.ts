@@ -9,14 +9,14 @@ import names from "./words/names.json" with { type: "json" };
 //   park$     only at its end: "Hyde Park", but not "Park Avenue Dental"
 //   ^parc     only at its start
 //   -kirche   also as the end of a compound
-//   palace$?  only for a well-known place: in a whole city's file, most "palaces" are restaurants and hotels
+//   palace$?  only for a well-known place, or to narrow a category: most of a city's "palaces" are restaurants
 //   =southern only as a whole category
 
 export type Position = "anywhere" | "end" | "start" | "category";
 
 export interface Entry {
   position: Position;
-  needsFame: boolean;
+  isDoubtful: boolean;
   kind: Kind | null;
   taste?: string;
 }
@@ -62,7 +62,7 @@ const lexiconOf = cachedPer((lists: typeof names): Lexicon => {
   const add = (list: string, kind: Kind | null, taste?: string) => {
     for (const marked of list.split(" ").filter(Boolean)) {
       const words = wordsOf(marked);
-      const entry = { position: positionOf(marked), needsFame: marked.endsWith("?"), kind, taste };
+      const entry = { position: positionOf(marked), isDoubtful: marked.endsWith("?"), kind, taste };
       const [word] = words;
       append(phrases, words.join(" "), entry);
       if (words.length > 1) openers.add(word);
@@ -128,7 +128,7 @@ export interface Match {
 }
 
 /** What the words are from. More of the lexicon counts in the later ones. */
-export type TextSort = "name" | "wellKnownName" | "category";
+export type TextSort = "name" | "trustedName" | "category";
 
 /** The longest known phrases, from left to right, that stand where they count. */
 export function matchesIn(words: string[], sort: TextSort): Match[] {
@@ -142,8 +142,8 @@ export function matchesIn(words: string[], sort: TextSort): Match[] {
     for (let to = longest; to > from; to--) {
       const phrase = words.slice(from, to).join(" ");
       const known = entriesFor(phrase) ?? (to === from + 1 ? compoundEntries(phrase) : undefined);
-      const entries = known?.filter(({ position, needsFame }) => {
-        if (needsFame && sort === "name") return false;
+      const entries = known?.filter(({ position, isDoubtful }) => {
+        if (isDoubtful && sort === "name") return false;
         if (position === "end") return endsPhrase(to);
         if (position === "start") return from <= first;
         return position === "anywhere" || (sort === "category" && to - from === words.length);

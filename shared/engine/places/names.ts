@@ -24,9 +24,9 @@ const FORMS: [RegExp, Kind][] = [
   [/\w Stadium \d+\b/, "cinema"],
 ];
 
-function strengthOf({ position, needsFame, kind, taste }: Entry): number {
+function strengthOf({ position, isDoubtful, kind, taste }: Entry): number {
   if (kind === null) return 0;
-  if (needsFame) return STRENGTH.doubtful;
+  if (isDoubtful) return STRENGTH.doubtful;
   // Stations, bars and much else are named after their street.
   if (position === "end" && kind === "road") return STRENGTH.street;
   if (position === "end" && NEVER_FOOD.has(kind)) return STRENGTH.taste;
@@ -48,7 +48,7 @@ function weigh(
   sort: TextSort,
 ): [Kind | null, number] {
   const { from, to, entries } = match;
-  const { kind, position, needsFame, taste } = entries[0];
+  const { kind, position, isDoubtful, taste } = entries[0];
   const strength = strengthOf(entries[0]);
   const before = previous?.to === from ? previous.entries[0] : undefined;
   const isLast = to === words.length;
@@ -79,7 +79,7 @@ function weigh(
   if (isLast && kind === "station" && (before || (previous && words[from] === "station")))
     return [kind, STRENGTH.noun];
   // "City Hall Park", but not "Hotel Hyde Park"
-  if (before && isLast && position === "end" && kind !== "road" && !needsFame && isNamesake(before))
+  if (before && isLast && position === "end" && kind !== "road" && !isDoubtful && isNamesake(before))
     return [kind, STRENGTH.noun];
   const isLeading = from === 0 && LEADING_KINDS.has(kind) && strength === STRENGTH.noun;
   return [kind, isLeading ? STRENGTH.leadingNoun : strength];

@@ -1,8 +1,9 @@
 import * as z from "zod";
 import { KIND_GROUPS, KIND_NAMES } from "../../domain/kinds.ts";
 import { nameInLanguage, type Place } from "../../domain/place.ts";
-import { listCategories, listKinds } from "../../engine/catalogue.ts";
+import { INTEREST_TYPES, listCategories, listInterests, listKinds } from "../../engine/catalogue.ts";
 import { placeNumber } from "../../engine/dataset/city.ts";
+import { stringAt } from "../../engine/dataset/strings.ts";
 import { partsFor } from "../../engine/model-file/parts.ts";
 import { onlyAttributes } from "../../engine/pipeline/place-summary.ts";
 import type { Filters } from "../../engine/pipeline/query.ts";
@@ -60,10 +61,18 @@ export async function shownPlace(
   { id, ...fields }: Place,
   live: Live,
 ): Promise<z.output<typeof storedPlace>> {
-  const served = fields.kind === null ? await live.model().catch(() => null) : null;
-  const place = served ? placeNumber(served.model.places, id) : -1;
-  const derivedKind = served && place >= 0 ? kindOf(served.model, place) : null;
-  return { placeId: id, ...fields, kind: fields.kind ?? derivedKind, derivedKind };
+  const model = (await live.model().catch(() => null))?.model;
+  const place = model ? placeNumber(model.places, id) : -1;
+  if (!model || place < 0) return { placeId: id, ...fields, derivedKind: null };
+  const derivedKind = fields.kind === null ? kindOf(model, place) : null;
+  const shownId = stringAt(model.places.ids, place);
+  return {
+    placeId: id,
+    ...fields,
+    kind: fields.kind ?? derivedKind,
+    derivedKind,
+    ...(shownId !== id && { duplicateOf: shownId }),
+  };
 }
 
 const contextOf = ({ hidden, now }: Serving, caller: Caller) => ({
@@ -183,6 +192,25 @@ export const placeRoutes = [
     async handle(_request, { live }) {
       const { model, hidden } = await serving(live, []);
       return { items: listKinds(model, { hidden }) };
+    },
+  }),
+  route({
+    name: "listInterests",
+    method: "GET",
+    path: "/v1/interests",
+    summary: "List the interests that the city can serve, with how many open places each has",
+    role: "public",
+    answer: collection(
+      z.object({
+        interest: z.string().describe("The name to rate in `interests`."),
+        label: z.string(),
+        type: z.enum(INTEREST_TYPES),
+        places: z.int(),
+      }),
+    ),
+    async handle(_request, { live }) {
+      const { model, hidden } = await serving(live, []);
+      return { items: listInterests(model, { hidden }) };
     },
   }),
   route({

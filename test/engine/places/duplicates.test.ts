@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { listInterests } from "../../../shared/engine/catalogue.ts";
 import {
   buildModel,
   cityFromFacts,
@@ -76,6 +77,12 @@ describe("a node and a way for one museum", async () => {
       { placeId: "p2" },
     ]);
     expect(searchPlaces(model, "clock").map(({ placeId }) => placeId)).toEqual(["p1"]);
+  });
+
+  test("count once among the interests", () => {
+    expect(listInterests(model).map(({ interest, places }) => `${interest} ${places}`)).toEqual(
+      ["culture 1", "outdoors 1", "history 1", "kids 1", "museum 1", "park 1"],
+    );
   });
 
   test.each(["p0", "p1"])("answer to the id %s", (id) => {
