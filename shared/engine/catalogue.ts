@@ -96,7 +96,12 @@ export function listInterests({ places, content }: Model, context: ServingContex
   const order = ({ type }: InterestCount) => INTEREST_TYPES.indexOf(type);
   return [
     ...Object.entries(BROAD_INTERESTS).map(([name, kinds]) =>
-      entry("broad", name, name, kinds.map(countOf).reduce((sum, count) => sum + count)),
+      entry(
+        "broad",
+        name,
+        name,
+        kinds.map(countOf).reduce((sum, count) => sum + count),
+      ),
     ),
     ...KIND_NAMES.filter((kind) => !KINDS[kind].errand).map((kind) =>
       entry("kind", kind, KINDS[kind].plural, countOf(kind)),

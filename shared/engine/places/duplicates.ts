@@ -130,7 +130,11 @@ function withDetailsOf(main: Place, other: Place): Place {
     boost: main.boost === 1 ? other.boost : main.boost,
     names: { ...other.names, ...main.names },
     // Search reads `alt_name`, so the other record's name still finds the place.
-    attributes: { ...(other.name && other.name !== main.name && { alt_name: other.name }), ...other.attributes, ...main.attributes },
+    attributes: {
+      ...(other.name && other.name !== main.name && { alt_name: other.name }),
+      ...other.attributes,
+      ...main.attributes,
+    },
   };
 }
 

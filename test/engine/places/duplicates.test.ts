@@ -80,9 +80,14 @@ describe("a node and a way for one museum", async () => {
   });
 
   test("count once among the interests", () => {
-    expect(listInterests(model).map(({ interest, places }) => `${interest} ${places}`)).toEqual(
-      ["culture 1", "outdoors 1", "history 1", "kids 1", "museum 1", "park 1"],
-    );
+    expect(listInterests(model).map(({ interest, places }) => `${interest} ${places}`)).toEqual([
+      "culture 1",
+      "outdoors 1",
+      "history 1",
+      "kids 1",
+      "museum 1",
+      "park 1",
+    ]);
   });
 
   test.each(["p0", "p1"])("answer to the id %s", (id) => {
