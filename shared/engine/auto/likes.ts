@@ -1,7 +1,7 @@
 import { mix } from "../../math/random.ts";
 import { filterEntries, gather, range, type Sparse } from "../../math/sparse.ts";
 import { type City, firstTime, gatherInteractions, type Interactions, lastTime } from "../dataset/city.ts";
-import { likingAt, type UserHistory } from "../dataset/user-history.ts";
+import { ratingOffsetAt, type UserHistory } from "../dataset/user-history.ts";
 
 /** One of the profile's places. */
 export interface Opinion {
@@ -19,11 +19,11 @@ export interface Opinion {
 /** Of longer profiles, the strongest and latest likes count, and as many dislikes. This bounds a request's cost. */
 const MOST_OPINIONS = 500;
 
-/** As `likingAt`, but a tip's words say little beside the visit itself: only a harsh tip makes a dislike. */
+/** As `ratingOffsetAt`, but a tip's words say little beside the visit itself: only a harsh tip makes a dislike. */
 export function preferenceAt(interactions: Interactions, entry: number): number {
-  const liking = likingAt(interactions, entry);
-  if (interactions.ratings?.[entry]) return liking;
-  return liking < 0 ? liking / 2 : Math.max(liking, 1);
+  const offset = ratingOffsetAt(interactions, entry);
+  if (interactions.ratings?.[entry]) return offset;
+  return offset < 0 ? offset / 2 : Math.max(offset, 1);
 }
 
 const hasOnlyLikes = ({ ratings, tipLevels }: Interactions): boolean =>

@@ -90,7 +90,7 @@ export function historyFromCity({ activity, users }: City, user: number): UserHi
 }
 
 /** From -2 to 2: the rating less 3, else the tips' level less 3, else +1 for a place that was only visited. */
-export function likingAt(interactions: Interactions, entry: number): number {
+export function ratingOffsetAt(interactions: Interactions, entry: number): number {
   const level = interactions.ratings?.[entry] || interactions.tipLevels?.[entry];
   return level ? level - NEUTRAL_RATING : 1;
 }

@@ -75,14 +75,14 @@ function columnSets(counts: Map<string, number>): string[][] {
   return sets;
 }
 
-interface Source {
+interface ParquetInput {
   file: AsyncBuffer;
   metadata: FileMetaData;
   utf8: boolean;
 }
 
 /** The values of the group's rows from `from` on, by column. Empty columns are left out. It may end before `to`. */
-async function readSlice(source: Source, group: RowGroup, from: number, to: number) {
+async function readSlice(source: ParquetInput, group: RowGroup, from: number, to: number) {
   const counts = valueCounts(group);
   const columns = new Map<string, unknown[]>();
   const share = Math.min(1, BYTES_PER_SLICE / Number(group.total_byte_size));

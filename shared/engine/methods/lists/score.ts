@@ -2,7 +2,7 @@ import { withoutNoise } from "../../../math/rounding.ts";
 import { createSheet } from "../../../math/score-sheet.ts";
 import { rowCount, rowLength } from "../../../math/sparse.ts";
 import { createWorkspace, scratchPer } from "../../../math/workspace.ts";
-import { likingAt, type UserHistory } from "../../dataset/user-history.ts";
+import { ratingOffsetAt, type UserHistory } from "../../dataset/user-history.ts";
 import type { ListIndex } from "../../model/list-index.ts";
 import type { Similarity } from "../../pipeline/method-options.ts";
 import type { Scoring } from "../../pipeline/scoring.ts";
@@ -30,7 +30,7 @@ export function scoreLists(
   const graph = (options.privacyFloor && index.floored) || index.all;
   const profile: WeightedProfile = { graph, measure, places: [], weights: [], workspace };
   for (let entry = 0; entry < history.places.length; entry++) {
-    const weight = likingAt(history, entry);
+    const weight = ratingOffsetAt(history, entry);
     if (weight === 0 || rowLength(graph.groupsOf, history.places[entry]) === 0) continue;
     profile.places.push(history.places[entry]);
     profile.weights.push(weight);
