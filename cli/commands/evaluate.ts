@@ -23,6 +23,7 @@ import {
   runNeighbours,
   runNext,
   runRanking,
+  runSights,
   runSurvey,
 } from "../evaluate/protocols.ts";
 
@@ -119,6 +120,9 @@ export function evaluateCommand(): Command {
       new Option("--history <file>", "visits before those, which only join their users' profiles"),
       new Option("--novelty <n>", "from 0 to 1").argParser(noveltyArgument).default(0),
       new Option("--visits <n>", "score a random sample of this many visits").argParser(countUpTo(Infinity)),
+    ]),
+    protocol("sights", "how many of a travel guide's sights a newcomer's top 20 holds", runSights, [
+      new Option("--test <file>", "the guide: place_id, and perhaps name").makeOptionMandatory(),
     ]),
     protocol("lists", "how high each similarity measure ranks a place hidden from its list", runLists, [
       measuresOption(),

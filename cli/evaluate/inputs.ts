@@ -46,7 +46,7 @@ export async function readCity(
   return { city, report };
 }
 
-async function oneFile(path: string): Promise<DiskFile> {
+export async function oneFile(path: string): Promise<DiskFile> {
   const [file] = await inputFiles([path]);
   if (file.path !== path) throw new IntakeError(path, "is a folder; name one file");
   return file;

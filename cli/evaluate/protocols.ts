@@ -19,11 +19,13 @@ import { evaluateNeighbours } from "../../shared/evaluation/neighbours.ts";
 import { evaluateNext } from "../../shared/evaluation/next.ts";
 import { evaluateRanking, type RankingOptions } from "../../shared/evaluation/ranking.ts";
 import * as summaries from "../../shared/evaluation/report/summaries.ts";
+import { evaluateSights } from "../../shared/evaluation/sights.ts";
 import { evaluateSurvey, type ListModel, type SurveyOptions } from "../../shared/evaluation/survey.ts";
 import { buildOnWorkers } from "../../shared/jobs/workers.ts";
 import { note, printJson, say } from "../output.ts";
 import { withSteps } from "../progress.ts";
 import { questionnaireCsv } from "./answers.ts";
+import { readGuide } from "./guide.ts";
 import { type DecodingOptions, readAnswerFile, readCity, readLaterVisits, readSplit } from "./inputs.ts";
 import type { OutputOptions, ProtocolResult } from "./outputs.ts";
 
@@ -58,6 +60,16 @@ export async function runLists(
     evaluateLists(city, { similarities, folds, seed, onProgress, parallel: onThisThread }),
   );
   return { result, summary: summaries.listsSummary(result), figures: (all) => all.listsFigures(result) };
+}
+
+export async function runSights(
+  path: string,
+  options: CommonOptions & { test: string },
+): Promise<ProtocolResult> {
+  const { city } = await readCity(path, options);
+  const guide = await readGuide(options.test, options);
+  const result = evaluateSights(await buildOnWorkers(city, { onStep: (step) => note(`${step}…`) }), guide);
+  return { result, summary: summaries.sightsSummary(result), figures: () => [] };
 }
 
 export async function runSurvey(

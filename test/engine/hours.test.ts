@@ -281,6 +281,8 @@ test.each(["MA", "US-MA", "Massachusetts"])("the state %s keeps Patriots' Day", 
 
 test.each([
   ["Mon-Sun 12am-12am", "Mo-Su 00:00-24:00"],
+  ["Mo-Thu 4pm-11pm; Dec 27-30: 9-17", "Mo-Th 16:00-23:00; Dec 27-30: 09:00-17:00"],
+  ["Thu - Sat", null],
   ["Mon-Thu 4pm-11pm", "Mo-Th 16:00-23:00"],
   ["Mon-Fri 11am-2:30pm, 5pm-10pm", "Mo-Fr 11:00-14:30,17:00-22:00"],
   ["Mon-Fri 11am-2pm; Mon-Fri 5pm-10", "Mo-Fr 11:00-14:00, Mo-Fr 17:00-22:00"],

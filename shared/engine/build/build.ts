@@ -10,6 +10,7 @@ import { onThisThread, type Parallel } from "../model/parallel.ts";
 import type { Method } from "../pipeline/query.ts";
 import { buildContent } from "../places/build.ts";
 import { withEachPlaceOnce } from "../places/duplicates.ts";
+import type { PriorWeights } from "../places/prior.ts";
 import { letterFolds } from "../search/letter-folds.ts";
 import { buildSearchIndex } from "../search/search-index.ts";
 import { findTimeZones } from "../time-zones/find.ts";
@@ -24,6 +25,8 @@ export interface BuildOptions {
   methods?: readonly Method[];
   /** In milliseconds since 1970. It decides which years' opening hours are compiled, and which places are gone. */
   now?: number;
+  /** In place of the fitted ones, for the script that fits them. */
+  priorWeights?: PriorWeights;
   onStep?(step: string): void;
 }
 
@@ -36,7 +39,7 @@ export async function buildModel(given: City, options: BuildOptions = {}): Promi
   const now = options.now ?? Date.now();
   const city = withEachPlaceOnce(given, now);
   const { timeZone, placeZones } = findTimeZones(city.places);
-  const indexed = indexCity(city, buildContent(city), timeZone);
+  const indexed = indexCity(city, buildContent(city, options.priorWeights), timeZone);
   const search = buildSearchIndex(indexed, letterFolds);
   const attributeIndex = buildAttributeIndex(city.places);
   const hours = buildHours(city.places, now);

@@ -45,11 +45,12 @@ const TIMES: Phrase[] = [
   [/\b([01]\d|2[0-3])([0-5]\d) ?- ?([0-2]\d)([0-5]\d)\b/g, "$1:$2-$3:$4"],
 ];
 
+const ENGLISH_DAY = /\b(mon|tues?|wed(?:nes|s)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:days?)?\b\.?/gi;
+const osmDay = (day: string): string => day[0].toUpperCase() + day[1].toLowerCase();
+export const withOsmDays = (text: string): string => text.replace(ENGLISH_DAY, osmDay);
+
 const DAYS: Phrase[] = [
-  [
-    /\b(mon|tues?|wed(?:nes|s)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:days?)?\b\.?/gi,
-    (day) => ` ${day[0].toUpperCase()}${day[1].toLowerCase()} `,
-  ],
+  [ENGLISH_DAY, (day) => ` ${osmDay(day)} `],
   [/\b(?:daily|every ?day|7 days(?: a week)?)\b|每[日天]|毎日|매일/gi, " Mo-Su "],
   [/\bweekdays\b|平日|工作日|평일/gi, " Mo-Fr "],
   [/\bweekends?\b|[週周]末|주말/gi, " Sa-Su "],

@@ -2,7 +2,7 @@
 
 const TIME = String.raw`(\d\d?)(?:[:.](\d\d))?(?:\s*([ap])\.?m\b\.?)?`;
 /** Ranges such as "Dec 1-5", "week 2-8" and "Su[1-3]" are of days or weeks. */
-const NO_DAYS = String.raw`(?<![\d:.[]|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|week)[a-z]*\.? ?(?:\d\d?,)*(?=\d\d?\s*-\s*\d\d?(?![\d:.]|\s*[ap]m)))`;
+const NO_DAYS = String.raw`(?<![\d:.[]|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|week)[a-z]*\.? ?(?:\d\d?,)*(?=\d\d?\s*-\s*\d\d?(?![:.]?\d|\s*[ap]m)))`;
 const RANGE = new RegExp(String.raw`${NO_DAYS}${TIME}\s*(?:[-–—]|to)\s*${TIME}(?![\d\]]| ?:\d)`, "gi");
 const HOUR_OF_24 = /(?<![\d:.])(?:0\d|1[3-9]|2[0-4])[:.]\d\d/;
 const OSM_RANGE = /^\d\d:\d\d-\d\d:\d\d$/;

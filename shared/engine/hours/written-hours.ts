@@ -1,5 +1,5 @@
 /** Translates hours as people write them, such as "Mon-Fri 11am-2:30pm, 5-10pm" or "每日09:00~17:00", into OpenStreetMap's syntax. */
-import { WEEKDAYS, withOsmWords } from "./phrases.ts";
+import { WEEKDAYS, withOsmDays, withOsmWords } from "./phrases.ts";
 import { templateOf } from "./plain-rules.ts";
 import { minutesOf, on24HourClock } from "./twelve-hours.ts";
 
@@ -95,6 +95,10 @@ export function inOsmSyntax(written: string): string | null {
   const groups = OSM_DAYS.test(text) ? null : groupsOf(text);
   const rule = groups && ruleOf(groups);
   if (rule) return rule;
-  const parts = text.split(QUOTED).map((part) => (QUOTED.test(part) ? part : on24HourClock(part)));
+  // Days with no times don't mean that a place is open all day.
+  if (groups?.every(({ type }) => type === "D")) return null;
+  const parts = text
+    .split(QUOTED)
+    .map((part) => (QUOTED.test(part) ? part : on24HourClock(withOsmDays(part))));
   return parts.includes(null) ? null : parts.join("");
 }

@@ -1,7 +1,6 @@
 import { KIND_NAMES, type Kind } from "../../domain/kinds.ts";
 import { sparseFromRows } from "../../math/sparse.ts";
 import { type City, foldCase } from "../dataset/city.ts";
-import { fieldAt } from "../dataset/place-columns.ts";
 import { compareIds, packStrings } from "../dataset/strings.ts";
 import { wordsOf } from "../fold-text.ts";
 import { findErrands } from "./airports.ts";
@@ -11,14 +10,14 @@ import { describePlaces } from "./describe.ts";
 import { cuisinesOf, type Description, type Identity, identifyPlaces } from "./identify.ts";
 import { lexicon } from "./lexicon.ts";
 import { findWholes } from "./parts.ts";
-import { notabilityOf, priorOf } from "./prior.ts";
+import { type PriorWeights, priorOf } from "./prior.ts";
 import { dietTastes, readTraits } from "./read-traits.ts";
 import { isBelied, kindGuesser, visitPatternsOf } from "./visit-patterns.ts";
 
 /** A word of a name is kept if this many places have it. */
 const LEAST_WORD_HOLDERS = 3;
 
-export function buildContent(city: City): Content {
+export function buildContent(city: City, priorWeights?: PriorWeights): Content {
   const { places } = city;
   const descriptions = describePlaces(city);
   const identities = identifyPlaces(descriptions);
@@ -52,13 +51,7 @@ export function buildContent(city: City): Content {
     wholes: findWholes(city, descriptions, identities),
     ...indexTastes(descriptions, identities),
   };
-  const notability = (place: number) =>
-    notabilityOf(
-      descriptions[place].attributes,
-      descriptions[place].names,
-      fieldAt(places, place, "openingHours"),
-    );
-  return { ...content, prior: priorOf(city, content, notability) };
+  return { ...content, prior: priorOf(city, content, priorWeights) };
 }
 
 /** A branch of unknown kind takes that of another: "Moss" is what "Moss Jazz Club" is. */

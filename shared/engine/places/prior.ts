@@ -1,10 +1,18 @@
+/** The prior: how much a visitor would want each place, judged from its source alone, before anyone has visited it. */
 import { kindInfo, UNKNOWN_KIND } from "../../domain/kinds.ts";
-import type { Attributes } from "../../domain/place.ts";
 import { columnCounts, filterEntries } from "../../math/sparse.ts";
 import type { City } from "../dataset/city.ts";
+import { fieldAt } from "../dataset/place-columns.ts";
 import type { Content } from "./content.ts";
+import { countEchoes, notabilityOf } from "./notability.ts";
+import FITTED_WEIGHTS from "./prior-weights.json" with { type: "json" };
 
-/** What each signal adds to the logarithm of a place's prior. */
+/** What each feature adds to the logarithm of the prior. `scripts/fit-prior.ts` fits them to travel guides. */
+export type PriorWeights = typeof FITTED_WEIGHTS;
+export type PriorFeature = keyof PriorWeights;
+export const PRIOR_FEATURES = Object.keys(FITTED_WEIGHTS) as PriorFeature[];
+
+/** The cities that the others are fitted on have no ratings or lists and few chains, so these weights are estimates. */
 const WEIGHTS = {
   /** Per logarithm of the number of editorial lists. */
   lists: 1.5,
@@ -12,11 +20,10 @@ const WEIGHTS = {
   rating: 1,
   /** Per logarithm of the number of reviews or likes. */
   likes: 0.6,
-  notability: 1,
-  /** Per logarithm of the kind's appeal. */
-  kind: 1.3,
   /** Per logarithm of the number of branches. */
   branches: -0.3,
+  /** Times the chance that the place doesn't exist, which Overture estimates. */
+  doubt: -2,
   nameless: -8,
 };
 /** A rating counts as if the place also had this many reviews at the city's mean. */
@@ -24,7 +31,7 @@ const PRIOR_REVIEWS = 20;
 const ERRAND_APPEAL = 0.02;
 
 /** How many times higher an errand's prior would be with this appeal. */
-export const errandHandicap = (appeal: number): number => (appeal / ERRAND_APPEAL) ** WEIGHTS.kind;
+export const errandHandicap = (appeal: number): number => (appeal / ERRAND_APPEAL) ** FITTED_WEIGHTS.appeal;
 
 const mean = (values: Float64Array): number =>
   values.reduce((sum, value) => sum + value, 0) / (values.length || 1);
@@ -41,34 +48,6 @@ function standardRatings({ rating, likes }: City["places"]): Float64Array {
   });
 }
 
-/** What having each attribute adds to notability. Somebody took the trouble to record even a website. */
-const NOTABLE_ATTRIBUTES = Object.entries({
-  wikidata: 0.8,
-  wikipedia: 0.8,
-  heritage: 0.3,
-  image: 0.2,
-  website: 0.3,
-  description: 0.1,
-});
-
-/** Any place may give its name in English and in its owner's language. More show that it is well known. */
-const OWN_LANGUAGES = 2;
-
-export function notabilityOf(attributes: Attributes, names: object, openingHours: string | null): number {
-  const languages = new Set(Object.keys(names).map((tag) => tag.split("-")[0])).size;
-  let notability =
-    Math.log1p(Math.max(0, languages - OWN_LANGUAGES) + 0.1 * languages) +
-    (openingHours ? 0.15 : 0) +
-    0.1 * Math.log1p(Object.keys(attributes).length);
-  for (const [name, weight] of NOTABLE_ATTRIBUTES) if (attributes[name]) notability += weight;
-  // Overture's estimate, from 0 to 1, that the place exists.
-  const { confidence } = attributes;
-  return (
-    notability +
-    (typeof confidence === "number" && confidence >= 0 && confidence <= 1 ? 2 * (confidence - 1) : 0)
-  );
-}
-
 const editorialCounts = ({ places, owner }: City["lists"], placeCount: number) =>
   columnCounts(
     filterEntries(places, (list) => owner[list] < 0),
@@ -82,13 +61,32 @@ export function priorWithLists(city: City & { content: Content }, lists: City["l
   return prior.map((value, place) => value * ((1 + after[place]) / (1 + before[place])) ** WEIGHTS.lists);
 }
 
-/** How places stand with no activity. */
+type Classified = Pick<Content, "kinds" | "kindNames" | "errands" | "chains">;
+
+/** Gives a place's values of the features that have fitted weights. */
+export function priorFeaturesOf(
+  { places }: City,
+  content: Classified,
+): (place: number) => Record<PriorFeature, number> {
+  const echoes = countEchoes(places);
+  return (place) => {
+    const { appeal } = kindInfo(content.kindNames[content.kinds[place] - 1] ?? null);
+    return {
+      appeal: Math.log((content.errands[place] ? ERRAND_APPEAL : appeal) / UNKNOWN_KIND.appeal),
+      ...notabilityOf(places, place, echoes),
+    };
+  };
+}
+
+/** By place: above 0, and about 1 for an ordinary one. */
 export function priorOf(
-  { places, lists }: City,
-  content: Omit<Content, "prior">,
-  notability: (place: number) => number,
+  city: City,
+  content: Classified,
+  weights: PriorWeights = FITTED_WEIGHTS,
 ): Float32Array {
+  const { places, lists } = city;
   const count = content.kinds.length;
+  const featuresOf = priorFeaturesOf(city, content);
   const listed = editorialCounts(lists, count);
   const branches = new Uint32Array(count + 1);
   for (const chain of content.chains) if (chain > 0) branches[chain]++;
@@ -99,16 +97,16 @@ export function priorOf(
   const hasNames = offsets[count] > 0;
 
   return new Float32Array(count).map((_, place) => {
-    const appeal = content.errands[place]
-      ? ERRAND_APPEAL
-      : kindInfo(content.kindNames[content.kinds[place] - 1] ?? null).appeal;
+    const features = featuresOf(place);
+    const { confidence } = fieldAt(places, place, "attributes");
+    const doubt = typeof confidence === "number" && confidence >= 0 && confidence <= 1 ? 1 - confidence : 0;
     const logarithm =
+      PRIOR_FEATURES.reduce((sum, name) => sum + weights[name] * features[name], 0) +
       WEIGHTS.lists * Math.log1p(listed[place]) +
       WEIGHTS.rating * ratings[place] +
       WEIGHTS.likes * ((likes[place] || 0) - usualLikes) +
-      WEIGHTS.notability * notability(place) +
-      WEIGHTS.kind * Math.log(appeal / UNKNOWN_KIND.appeal) +
       WEIGHTS.branches * Math.log(branches[content.chains[place]] || 1) +
+      WEIGHTS.doubt * doubt +
       (hasNames && offsets[place] === offsets[place + 1] ? WEIGHTS.nameless : 0);
     return Math.exp(Math.max(-30, Math.min(logarithm, 30)));
   });

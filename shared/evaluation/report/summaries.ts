@@ -3,6 +3,7 @@ import { BASELINES, type ListsResult } from "../lists.ts";
 import { type NeighboursResult, variantName } from "../neighbours.ts";
 import type { NextResult } from "../next.ts";
 import { type RankingResult, rowName } from "../ranking.ts";
+import type { SightsResult } from "../sights.ts";
 import type { Distribution } from "../statistics.ts";
 import type { SurveyResult } from "../survey.ts";
 
@@ -287,5 +288,19 @@ export function neighboursSummary({
       ...(isAbridged ? ["The JSON and the report's figures hold every k."] : []),
       ...reasons.map((reason) => `Not run: ${skippedFor(reason).join(", ")}. ${reason}`),
     ],
+  };
+}
+
+export function sightsSummary({ found, possible, answer }: SightsResult): Summary {
+  const rows = answer.map(({ placeId, name, kind, sight }) => [
+    name ?? placeId,
+    kind ?? NO_VALUE,
+    sight ? "yes" : "no",
+  ]);
+  return {
+    title: "Sights for a newcomer",
+    lead: `The top 20 holds ${found} of a possible ${counted(possible, "sight")} from the guide.`,
+    tables: [{ title: "The answer with no profile", head: ["place", "kind", "in the guide"], rows }],
+    notes: [],
   };
 }
