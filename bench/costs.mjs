@@ -27,13 +27,14 @@ const month = (routes) =>
   routes.reduce((sum, route) => sum + requests(route.perSecond * MONTH_SECONDS, route), 0);
 const flood = month([
   { perSecond: 25, ms: 250, kb: 45 }, // the heaviest recommendations and itineraries
+  { perSecond: 1, ms: 2000, kb: 250 }, // trips of 14 days
   { perSecond: 20, ms: 20, kb: 30, readUnits: 1 }, // public reads
   { perSecond: 3, ms: 20, kb: 85 }, // the console's page, its script and /openapi.json
   { perSecond: 123, ms: 20, kb: 1 }, // other routes, most refused with 403
 ]);
 // A guest's token adds to that: each request reads the largest guest, each read of a user returns one, and each write
 // is counted and then refused. The table holds 90 days of their allowance.
-const guestsPerSecond = 171 * 20 * usd.readUnit + 20 * (64 / 1e6) * usd.sentGb + 82 * 4 * usd.writeUnit;
+const guestsPerSecond = 172 * 20 * usd.readUnit + 20 * (64 / 1e6) * usd.sentGb + 82 * 4 * usd.writeUnit;
 // Saving and removing a bookmark adds nothing, so only the throttles limit it. Each rewrites a list of up to 64 KB,
 // and a write reads the guest twice more.
 const bookmarks = 2 * 20 * (64 * usd.writeUnit + 2 * 16 * usd.readUnit) * MONTH_SECONDS;

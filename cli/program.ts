@@ -8,6 +8,7 @@ const COMMANDS = new Map<string, () => Promise<Command>>([
   ["import", async () => (await import("./commands/import.ts")).importCommand()],
   ["recommend", async () => (await import("./commands/recommend.ts")).recommendCommand()],
   ["itinerary", async () => (await import("./commands/itinerary.ts")).itineraryCommand()],
+  ["trip", async () => (await import("./commands/itinerary.ts")).tripCommand()],
   ["evaluate", async () => (await import("./commands/evaluate.ts")).evaluateCommand()],
   ["rebuild", async () => (await import("./commands/models.ts")).rebuildCommand()],
   ["models", async () => (await import("./commands/models.ts")).modelsCommand()],

@@ -1,6 +1,6 @@
 import { OPERATIONS } from "./operations.ts";
 import { type ClientOptions, createTransport, encodeId } from "./transport.ts";
-import type { ItineraryRequest, Operations } from "./types.ts";
+import type { ItineraryRequest, Operations, TripRequest } from "./types.ts";
 
 export type { ClientOptions, RequestOptions } from "./transport.ts";
 export { encodeId, PlacewiseError } from "./transport.ts";
@@ -11,6 +11,7 @@ const ITINERARY_TYPES = { geojson: "application/geo+json", gpx: "application/gpx
 export interface Client extends Operations {
   /** The text of a file for a map, a navigator or a calendar. */
   planItineraryAs(format: keyof typeof ITINERARY_TYPES, request: ItineraryRequest): Promise<string>;
+  planTripAs(format: keyof typeof ITINERARY_TYPES, request: TripRequest): Promise<string>;
   /** Sends the `confirm` that the route needs. */
   eraseUser(id: string): Promise<void>;
   /** Any route by its method and path, with the same key and retries. Ids in the path need `encodeId`. */
@@ -32,5 +33,7 @@ export function createClient(options: ClientOptions): Client {
     request("DELETE", `/v1/users/${encodeId(id)}`, { query: { confirm: id } });
   const planItineraryAs: Client["planItineraryAs"] = (format, body) =>
     request("POST", "/v1/itineraries", { body, accept: ITINERARY_TYPES[format] });
-  return { ...Object.fromEntries(operations), planItineraryAs, eraseUser, request };
+  const planTripAs: Client["planTripAs"] = (format, body) =>
+    request("POST", "/v1/trips", { body, accept: ITINERARY_TYPES[format] });
+  return { ...Object.fromEntries(operations), planItineraryAs, planTripAs, eraseUser, request };
 }

@@ -5,6 +5,7 @@ export const OPERATIONS: { [Name in OperationName]: [HttpMethod, PathOf<Name>] }
   health: ["GET", "/v1/health"],
   recommend: ["POST", "/v1/recommendations"],
   planItinerary: ["POST", "/v1/itineraries"],
+  planTrip: ["POST", "/v1/trips"],
   predict: ["POST", "/v1/predictions"],
 
   searchPlaces: ["GET", "/v1/places"],

@@ -41,3 +41,5 @@ export type Predictions = AnswerOf<"predict">;
 
 export type ItineraryRequest = InputOf<"planItinerary">;
 export type Itinerary = AnswerOf<"planItinerary">;
+export type TripRequest = InputOf<"planTrip">;
+export type Trip = AnswerOf<"planTrip">;

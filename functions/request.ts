@@ -3,6 +3,7 @@ import { handle, type LambdaEvent } from "hono/aws-lambda";
 import { createApp } from "../shared/service/app.ts";
 import { readConsoleAssets } from "../shared/service/console-assets.ts";
 import { createServices } from "../shared/service/services.ts";
+import { valhallaRouter } from "../shared/service/valhalla.ts";
 import { connectTable } from "../shared/stores/dynamo/client.ts";
 import { dynamoControlStore } from "../shared/stores/dynamo/control-store.ts";
 import { dynamoFactStore } from "../shared/stores/dynamo/fact-store.ts";
@@ -16,6 +17,7 @@ type HttpApiEvent = Extract<LambdaEvent, { rawPath: string }>;
 
 const table = connectTable({ name: variable("PLACEWISE_TABLE") });
 const rebuildFunction = variable("PLACEWISE_REBUILD_FUNCTION");
+const routingUrl = process.env.PLACEWISE_ROUTING_URL;
 /** Few instances ever wake the job, so a cold start doesn't load Lambda's client. */
 let wake: (() => Promise<void>) | undefined;
 
@@ -28,6 +30,7 @@ const services = createServices({
   blobs: s3BlobStore({ bucket: variable("PLACEWISE_BUCKET") }),
   requestMemoryMb: Number(process.env.AWS_LAMBDA_FUNCTION_MEMORY_SIZE ?? Infinity),
   swapSliceMs: 40,
+  router: routingUrl ? valhallaRouter(routingUrl) : undefined,
   async wakeJob() {
     wake ??= (await import("../shared/stores/lambda.ts")).lambdaWaker(rebuildFunction);
     await wake();

@@ -29,6 +29,7 @@ export class RequestFunction extends BundledFunction {
         PLACEWISE_BUCKET_ORIGIN: `https://${storage.bucket.bucketRegionalDomainName}`,
         ...(settings.tileUrl && { PLACEWISE_TILE_URL: settings.tileUrl }),
         ...(settings.tileCredit && { PLACEWISE_TILE_CREDIT: settings.tileCredit }),
+        ...(settings.routingUrl && { PLACEWISE_ROUTING_URL: settings.routingUrl }),
       },
     });
 

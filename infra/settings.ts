@@ -4,6 +4,7 @@ import type { ILogGroup } from "aws-cdk-lib/aws-logs";
 import * as z from "zod";
 import { DEFAULT_REBUILD_MEMORY_MB, DEFAULT_REQUEST_MEMORY_MB } from "../shared/engine/build/capacity.ts";
 import { TILE_URL, TILE_URL_FORM } from "../shared/service/console-assets.ts";
+import { ROUTING_URL, ROUTING_URL_FORM } from "../shared/service/valhalla.ts";
 
 export class SettingsError extends Error {
   override name = "SettingsError";
@@ -42,6 +43,7 @@ const citySettings = z.strictObject({
       server: rate.default(4),
       user: rate.optional(),
       itineraries: rate.default(5),
+      trips: rate.default(1),
       guests: rate.default(2),
       admin: rate.default(1),
       private: rate.default(20),
@@ -64,6 +66,7 @@ const citySettings = z.strictObject({
     .optional(),
   tileUrl: text(TILE_URL, TILE_URL_FORM).optional(),
   tileCredit: z.string().max(200).optional(),
+  routingUrl: text(ROUTING_URL, ROUTING_URL_FORM).optional(),
   logRetentionDays: z.literal([1, 3, 5, 7, 14, 30, 60, 90, 120, 150, 180, 365]).default(30),
   alarmEmail: text(/^[^\s@]+@[^\s@]+\.[^\s@]+$/, "an email address").optional(),
   existingTableName: text(/^[\w.-]{3,255}$/, "a table's name, not its ARN").optional(),

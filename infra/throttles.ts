@@ -14,6 +14,7 @@ const WRITES = ["POST", "PUT", "PATCH", "DELETE"];
 const ROUTES_BY_SETTING = {
   public: ["POST /v1/recommendations", "GET /{proxy+}"],
   itineraries: ["POST /v1/itineraries"],
+  trips: ["POST /v1/trips"],
   server: ["POST /v1/predictions", "POST /v1/tokens"],
   user: ["GET", ...WRITES].map((method) => `${method} /v1/users/{proxy+}`),
   guests: ["POST /v1/guests"],
@@ -31,7 +32,7 @@ const ROUTES_BY_SETTING = {
 };
 
 export function publicRates({ requestsPerSecond }: Settings): RouteRates {
-  const names = ["public", "itineraries", "server", "user", "guests", "admin"] as const;
+  const names = ["public", "itineraries", "trips", "server", "user", "guests", "admin"] as const;
   return Object.fromEntries(
     names.flatMap((name) => ROUTES_BY_SETTING[name].map((routeKey) => [routeKey, requestsPerSecond[name]])),
   );
@@ -40,7 +41,7 @@ export function publicRates({ requestsPerSecond }: Settings): RouteRates {
 /** A busy backend leaves the operator's routes their own allowance here too. */
 export function privateRates({ requestsPerSecond }: Settings): RouteRates {
   const backend = [
-    ...["recommendations", "itineraries", "predictions", "tokens"].map((name) => `POST /v1/${name}`),
+    ...["recommendations", "itineraries", "trips", "predictions", "tokens"].map((name) => `POST /v1/${name}`),
     "ANY /v1/users/{proxy+}",
     "$default",
   ];

@@ -1,14 +1,26 @@
-import { type Command, Option } from "commander";
+/** `itinerary` and `trip`, which differ only in the number of days. */
+import { type Command, InvalidArgumentError, Option } from "commander";
 import { kindInfo } from "../../shared/domain/kinds.ts";
+import { DAY_MS } from "../../shared/domain/time-zone.ts";
 import { ITINERARY_FORMATS, type ItineraryFormat } from "../../shared/engine/itinerary/formats.ts";
-import type { Itinerary } from "../../shared/engine/itinerary/plan.ts";
-import { TRAVEL_MODES } from "../../shared/engine/itinerary/travel.ts";
+import { PACE_NAMES } from "../../shared/engine/itinerary/parameters.ts";
+import { type Arrival, ITINERARY_LIMITS, type PlannedDay } from "../../shared/engine/itinerary/query.ts";
+import { TRAVEL_MODES, TRAVEL_WORDS } from "../../shared/engine/itinerary/travel.ts";
 import { validate } from "../../shared/service/http/validation.ts";
 import { numberFromText } from "../../shared/service/routes/fields.ts";
-import { answerItinerary, itineraryRequest } from "../../shared/service/routes/itineraries.ts";
-import { commaList, repeated } from "../arguments.ts";
+import { answerItinerary, answerTrip } from "../../shared/service/routes/itineraries.ts";
+import { itineraryRequest, tripRequest } from "../../shared/service/routes/itinerary-fields.ts";
+import { commaList, integerArgument, repeated } from "../arguments.ts";
 import { type AskingOptions, askFiles, askingCommand, noteUnknown, requestFieldsOf } from "../asking.ts";
 import { note, printJson, printTable, say } from "../output.ts";
+import { type RoutingOptions, routerOf, routingOption } from "../routing-option.ts";
+
+interface PlanOptions extends AskingOptions, RoutingOptions {
+  from: string;
+  until: string;
+  days?: number;
+  format?: ItineraryFormat;
+}
 
 function endpointArgument(text: string): object {
   const [lat, lon, ...rest] = commaList(text).map(numberFromText);
@@ -18,10 +30,50 @@ function endpointArgument(text: string): object {
 
 const timeArgument = (text: string): string => text.trim().replace(" ", "T");
 
-function printItinerary({ start, stops, end, leftOut, notes, timeZone }: Itinerary): void {
+/** An id may hold commas too, so only the known settings are split off. */
+function stopArgument(text: string, earlier: object[] = []): object[] {
+  const [placeId, ...settings] = text.split(/,\s*(?=(?:at|minutes|meal)=)/);
+  const entries = settings
+    .map((setting) => setting.split("="))
+    .map(([name, value]) => [name, numberFromText(timeArgument(value))]);
+  return [...earlier, { placeId, ...Object.fromEntries(entries) }];
+}
+
+function mealArgument(text: string, earlier: object = {}): object {
+  const [, meal, first, last] = /^(\w+)=(?:no|(\d\d?:\d\d)-(\d\d?:\d\d))$/.exec(text) ?? [];
+  if (!meal) throw new InvalidArgumentError("It must be like lunch=no or dinner=20:30-22:00.");
+  return { ...earlier, [meal]: first ? [first, last].map((time) => time.padStart(5, "0")) : false };
+}
+
+function daysArgument(text: string): number {
+  const days = integerArgument(text);
+  if (days < 1 || days > ITINERARY_LIMITS.days)
+    throw new InvalidArgumentError(`It must be from 1 to ${ITINERARY_LIMITS.days}.`);
+  return days;
+}
+
+/** The same time on a later date. What is no date is left for the request's own check to refuse. */
+function daysLater(time: string, days: number): string {
+  const date = days > 0 && new Date(Date.parse(time.slice(0, 10)) + days * DAY_MS).toJSON();
+  return date ? date.slice(0, 10) + time.slice(10) : time;
+}
+
+function fieldsOf({ format, routingUrl, days, from, until, stop, meal, ...options }: PlanOptions) {
+  const isClockTime = /^\d\d:\d\d$/.test(until);
+  const end = isClockTime
+    ? daysLater(`${from.slice(0, 10)}T${until}`, Number(until <= from.slice(11, 16)))
+    : until;
+  return { from, until: end, stops: stop, meals: meal, ...requestFieldsOf(options) };
+}
+
+type Remarks = Pick<PlannedDay, "leftOut" | "notes">;
+const leftOutLines = ({ leftOut }: Remarks) =>
+  leftOut.map(({ placeId, name, reason }) => `${name ?? placeId} is left out. ${reason}`);
+
+function printDay({ start, stops, end, timeZone }: PlannedDay): void {
   const clock = (time: string) => time.slice(11, 16);
-  const way = (leg: { travelMinutes: number; travelMeters: number }) =>
-    `${leg.travelMinutes} min, ${(leg.travelMeters / 1_000).toFixed(1)} km`;
+  const way = (leg: Arrival) =>
+    `${leg.travelMinutes} min ${TRAVEL_WORDS[leg.travel]}, ${(leg.travelMeters / 1_000).toFixed(1)} km`;
   printTable(
     [`${start.leave.slice(0, 10)}, ${timeZone}`, "place", "name", "what", "way there"],
     [
@@ -30,43 +82,88 @@ function printItinerary({ start, stops, end, leftOut, notes, timeZone }: Itinera
         `${clock(stop.arrive)} to ${clock(stop.leave)}`,
         stop.placeId,
         stop.name,
-        stop.meal ?? kindInfo(stop.kind).label.toLowerCase(),
+        `${stop.meal ?? kindInfo(stop.kind).label.toLowerCase()}${stop.at ? ", booked" : ""}`,
         way(stop),
       ]),
       ...(end ? [[clock(end.arrive), end.placeId, end.name, "end", way(end)]] : []),
     ],
   );
-  for (const { placeId, name, reason } of leftOut) say(`${name ?? placeId} is left out. ${reason}`);
-  for (const text of notes) say(text);
 }
 
-async function planFromFiles(
-  path: string,
-  { format, ...options }: AskingOptions & { format?: ItineraryFormat },
+function print(
+  answer: Awaited<ReturnType<typeof answerItinerary | typeof answerTrip>>,
+  { json, format }: PlanOptions,
 ) {
-  const request = validate(itineraryRequest, requestFieldsOf(options));
-  const answer = await askFiles(path, options, request, answerItinerary);
-  if (options.json) return printJson(answer);
+  if (json) return printJson(answer);
   noteUnknown(answer);
-  if (format === undefined) return printItinerary(answer);
-  for (const { placeId, name, reason } of answer.leftOut) note(`${name ?? placeId} is left out. ${reason}`);
-  process.stdout.write(ITINERARY_FORMATS[format].write(answer, Date.now()));
+  const parts = "days" in answer ? [...answer.days, answer] : [answer];
+  if (format) {
+    for (const line of parts.flatMap(leftOutLines)) note(line);
+    return void process.stdout.write(ITINERARY_FORMATS[format].write(answer, Date.now()));
+  }
+  for (const part of parts) {
+    if ("stops" in part) printDay(part);
+    for (const line of [...leftOutLines(part), ...part.notes]) say(line);
+  }
 }
 
-export function itineraryCommand(): Command {
+function planningCommand(name: string): Command {
   const format = new Option("--format <format>", "print a file for a map, a navigator or a calendar");
-  return askingCommand("itinerary")
-    .description("plan a day from a city's files, with no server")
-    .requiredOption("--start <lat,lon|id>", "where the day starts: a point, or a place", endpointArgument)
+  return askingCommand(name)
+    .requiredOption("--start <lat,lon|id>", "where a day starts: a point, or a place", endpointArgument)
     .option("--end <lat,lon|id>", "where it ends; at the last stop unless given", endpointArgument)
     .requiredOption(
       "--from <time>",
-      "when it starts, as in 2027-05-01T10:00 for the city's own time",
+      "when the first day starts, as in 2027-05-01T10:00 for local time",
       timeArgument,
     )
-    .requiredOption("--until <time>", "when it ends", timeArgument)
-    .addOption(new Option("--travel <way>", "walk unless given").choices(TRAVEL_MODES))
+    .requiredOption("--until <time>", "when it ends, as in 21:00 or 2027-05-01T21:00", timeArgument)
+    .addOption(new Option("--travel <way>", "transit unless given").choices(TRAVEL_MODES))
+    .addOption(new Option("--pace <pace>", "normal unless given").choices(PACE_NAMES))
+    .option("--max-walk-meters <n>", "the most walking in a day; the pace gives the default", numberFromText)
     .option("--include <id>", "visit this place; may be repeated", repeated)
-    .addOption(format.choices(Object.keys(ITINERARY_FORMATS)).conflicts("json"))
-    .action(planFromFiles);
+    .option(
+      "--stop <id[,at=TIME][,minutes=N][,meal=MEAL]>",
+      "the same, with a booking, a length or a meal",
+      stopArgument,
+    )
+    .option("--keep-order", "keep the stops in the order given")
+    .option("--no-fill", "add nothing: only time the stops that are given")
+    .option("--meal <meal=when>", "as in lunch=no or dinner=20:30-22:00; may be repeated", mealArgument)
+    .addOption(routingOption())
+    .addOption(format.choices(Object.keys(ITINERARY_FORMATS)).conflicts("json"));
 }
+
+export const itineraryCommand = (): Command =>
+  planningCommand("itinerary")
+    .description("plan a day from a city's files, with no server")
+    .action(async (path: string, options: PlanOptions) => {
+      const request = validate(itineraryRequest, fieldsOf(options));
+      const router = routerOf(options);
+      print(
+        await askFiles(path, options, request, (source, ...rest) =>
+          answerItinerary({ ...source, router }, ...rest),
+        ),
+        options,
+      );
+    });
+
+export const tripCommand = (): Command =>
+  planningCommand("trip")
+    .description("plan several days, each with the same hours, from a city's files")
+    .requiredOption("--days <n>", "how many days", daysArgument)
+    .action(async (path: string, options: PlanOptions) => {
+      const { from, until, ...fields } = fieldsOf(options);
+      const days = Array.from({ length: options.days ?? 1 }, (_, day) => ({
+        from: daysLater(from, day),
+        until: daysLater(until, day),
+      }));
+      const request = validate(tripRequest, { ...fields, days });
+      const router = routerOf(options);
+      print(
+        await askFiles(path, options, request, (source, ...rest) =>
+          answerTrip({ ...source, router }, ...rest),
+        ),
+        options,
+      );
+    });

@@ -21,6 +21,7 @@ import { findLocalCity, type LocalCity, sourceOf } from "../local/find-city.ts";
 import { DEFAULT_PORT } from "../local/listener.ts";
 import { type RunningCity, startCity } from "../local/start-city.ts";
 import { note, printJson, say } from "../output.ts";
+import { type RoutingOptions, routerOf, routingOption } from "../routing-option.ts";
 import { filesToImport, uploadAndWait } from "../upload-import.ts";
 import { describeRebuild } from "../wait.ts";
 
@@ -94,7 +95,7 @@ function welcomeText(facts: Awaited<ReturnType<typeof welcome>>): string {
   ].join("\n");
 }
 
-interface ServeOptions extends FileOptions {
+interface ServeOptions extends FileOptions, RoutingOptions {
   port?: number;
   dataDir?: string;
   city?: string;
@@ -160,6 +161,7 @@ async function serve(source: string | undefined, options: ServeOptions): Promise
     port,
     verbose,
     consoleAssets: consoleAssets(options),
+    router: routerOf(options),
   });
   const isClosing = closeWhenAsked(running);
   try {
@@ -209,6 +211,7 @@ export function serveCommand(): Command {
       tileUrlArgument,
     )
     .option("--tile-credit <text>", "the credit that those tiles need")
+    .addOption(routingOption())
     .option("--verbose", "log every request and every step of the job")
     .option("--json", "print the address and the key as one JSON value")
     .action(serve);

@@ -27,6 +27,7 @@ import { erasureCheck, triggerCheck, unusableNotes } from "./triggers.ts";
 export interface StartOptions {
   port?: number;
   consoleAssets?: ConsoleAssets;
+  router?: Services["router"];
   verbose?: boolean;
 }
 
@@ -124,6 +125,7 @@ async function startParts({ folder, manifest }: LocalCity, options: StartOptions
     blobs,
     log,
     requestMemoryMb,
+    router: options.router,
     wakeJob: async () => job.wake(),
   });
   const adminKey = await installAdminKey(folder, services.keys);

@@ -16,7 +16,7 @@ import { Plan } from "./plan.tsx";
 
 const PAUSE_MS = 250;
 const DAY_MS = 86_400_000;
-const TRAVEL = { walk: "On foot", bike: "By bike", drive: "By car" };
+const TRAVEL = { transit: "On foot and public transport", walk: "On foot", bike: "By bike", drive: "By car" };
 type Travel = keyof typeof TRAVEL;
 
 const dayAfter = (date: string) => new Date(Date.parse(date) + DAY_MS).toJSON()?.slice(0, 10);
@@ -30,7 +30,7 @@ function spanOf({ date, from, until, travel }: Question, timeZone: string | unde
     date: date || (now < begins ? today : dayAfter(today)),
     from: begins,
     until: until || "21:00",
-    travel: (travel || "walk") as Travel,
+    travel: (travel || "transit") as Travel,
   };
 }
 

@@ -81,7 +81,7 @@ function legTo(next: NonNullable<Itinerary["end"]>, leave: string): string {
   const travel =
     next.travelMeters < 10
       ? "Right here"
-      : `${formatMinutes(next.travelMinutes)} · ${formatDistance(next.travelMeters)}`;
+      : `${formatMinutes(next.travelMinutes)}${next.travel === "transit" ? " by public transport" : ""} · ${formatDistance(next.travelMeters)}`;
   return free >= LEAST_FREE_MINUTES ? `${travel} · ${formatMinutes(free)} free` : travel;
 }
 

@@ -41,7 +41,7 @@ export function scoreQuery(model: Model, query: Query, context: ServingContext) 
   const isVisible = visibilityOf(places, context, query.profile);
   const describe = (page: number[]) =>
     describePage(page, { city: model, scoring, settings, query, serving: context, isVisible });
-  return { settings, scoring, eligibility, unknownPlaces, describe };
+  return { settings, history, scoring, eligibility, unknownPlaces, describe };
 }
 
 /** One page of the answer to a query. Throws `QueryError` for a query that can't be answered as asked. */

@@ -1,4 +1,5 @@
 import type { ControlStore } from "../control/records.ts";
+import type { Router } from "../engine/itinerary/router.ts";
 import type { BlobStore } from "../ports/blob-store.ts";
 import type { FactStore } from "../ports/fact-store.ts";
 import type { GuestStore } from "../ports/guest-store.ts";
@@ -18,6 +19,8 @@ export interface Services extends Pick<ModelSources, "swapSliceMs"> {
   guests: GuestStore;
   /** This function's memory, by which a model that it couldn't hold is refused. No limit unless given. */
   requestMemoryMb?: number;
+  /** Gives plans their true travel times and paths. Without it they are estimates. */
+  router?: Router;
   /** The app expires its model and hidden places after every admin request, so routes need not. */
   live: Live;
   /** Starts the job without waiting for it. */

@@ -18,11 +18,11 @@ function problems(places, maxStops, maxTours) {
     duration: whole(0, 20),
     windows: fc.array(window, { minLength: 1, maxLength: 3 }),
     group: maybe(whole(0, 2)),
-    required: whole(0, 4).map((draw) => draw === 0),
+    priority: fc.constantFrom(0, 0, 0, 0, 0, 1, 2),
   });
   const tour = fc.record({
     start: place,
-    end: maybe(place),
+    end: place,
     from: whole(0, 20),
     until: whole(85, 160),
     maxEffort: maybe(whole(25, 60)),
@@ -70,8 +70,8 @@ function tourValue(problem, order, tour) {
     value += sum(scores.sort((a, b) => b - a).map((score, rank) => score * shares[rank]));
   }
   let [time, at, exerted] = [from, start, 0];
-  const last = end === undefined ? [] : [{ place: end, duration: 0, windows: [[from, until]] }];
-  for (const { place, duration, windows } of [...chosen, ...last]) {
+  const last = { place: end, duration: 0, windows: [[from, until]] };
+  for (const { place, duration, windows } of [...chosen, last]) {
     const reached = time + travelTime(at, place);
     const open = windows.filter(([opens, closes]) => Math.max(opens, reached) + duration <= closes);
     const arrive = Math.min(...open.map(([opens]) => Math.max(opens, reached)));
@@ -118,12 +118,12 @@ test("every solution keeps its windows, caps, limits and order, and visits a pla
 test("a tiny problem's solution is as good as the best of all, and worth what it says", () => {
   fc.assert(
     fc.property(problems(8, 7, 2), (problem) => {
-      const requiredIn = (orders) => orders.flat().filter((stop) => problem.stops[stop].required).length;
+      const priorityOf = (orders) => sum(orders.flat().map((stop) => problem.stops[stop].priority));
       const [best] = everySolution(problem).sort(
-        (a, b) => requiredIn(b) - requiredIn(a) || solutionValue(problem, b) - solutionValue(problem, a),
+        (a, b) => priorityOf(b) - priorityOf(a) || solutionValue(problem, b) - solutionValue(problem, a),
       );
       const { tours, value } = solveOrienteering(problem, STEPS);
-      expect(requiredIn(tours)).toBe(requiredIn(best));
+      expect(priorityOf(tours)).toBe(priorityOf(best));
       expect(solutionValue(problem, tours)).toBeCloseTo(solutionValue(problem, best));
       expect(value).toBeCloseTo(solutionValue(problem, best));
     }),
@@ -137,7 +137,7 @@ test("the same problem gives the same solution", () => {
 });
 
 const street = {
-  places: 10,
+  places: 11,
   stops: [7, 2, 9, 4, 1, 8, 3, 6, 5].map((place) => ({
     place,
     tour: 0,
@@ -145,7 +145,7 @@ const street = {
     duration: 5,
     windows: [[0, 500]],
   })),
-  tours: [{ start: 0, from: 0, until: 500 }],
+  tours: [{ start: 0, end: 10, from: 0, until: 500 }],
   travelTime: (a, b) => Math.abs(a - b),
 };
 const placesOf = ({ tours }) => tours[0].map((stop) => street.stops[stop].place);

@@ -84,6 +84,11 @@ async function read(client) {
     until: "2030-01-02T18:00:00Z",
     include: ["p2", "hideout"],
   });
+  await client.planTrip({
+    start: { placeId: "p0" },
+    days: [{ from: "2030-01-02T10:00:00Z", until: "2030-01-02T18:00:00Z" }],
+    stops: [{ placeId: "p2", at: "2030-01-02T15:00:00Z" }, { placeId: "hideout" }],
+  });
   await client.searchPlaces({ q: "o", limit: 100 });
   await client.getPlace("__proto__");
   await client.similarPlaces("p0", { near, includeSeen: true, categories: ["cafe", "bar"] });

@@ -1,146 +1,209 @@
-/** Turns the recommendations for a user into the stops that the solver chooses among, with what each is worth. */
-import { isKind, type Kind, type KindGroup, kindInfo } from "../../domain/kinds.ts";
+/** Turns the recommendations for a traveller into the places that the solver chooses among, with what each is worth. */
+import { BROAD_INTERESTS, isKind, type Kind, type KindGroup, kindInfo } from "../../domain/kinds.ts";
+import { cachedPer } from "../../math/cached.ts";
 import { fieldAt } from "../dataset/place-columns.ts";
+import { stringAt } from "../dataset/strings.ts";
 import type { Model } from "../model/model.ts";
-import type { Query } from "../pipeline/query.ts";
+import { eligibilityOf, narrowed } from "../pipeline/filters.ts";
+import { rankPlaces } from "../pipeline/rank.ts";
 import type { PlaceTest } from "../pipeline/visibility.ts";
 import { isErrand, kindOf } from "../places/content.ts";
-import type { Day } from "./day.ts";
-import type { PlannerParameters } from "./parameters.ts";
-import { type Availability, anyTimeVisit, availabilityOf, usualVisits, type Visit } from "./visits.ts";
+import { isAdultsOnly, wholeOf } from "../places/traits.ts";
+import { scoreQuery } from "../recommend.ts";
+import type { TripQuery } from "./query.ts";
+import { estimatedLeg } from "./travel.ts";
+import { pointOf, type Trip } from "./trip.ts";
+import { type Candidate, hasProgramme, ROLES, type Role, roleOf } from "./visits.ts";
 
-/** What a place is for in a day. */
-export type Role = keyof PlannerParameters["roles"];
-export const ROLES: Role[] = ["sights", "meals", "snacks", "nightlife"];
-
-function roleOf(kind: Kind | null): Role {
-  const { group } = kindInfo(kind);
-  return group === "meals" || group === "snacks" || group === "nightlife" ? group : "sights";
-}
-
-/** These need a programme, a ticket or a reason of one's own, so they fill a day only for someone who asks for them. */
+/** These need a ticket or a reason of one's own, so they fill a day only for someone who asks for them. */
 const NEEDS_A_REASON: ReadonlySet<Kind | null> = new Set<Kind>([
-  "stadium",
   "event_venue",
   "sports",
   "cinema",
   "spa",
   "playground",
   "food_shop",
+  "nightclub",
+  "casino",
+  "tour",
 ]);
 
-export interface Candidate {
-  place: number;
-  role: Role;
-  availability: Availability;
-  visits: Visit[];
-  /** The user named its kind, in a filter or as an interest. */
-  isAskedFor: boolean;
-  /** What an hour there is worth; about 1 for the best sights. */
-  preference: number;
-  /** No visit, but time left for a meal near this place. */
-  isFreeTime?: boolean;
-}
+/** The best-ranked of these are worth seeing whatever their kind. */
+const LANDMARK_GROUPS: readonly KindGroup[] = ["sights", "exhibits", "outdoors"];
 
-/** How much the request itself says of a kind. */
-function wishesOf({ kinds = [], interests, profile, categories, allCategories, candidates }: Query) {
-  const isFiltered = Boolean(kinds.length || categories?.length || allCategories?.length || candidates);
-  const stated = new Map(
-    [...(profile?.interests ?? []), ...(interests ?? [])].filter(([name]) => isKind(name)),
-  );
+/** Only places to eat and drink have a diet or a price range, and only the others have an entrance fee. */
+const OF_FOOD = /^(price|cuisine|diet|takeaway|delivery|outdoor_seating|reservation)/i;
+const OF_SIGHTS = /^fee$/i;
+
+/** A place that takes longer than this share of the day to reach would push nearer ones out of the ranking. */
+const MOST_SHARE_TRAVELLING = 0.5;
+/** A name with fewer branches than this may be a well-loved place and its offshoot. */
+const LEAST_BRANCHES = 4;
+/** Of each kind that is named as an interest, so many are ranked apart from the rest. */
+const DEPTH_PER_INTEREST = 12;
+const LIKED = 4;
+
+const branchesOf = cachedPer(({ chains }: Model["content"]) => {
+  const branches = new Uint32Array(chains.length + 1);
+  for (const chain of chains) if (chain > 0) branches[chain]++;
+  return branches;
+});
+
+export function candidateAt({ model, parameters }: Trip, place: number): Candidate {
+  const kind = kindOf(model, place);
+  const role = roleOf(kind);
   return {
-    isFiltered,
-    rating: (kind: Kind | null) => (isFiltered ? 5 : ((kind && stated.get(kind)) ?? 3)),
+    place,
+    ...pointOf(model, place),
+    kind,
+    role,
+    worth: parameters.roles[role].worth,
+    availability: [],
   };
 }
 
-/** Shows are half as likely to have something on that the user wants as other places are to be worth the visit. */
-const GROUP_WEIGHTS: Partial<Record<KindGroup, number>> = { shows: 0.5, shopping: 0.8 };
+/** The scores last until the model scores its next query. `where` is left to `findCandidates`. */
+export const scoresFor = ({ model, query, context }: Trip) =>
+  scoreQuery(model, { ...query, where: undefined, isCalibrated: false }, context);
+export type Scores = ReturnType<typeof scoresFor>;
 
-/** The best-ranked sights are worth seeing whatever their kind: a city's emblem may be a bridge or a statue. */
-const LANDMARK_GROUPS: readonly KindGroup[] = ["sights", "exhibits", "outdoors"];
-
-function appealOf(kind: Kind | null, position: number, landmarks: number): number {
-  const { appeal, group } = kindInfo(kind);
-  if (roleOf(kind) !== "sights") return 1;
-  if (LANDMARK_GROUPS.includes(group)) return appeal ** (position / (position + landmarks));
-  return appeal * (GROUP_WEIGHTS[group] ?? 1);
+/** What the request itself says of each kind: from 1 to 5, and 3 if nothing. */
+function interestsOf({ kinds, interests, profile, categories, allCategories, candidates }: TripQuery) {
+  const stated = [...new Map([...(profile?.interests ?? []), ...(interests ?? [])])];
+  const named = stated.flatMap(([name, rating]) => (isKind(name) && rating >= LIKED ? name : []));
+  const ratings = new Map<string | null, number>([
+    ...Object.entries(BROAD_INTERESTS).flatMap(([broad, kinds]) =>
+      stated.flatMap(([name, rating]) =>
+        name === broad ? kinds.map((kind) => [kind, rating] as const) : [],
+      ),
+    ),
+    ...stated,
+  ]);
+  const isFiltered = Boolean(kinds?.length || categories?.length || allCategories?.length || candidates);
+  const hasChildren = (ratings.get("playground") ?? 0) >= LIKED;
+  const ratingOf = (kind: Kind | null) =>
+    ratings.get(kind) ?? (hasChildren && roleOf(kind) === "nightlife" ? 1 : 3);
+  return { isFiltered, named, ratingOf };
 }
 
-/** Where there is nothing else to do, one stop to eat or drink may be at an unusual hour. */
-const OUT_OF_HOURS = "out of hours";
+/** The places that the traveller has saved or rated highly, and is not known to have been to. */
+function ownPlacesOf({ model, query: { profile, ratings, includeSeen } }: Trip, { history }: Scores) {
+  const listed = new Set(profile?.lists?.flatMap(({ placeIds }) => placeIds));
+  return Array.from(history.places).flatMap((place, entry) => {
+    const hasBeen = history.visits[entry] > 0;
+    if ((history.ratings?.[entry] ?? 0) < LIKED || (hasBeen && !includeSeen)) return [];
+    // The history gives a saved place a rating too.
+    const id = stringAt(model.places.ids, place);
+    return { place, isSaved: listed.has(id) || !(ratings?.has(id) || profile?.ratings.has(id)) };
+  });
+}
 
-/**
- * The best places of each role that can be visited in the day, best first. A place's worth follows from its rank, since
- * scores have no scale that holds for every city and profile.
- */
-export function findCandidates(
-  model: Model,
-  query: Query,
-  { day, parameters }: { day: Day; parameters: PlannerParameters },
-  best: (test: PlaceTest, count: number) => number[],
-): Candidate[] {
-  const wishes = wishesOf(query);
-  const { kinds, likelyKinds, kindNames } = model.content;
-  /** A guess at an unknown kind is good enough to tell how much a place is worth, and not to plan a meal on. */
-  function appealAt(place: number, position: number): number {
-    const likely = kindNames[likelyKinds[place] - 1] ?? null;
-    return appealOf(
-      kindOf(model, place) ?? (roleOf(likely) === "sights" ? likely : null),
-      position,
-      parameters.landmarks,
+export interface Findings {
+  /** The best first. */
+  candidates: Candidate[];
+  /** Some place passes the filters, even if it is too far away. */
+  hasPlaces: boolean;
+}
+
+/** A place's worth follows from its rank, since scores have no scale that holds for every city and profile. */
+export function findCandidates(trip: Trip, scores: Scores): Findings {
+  const { model, query, context, parameters, days } = trip;
+  const { factors } = parameters;
+  const { isFiltered, named, ratingOf } = interestsOf(query);
+  const [sightsMeet, foodMeets] = [OF_FOOD, OF_SIGHTS].map((others) => {
+    const where = Object.fromEntries(
+      Object.entries(query.where ?? {}).filter(([name]) => !others.test(name)),
     );
+    return eligibilityOf(model, { where, profile: query.profile }, context).allows;
+  });
+  let hasPlaces = false;
+  function isPossible(place: number): boolean {
+    const kind = kindOf(model, place);
+    if (isErrand(model, place) && !(kind && query.kinds?.includes(kind))) return false;
+    if (!(roleOf(kind) === "sights" ? sightsMeet : foodMeets)(place)) return false;
+    hasPlaces = true;
+    const point = pointOf(model, place);
+    return days.some(({ start, end, minutes }) => {
+      const back = end ? estimatedLeg(trip.travel, point, end).minutes : 0;
+      return estimatedLeg(trip.travel, start, point).minutes <= MOST_SHARE_TRAVELLING * (minutes - back);
+    });
   }
+  const asksForAdults = (kind: Kind | null) =>
+    kind === "casino" && (query.kinds?.includes(kind) || named.includes(kind));
   function isWanted(place: number): boolean {
     const kind = kindOf(model, place);
-    if (isErrand(model, place)) return kind !== null && (query.kinds?.includes(kind) ?? false);
-    const rating = wishes.rating(kind);
-    return rating > 1.5 && (rating >= 4 || !NEEDS_A_REASON.has(kind));
+    const rating = ratingOf(kind);
+    // Asking for museums is not asking for the one about sex, or for each room of the great one.
+    if (
+      !query.candidates &&
+      (wholeOf(model, place) >= 0 || (isAdultsOnly(model, place) && !asksForAdults(kind)))
+    )
+      return false;
+    return isFiltered || (rating > 1.5 && (rating >= LIKED || !NEEDS_A_REASON.has(kind)));
   }
+  const best = (test: PlaceTest, count: number) =>
+    rankPlaces(
+      model,
+      scores.scoring,
+      narrowed(scores.eligibility, (place) => test(place) && isWanted(place) && isPossible(place)),
+      count,
+    );
 
-  const roleByKind = [null, ...kindNames].map(roleOf);
-  const ranked = ROLES.map((role) =>
-    best((place) => roleByKind[kinds[place]] === role && isWanted(place), parameters.roles[role].depth),
-  );
-  // With nothing to see in between, as in a crawl of bakeries, food and drink are the day itself.
-  const isCrawl = ranked[ROLES.indexOf("sights")].length === 0;
-
-  // Most places of a kind have the same hours, or none.
-  const knownVisits = new Map<string, Visit[]>();
-  function visitsOf(availability: Availability, role: Role): Visit[] {
-    const { kind, minutes, open, isAlwaysOpen } = availability;
-    const key = `${kind} ${minutes} ${open} ${isAlwaysOpen}`;
-    const visits = knownVisits.get(key) ?? usualVisits(availability, day);
-    if (isCrawl && !knownVisits.has(key)) {
-      if (role !== "meals" && wishes.isFiltered) visits.push(...anyTimeVisit(availability));
-      else if (visits.length === 0)
-        visits.push(...anyTimeVisit(availability).map((visit) => ({ ...visit, group: OUT_OF_HOURS })));
+  const found = new Map<number, Candidate>();
+  function offer(place: number, rank: number, factor: number, wantedAs?: Candidate["wantedAs"]): void {
+    const candidate = candidateAt(trip, place);
+    candidate.worth *= factor / Math.sqrt(1 + (3 * rank) / parameters.roles[candidate.role].halfRank);
+    if (wantedAs === "saved") candidate.worth = factor * parameters.roles.sights.worth;
+    else {
+      if (branchesOf(model.content)[model.content.chains[place]] >= LEAST_BRANCHES)
+        candidate.worth *= factors.chain;
+      if (fieldAt(model.places, place, "name") === null) candidate.worth *= factors.nameless;
     }
-    knownVisits.set(key, visits);
-    return visits;
+    if (candidate.worth > (found.get(place)?.worth ?? 0))
+      found.set(place, Object.assign(candidate, { wantedAs }));
   }
 
-  return ROLES.flatMap((role, index) => {
-    const { halfRank, worth } = parameters.roles[role];
-    let askedFor = 0;
-    const candidates = ranked[index].flatMap((place, rank): Candidate[] => {
-      const availability = availabilityOf(model, place, day);
-      const { kind } = availability;
-      const rating = wishes.rating(kind);
-      const visits = visitsOf(availability, role);
-      const isNameless = fieldAt(model.places, place, "name") === null;
-      const isAskedFor = rating >= 4;
-      // The kinds that the user named compete among themselves.
-      const position = isAskedFor ? askedFor++ : rank;
-      const appeal = isAskedFor
-        ? parameters.interest.liked
-        : appealAt(place, position) * (rating < 3 ? parameters.interest.disliked : 1);
-      const preference = (appeal * (isNameless ? 0.2 : 1)) / Math.sqrt(1 + (3 * position) / halfRank);
-      return visits.length === 0 ? [] : [{ place, role, availability, visits, isAskedFor, preference }];
+  const roleByKind = [null, ...model.content.kindNames].map(roleOf);
+  for (const role of ROLES) {
+    best((place) => roleByKind[model.content.kinds[place]] === role, parameters.roles[role].depth).forEach(
+      (place, rank) => {
+        const rating = ratingOf(kindOf(model, place));
+        if (isFiltered || rating >= LIKED) offer(place, rank, 1, isFiltered ? "filter" : "interest");
+        else offer(place, rank, appealOf(trip, place, role, rank) * (rating < 3 ? factors.disliked : 1));
+      },
+    );
+  }
+  // A city's few zoos may all rank below its many museums, so each kind that was named is ranked by itself too.
+  for (const kind of isFiltered ? [] : named) {
+    best((place) => kindOf(model, place) === kind, DEPTH_PER_INTEREST).forEach((place, rank) => {
+      offer(place, 0, factors.liked / (1 + rank), "interest");
     });
-    candidates.sort((a, b) => b.preference - a.preference);
-    // Where the best places are shut or far away, the best of the rest must still be worth the walk.
-    const scale = worth / Math.min(1, candidates[0]?.preference ?? 1);
-    return candidates.map((candidate) => ({ ...candidate, preference: candidate.preference * scale }));
-  });
+  }
+
+  const { allows } = eligibilityOf(model, { ...query, where: undefined }, context);
+  const own = ownPlacesOf(trip, scores).filter(({ place }) => allows(place) && isPossible(place));
+  const rated = own.filter(({ isSaved }) => !isSaved).length;
+  // A few stars say "I want that", and many are the record of a life, so each counts for less.
+  for (const { place, isSaved } of own)
+    offer(
+      place,
+      isSaved ? 0 : rated - 1,
+      isSaved ? factors.saved : factors.rated,
+      isSaved ? "saved" : undefined,
+    );
+
+  return { candidates: [...found.values()].sort((a, b) => b.worth - a.worth), hasPlaces };
+}
+
+/** From 0 to 1: how much a visitor who didn't ask for its kind would want a place. */
+function appealOf({ model, parameters }: Trip, place: number, role: Role, rank: number): number {
+  if (role !== "sights") return 1;
+  // A guess at an unknown kind is good enough to tell how much a place is worth, and not to plan a meal on.
+  const likely = model.content.kindNames[model.content.likelyKinds[place] - 1] ?? null;
+  const kind = kindOf(model, place) ?? (roleOf(likely) === "sights" ? likely : null);
+  const { appeal, group } = kindInfo(kind);
+  const fame = parameters.landmarks / (rank + parameters.landmarks);
+  // Without a show to see, only a famous house is worth a look.
+  if (hasProgramme(kind)) return appeal * fame;
+  return LANDMARK_GROUPS.includes(group) ? appeal ** (1 - fame) : appeal;
 }

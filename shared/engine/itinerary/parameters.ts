@@ -1,59 +1,93 @@
 /**
- * Every number of the planner's that a person chose. A score or a cost of 1 is an hour at the city's best sight.
- * Tables of facts, such as speeds and mealtimes, stay beside the code that reads them.
+ * Every number of the planner's that a person chose. Scores and costs share one scale, on which an hour at the city's best
+ * sight is `roles.sights.worth`. Tables of facts, such as speeds and mealtimes, stay beside the code that reads them.
  */
 export const PLANNER_PARAMETERS = {
   /**
+   * A pace sets the day's walking limit, its number of stops with meals counted, the least time to spare on each leg,
+   * and what the usual length of a visit is multiplied by.
+   */
+  paces: {
+    relaxed: { maxWalkMeters: 6_000, stopsPerHour: 0.65, spareMinutes: 10, visitFactor: 1.3 },
+    normal: { maxWalkMeters: 10_000, stopsPerHour: 0.9, spareMinutes: 5, visitFactor: 1 },
+    full: { maxWalkMeters: 15_000, stopsPerHour: 1.3, spareMinutes: 1, visitFactor: 0.85 },
+  },
+  /**
    * Places compete only with those of the same role, since a day needs a lunch however restaurants rank against museums.
-   * `depth` places are ranked. The solver gets the `best` of them, and later `nearby` more along its first route.
+   * `depth` places are ranked. The solver gets the `best` of them, and later `nearby` more along each day's first route.
    * The first is worth `worth`, and the one at `halfRank` half of that.
    */
   roles: {
-    sights: { depth: 400, best: 60, nearby: 45, halfRank: 12, worth: 1 },
-    meals: { depth: 400, best: 12, nearby: 20, halfRank: 25, worth: 0.8 },
-    snacks: { depth: 200, best: 6, nearby: 10, halfRank: 30, worth: 0.45 },
-    nightlife: { depth: 200, best: 8, nearby: 12, halfRank: 15, worth: 0.6 },
+    sights: { depth: 300, best: 45, nearby: 30, halfRank: 10, worth: 2 },
+    meals: { depth: 400, best: 10, nearby: 16, halfRank: 40, worth: 0.9 },
+    snacks: { depth: 150, best: 4, nearby: 8, halfRank: 30, worth: 0.5 },
+    nightlife: { depth: 150, best: 4, nearby: 8, halfRank: 20, worth: 0.6 },
   },
+  /** Each further day of a trip lengthens the first shortlist by this share. */
+  shortlistPerDay: 0.35,
   /** About so many of the best-ranked sights are worth seeing whatever their kind: a city's emblem may be a bridge. */
   landmarks: 15,
-  /** What a stated interest for or against a kind multiplies the worth of its places by. */
-  interest: { liked: 1.4, disliked: 0.2 },
+  /** What the worth of a place is multiplied by. */
+  factors: {
+    /** A saved place is worth more than any that was only recommended, and a ride across town. */
+    saved: 3,
+    /** The best place of a kind that the traveller named far outranks the city's best sight. The next has half of it. */
+    liked: 2.4,
+    disliked: 0.2,
+    /** Enough to keep a stop in the day once it has been given five stars. */
+    rated: 1.6,
+    /** Nobody needs a plan to find a branch of a chain, or wants a stop that has no name. */
+    chain: 0.15,
+    nameless: 0.1,
+  },
   costs: {
-    /** An hour of travel takes most of the pleasure of an hour at the best sight. */
-    travelMinute: 0.014,
+    /** Half an hour of travel costs about what a middling sight is worth. */
+    travelMinute: 0.02,
     /** Waiting is less tiring than travel. */
-    waitMinute: 0.008,
+    waitMinute: 0.003,
     /** Times the square of the minutes beyond `easyLegMinutes`, so that a day keeps to a part of town. */
     longLeg: 0.0007,
+    /** The share of the way back that a day without an end pays for, since the traveller must get home anyway. */
+    wayBack: 0.7,
     /** Every stop takes some attention, so that a day doesn't fill with trifles. */
-    stop: 0.06,
-    /** A short stop costs up to this much more, and one of an hour nothing more. */
-    shortStop: 0.2,
-    /** For variety: two churches or two meals in a row are worse than the same two apart. */
-    sameKindInARow: 0.3,
-    foodAfterFood: 0.6,
+    stop: 0.1,
+    /** For leaving the spot at all, so that a day sees all of a square at once and doesn't come back. */
+    movingOn: 0.15,
+    /** For variety: two museums or two meals in a row are worse than the same two apart. */
+    sameKindInARow: 0.2,
+    foodAfterFood: 0.8,
+    /** For a meal at a place that hardly suits it, such as a dinner of fast food, however much time that saves. */
+    poorMeal: 1.5,
+    /** For each point by which a day of a trip is worth less than its share, so that none gets the leftovers. */
+    unevenDays: 0.5,
+    /** What another order must gain before the traveller's own is changed: about a quarter of an hour's travel. */
+    reordering: 0.35,
   },
   easyLegMinutes: 15,
+  /** Places this near are one spot. */
+  sameSpotMinutes: 3,
   scores: {
-    /** More than any sight, so that a day which spans a mealtime has that meal. */
-    dueMeal: 1.5,
-    /** An hour left free for a meal is worth less than a named place, and more than going without. */
-    freeTime: 0.8,
-    /** For going on to where people most often do, as a share of the lesser stop's score. */
+    /** More than any sight or any wait, so that a day which spans a mealtime has that meal. */
+    dueMeal: 5,
+    /** For each minute at a sight, however slight. Without it the day ends once the best have been seen. */
+    occupiedMinute: 0.005,
+    /** For going on to where people most often do, as a share of the lesser stop's worth. */
     usualNext: 0.25,
   },
-  /** A visit's score grows with its length to this power: one twice as long is worth less than two. */
-  lengthPower: 0.4,
-  /** Each further stop of a kind earns this share of what the one before did. */
-  repeatShare: { usual: 0.55, askedFor: 0.8, unknownKind: 0.6 },
-  /** Of kinds that take this long, such as zoos and shows, one a day is enough unless the user asks for more. */
+  /** A visit's score grows with its length to this power: one twice as long is worth far less than two. */
+  lengthPower: 0.25,
+  /** Each further stop of a kind in a day earns this share of what the one before did. `varied` kinds hold unlike places. */
+  repeatShare: { usual: 0.65, askedFor: 0.75, varied: 0.9 },
+  /** Of kinds that take this long, such as zoos and shows, one a day is enough unless a filter asks for them. */
   onceADayMinutes: 120,
   /** Being this far from the start, or from the first route, halves a place's priority for the shortlist. */
   halvingMinutes: { start: 45, route: 5 },
   /** A shorter outing needs no time left for a meal. */
   longDayMinutes: 5 * 60,
-  /** The solver's effort on the first route and on the final one. A million steps take about 15 ms. */
-  steps: { sketch: 300_000, final: 1_200_000 },
+  /** The solver's effort for each day: at most on the chosen stops alone, then on the first route and the final one. */
+  steps: { arrange: 100_000, sketch: 200_000, final: 700_000 },
 };
 
 export type PlannerParameters = typeof PLANNER_PARAMETERS;
+export type Pace = keyof PlannerParameters["paces"];
+export const PACE_NAMES = Object.keys(PLANNER_PARAMETERS.paces) as [Pace, ...Pace[]];

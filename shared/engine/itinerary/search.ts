@@ -1,77 +1,142 @@
-/** Narrows the candidates down to the few among which the solver chooses. */
-import type { Model } from "../model/model.ts";
-import { type Candidate, ROLES } from "./candidates.ts";
-import { bestSchedule, type Outing, pointOf, type Schedule } from "./schedule.ts";
-import { type Point, travelMinutes } from "./travel.ts";
-import { freeTime } from "./visits.ts";
+/** Finds each day's stops: first the chosen ones alone, then a rough route among the best places, then the final one. */
+import type { ChosenStop } from "./chosen.ts";
+import { bestPlan, type Found, type Option, type SearchSettings } from "./problem.ts";
+import { FREE_MEAL_MINUTES, type Stop } from "./timetable.ts";
+import { estimatedLeg, type Point } from "./travel.ts";
+import type { Trip, TripDay } from "./trip.ts";
+import { type Candidate, ROLES, spanOf, visitsOf } from "./visits.ts";
 
-/** Of each role the places that are best for their distance from some points, and of each chain one branch. */
-function bestCandidates(
-  model: Model,
-  outing: Outing,
-  candidates: Candidate[],
-  kept: Candidate[],
-  anchors?: Point[],
-) {
-  const points = anchors ?? [outing.start, outing.end ?? outing.start];
-  const priorityOf = ({ place, preference }: Candidate) => {
-    const away = Math.min(
-      ...points.map((point) => travelMinutes(outing.travel, point, pointOf(model, place))),
-    );
-    return preference / (1 + away / outing.parameters.halvingMinutes[anchors ? "route" : "start"]);
+/** The solver's steps for a few chosen stops, times the square of their number. */
+const STEPS_PER_PAIR = 500;
+/** So many of the first shortlist's best places stay in the second, wherever they are. */
+const KEPT_BEST = 20;
+
+const candidatesOf = (stops: Stop[]): Candidate[] => stops.map(({ candidate }) => candidate);
+const candidatesIn = (chosen: ChosenStop[]) =>
+  chosen.flatMap(({ candidate }) => (typeof candidate === "string" ? [] : candidate));
+
+const optionsOn = (trip: Trip, day: TripDay, candidates: Candidate[], isCrawl = false): Option[] =>
+  candidates.flatMap((candidate) =>
+    visitsOf(trip, candidate, day, isCrawl).map((visit) => ({ candidate, day: day.index, visit })),
+  );
+
+interface Arrangement extends Found, Pick<SearchSettings, "sequences" | "isTight"> {}
+
+/** As many of the chosen stops as fit, in the order given unless another is clearly better. */
+export function arrange(trip: Trip, chosen: ChosenStop[]): Arrangement {
+  const { days, query, parameters } = trip;
+  const all = candidatesIn(chosen);
+  const options = days.flatMap((day) => optionsOn(trip, day, all));
+  const listedOn = (day?: number) =>
+    candidatesIn(chosen.filter((stop) => stop.isOrdered && stop.listedOn === day));
+  const initial = days.map(({ index }) => listedOn(index));
+  const given = [...initial, listedOn(undefined)];
+  const sequences = query.keepOrder ? given : [];
+  const steps = Math.min(STEPS_PER_PAIR * (all.length + 2) ** 2, parameters.steps.arrange * days.length);
+
+  function arranged(isTight: boolean): Arrangement {
+    const inOrder = bestPlan(trip, options, { steps, initial, sequences: given, isTight });
+    if (query.keepOrder || given.every(({ length }) => length < 2)) return { ...inOrder, sequences, isTight };
+    const free = bestPlan(trip, options, {
+      steps,
+      initial: inOrder.plan.map(candidatesOf),
+      sequences,
+      isTight,
+    });
+    const gain = free.priority - inOrder.priority || free.value - inOrder.value - parameters.costs.reordering;
+    return { ...(gain > 0 ? free : inOrder), sequences, isTight };
+  }
+  const easy = arranged(false);
+  if (easy.plan.flat().length === all.length) return easy;
+  const tight = arranged(true);
+  return tight.priority > easy.priority ? tight : easy;
+}
+
+/** Adds the candidates that make the best trip around the chosen stops. */
+export function fill(trip: Trip, arrangement: Arrangement, candidates: Candidate[]): Stop[][] {
+  const { days, parameters, pace, model } = trip;
+  const chosen = candidatesOf(arrangement.plan.flat());
+  const isCrawl = ![...chosen, ...candidates].some(({ role }) => role === "sights");
+  const settings = {
+    ...arrangement,
+    initial: arrangement.plan.map(candidatesOf),
+    maxStops: days.map(({ minutes, index }) =>
+      Math.max(Math.ceil((pace.stopsPerHour * minutes) / 60 + 0.5), arrangement.plan[index].length),
+    ),
   };
+
+  // Of each chain, the whole trip has one branch.
+  const branches = new Map<number, Candidate>();
   const chainOf = ({ place }: Candidate) => model.content.chains[place] || -1 - place;
-  const taken = new Set(kept.map(chainOf));
-  return ROLES.flatMap((role) =>
-    candidates
-      .filter((candidate) => candidate.role === role)
-      .map((candidate) => ({ candidate, priority: priorityOf(candidate) }))
-      .sort((a, b) => b.priority - a.priority)
-      .map(({ candidate }) => candidate)
-      .filter((candidate) => !taken.has(chainOf(candidate)) && taken.add(chainOf(candidate)))
-      .slice(0, outing.parameters.roles[role][anchors ? "nearby" : "best"]),
+  for (const candidate of chosen) branches.set(chainOf(candidate), candidate);
+
+  /** Of each role, the places that are best for their distance from some points, and can be visited on one of these days. */
+  function shortlist(on: TripDay[], points: Point[], stage: "best" | "nearby", scale = 1): Candidate[] {
+    const halving = parameters.halvingMinutes[stage === "best" ? "start" : "route"];
+    const priorityOf = (candidate: Candidate) => {
+      let away = Infinity;
+      for (const point of points) away = Math.min(away, estimatedLeg(trip.travel, point, candidate).minutes);
+      return candidate.worth / (1 + away / halving);
+    };
+    return ROLES.flatMap((role) => {
+      const ranked = candidates
+        .filter((candidate) => candidate.role === role)
+        .map((candidate) => ({ candidate, priority: priorityOf(candidate) }))
+        .sort((a, b) => b.priority - a.priority);
+      const taken: Candidate[] = [];
+      for (const { candidate } of ranked) {
+        if (taken.length >= scale * parameters.roles[role][stage]) break;
+        if ((branches.get(chainOf(candidate)) ?? candidate) !== candidate) continue;
+        if (!on.some((day) => visitsOf(trip, candidate, day, isCrawl).length > 0)) continue;
+        branches.set(chainOf(candidate), candidate);
+        taken.push(candidate);
+      }
+      return taken;
+    });
+  }
+  const terminalsOf = ({ start, end }: TripDay): Point[] => [start, end ?? start];
+
+  const best = shortlist(
+    days,
+    [...days.flatMap(terminalsOf), ...chosen],
+    "best",
+    1 + parameters.shortlistPerDay * (days.length - 1),
   );
+  const first = days.flatMap((day) => optionsOn(trip, day, [...chosen, ...best], isCrawl));
+  const sketch = bestPlan(trip, first, { ...settings, steps: parameters.steps.sketch * days.length }).plan;
+
+  const saved = best.filter(({ wantedAs }) => wantedAs === "saved");
+  const kept = [...chosen, ...saved, ...candidatesOf(sketch.flat()), ...best.slice(0, KEPT_BEST)];
+  const options = days.flatMap((day) => {
+    const nearby = shortlist([day], [...terminalsOf(day), ...candidatesOf(sketch[day.index])], "nearby");
+    return [
+      ...optionsOn(trip, day, [...new Set([...kept, ...nearby])], isCrawl),
+      ...freeHoursOn(trip, day, sketch[day.index]),
+    ];
+  });
+  const final = {
+    ...settings,
+    initial: sketch.map(candidatesOf),
+    steps: parameters.steps.final * days.length,
+  };
+  const { plan } = bestPlan(trip, options, final);
+  if (plan.flat().some(({ candidate }) => !candidate.choice)) return plan;
+  if (chosen.length > 0) return arrangement.plan;
+  // Where no place is worth its way, the traveller would still rather go somewhere.
+  return bestPlan(trip, first, { ...settings, steps: parameters.steps.sketch, costShare: 1e-4 }).plan;
 }
 
-/**
- * A quick search among the best places sketches where the day goes. A longer one adds what lies along that way, such as
- * somewhere for lunch. The outing's end must be within reach.
- */
-export function searchSchedule(
-  model: Model,
-  outing: Outing,
-  candidates: Candidate[],
-  required: Candidate[],
-): Schedule {
-  const best = bestCandidates(model, outing, candidates, required);
-  const sketch = bestSchedule(model, outing, best, required, outing.parameters.steps.sketch);
-  const sketched = sketch.stops.map(({ candidate }) => candidate);
-  const anchors = [
-    outing.start,
-    outing.end ?? outing.start,
-    ...sketched.map(({ place }) => pointOf(model, place)),
-  ];
-  const kept = best.filter((candidate, position) => sketched.includes(candidate) || position < 20);
-  const tried = [...kept, ...bestCandidates(model, outing, candidates, [...required, ...kept], anchors)];
-  const route = bestSchedule(
-    model,
-    outing,
-    [...tried, ...freeTimesFor(outing, sketch)],
-    required,
-    outing.parameters.steps.final,
-  );
-  // Where no place is worth its way, the user would still rather go somewhere.
-  return route.stops.length > 0
-    ? route
-    : bestSchedule(model, outing, tried, required, outing.parameters.steps.sketch, 1e-4);
-}
-
-/** For each meal that a route lacks, an hour near any of its stops. */
-function freeTimesFor({ day, parameters }: Outing, { stops }: Schedule): Candidate[] {
-  const { availability, visits } = freeTime(day);
-  const lacking = visits.filter(({ group }) => !stops.some(({ visit }) => visit.group === group));
+/** For each meal that a day lacks, an hour near any of its stops. */
+function freeHoursOn({ parameters }: Trip, day: TripDay, stops: Stop[]): Option[] {
   if (day.minutes < parameters.longDayMinutes) return [];
-  return stops.flatMap(({ candidate }) =>
-    lacking.map((visit) => ({ ...candidate, availability, visits: [visit], isFreeTime: true })),
-  );
+  return day.mealtimes
+    .filter(({ isDue, meal }) => isDue && meal !== "breakfast" && !stops.some((stop) => stop.meal === meal))
+    .flatMap((mealtime) =>
+      stops.map(({ candidate }) => ({
+        candidate,
+        day: day.index,
+        visit: { windows: [spanOf(mealtime, FREE_MEAL_MINUTES)], meal: mealtime.meal, mealtime },
+        isFreeHour: true,
+      })),
+    );
 }

@@ -1,138 +1,221 @@
-/** The ways in which a place can be visited: for how long, when, as what, and in which of the solver's groups. */
+/** The ways in which a place can be visited on a day: for how long, when, and as which meal. */
 import { type Kind, type KindGroup, kindInfo } from "../../domain/kinds.ts";
 import { fieldAt } from "../dataset/place-columns.ts";
 import { openIntervals } from "../hours/hours.ts";
-import type { Model } from "../model/model.ts";
-import { kindOf } from "../places/content.ts";
-import { type ClockHours, type Day, joined, overlap, type Window } from "./day.ts";
+import { ranksOf } from "../pipeline/rank.ts";
+import { type ClockHours, joined, overlap, type Window } from "./day.ts";
+import { type Meal, type Mealtime, mealtimeNear } from "./meals.ts";
+import type { PlannerParameters } from "./parameters.ts";
+import { ITINERARY_LIMITS } from "./query.ts";
+import type { Point } from "./travel.ts";
+import type { Trip, TripDay } from "./trip.ts";
 
-export const MEAL_NAMES = ["breakfast", "lunch", "dinner"] as const;
-export type Meal = (typeof MEAL_NAMES)[number];
+/** What a place is for in a day. */
+export type Role = keyof PlannerParameters["roles"];
+export const ROLES: Role[] = ["sights", "meals", "snacks", "nightlife"];
 
-interface Slot {
-  /** When the visit may start. */
-  starts: ClockHours;
-  /** The kinds that can fill it, and how well. */
-  kinds: Partial<Record<Kind, number>>;
-  /** A day that covers one of these hours and the hour after it should not go without. */
-  dueAt?: ClockHours;
-  /** Nobody needs a break until the day is this many minutes old. */
-  afterMinutes?: number;
+export function roleOf(kind: Kind | null): Role {
+  const { group } = kindInfo(kind);
+  return group === "meals" || group === "snacks" || group === "nightlife" ? group : "sights";
 }
 
-/** Times to eat and drink. Each takes one stop a day. */
-const SLOTS = {
-  breakfast: { starts: [7, 9.5], kinds: { cafe: 1, bakery: 1 }, dueAt: [7, 8.25] },
-  morningBreak: { starts: [10, 11], kinds: { cafe: 0.35, bakery: 0.35 }, afterMinutes: 90 },
-  lunch: { starts: [12, 13.75], kinds: { restaurant: 1, fast_food: 0.8, cafe: 0.3 }, dueAt: [12.5, 13.25] },
-  afternoonBreak: { starts: [15, 17], kinds: { cafe: 1, bakery: 1, dessert: 1 }, afterMinutes: 45 },
-  dinner: { starts: [18.25, 20.75], kinds: { restaurant: 1, fast_food: 0.25 }, dueAt: [19, 20.5] },
-  eveningTreat: { starts: [20, 22], kinds: { dessert: 0.5 } },
-} satisfies Record<string, Slot>;
-type SlotName = keyof typeof SLOTS;
-const SLOT_NAMES = Object.keys(SLOTS) as SlotName[];
+export const isForFood = (role: Role): boolean => role === "meals" || role === "snacks";
 
-export const isForFood = (kind: Kind | null): boolean => ["meals", "snacks"].includes(kindInfo(kind).group);
+/** What the traveller said of a stop that they chose. */
+export interface Choice {
+  /** Unless it has a booking or stands in a day's own list, any day will do. */
+  day?: number;
+  /** In minutes after that day's start. */
+  booking?: number;
+  minutes?: number;
+  meal?: Meal | null;
+}
 
-/** When a visitor would go, however long the doors are open. */
-const GOOD_HOURS: Partial<Record<KindGroup, ClockHours>> = { nightlife: [17, 27], shows: [18.5, 25] };
-const WAKING_HOURS: ClockHours = [7, 23];
-
-const LONGEST_VISIT_MINUTES = 12 * 60;
+/** A place that may become a stop. */
+export interface Candidate extends Point {
+  place: number;
+  kind: Kind | null;
+  role: Role;
+  /** What an hour there is worth. */
+  worth: number;
+  /** Why it is wanted, beyond its rank: it is saved, or the request names its kind in a filter or as an interest. */
+  wantedAs?: "saved" | "filter" | "interest";
+  choice?: Choice;
+  /** By day, as `availabilityOf` works them out. */
+  availability: Availability[];
+}
 
 export interface Availability {
-  kind: Kind | null;
   minutes: number;
   /** When the place is open or, where that is unknown, when its kind usually is. */
   open: Window[];
   /** The part of `open` that is known. */
   certain: Window[];
-  /** Its hours say nothing of when it is worth a visit. */
-  isAlwaysOpen?: boolean;
+  /** When it is not known to be closed. */
+  notClosed: Window[];
+  /** The part of `open` in which a visitor would go: bars in the evening, and parks by daylight. */
+  wellTimed: Window[];
 }
 
-export function availabilityOf(model: Model, place: number, day: Day): Availability {
-  const kind = kindOf(model, place);
-  const { visitMinutes, usualHours } = kindInfo(kind);
-  const stated = Math.round(Number(fieldAt(model.places, place, "attributes").visitMinutes));
-  const intervals = openIntervals(model, place, day.timeAt(0), day.timeAt(day.minutes));
-  const windows = (isCertain: boolean) =>
+const GOOD_HOURS: Partial<Record<KindGroup, ClockHours>> = { nightlife: [17, 27], shows: [18.5, 25] };
+const WAKING_HOURS: ClockHours = [7, 23];
+
+/** A famous opera house or stadium is a sight too. A visit this short is to see the building, by day. */
+const LOOK = { minutes: 30, longestMinutes: 60, hours: [9, 18] as ClockHours };
+export const hasProgramme = (kind: Kind | null): boolean =>
+  kindInfo(kind).group === "shows" || kind === "stadium";
+export const isLook = (kind: Kind | null, minutes: number): boolean =>
+  hasProgramme(kind) && minutes < LOOK.longestMinutes;
+
+/** The usual time for a park holds for one of this size. One a hundred times as large takes about three times as long. */
+const USUAL_PARK = { squareMeters: 100_000, power: 0.22, least: 0.4, most: 2.5 };
+
+/** A statue or a bridge takes longer if it is one of the city's best-known places, or the traveller chose it. */
+const HIGHLIGHT = { places: 20, leastMinutes: 25 };
+
+function minutesAt({ model, pace }: Trip, { place, kind, role, choice, wantedAs }: Candidate): number {
+  if (choice?.minutes) return choice.minutes;
+  const attributes = fieldAt(model.places, place, "attributes");
+  const stated = Math.round(Number(attributes.visitMinutes));
+  if (stated >= 1 && stated <= ITINERARY_LIMITS.visitMinutes) return stated;
+  if (hasProgramme(kind) && !choice && !wantedAs) return LOOK.minutes;
+  const { visitMinutes, group } = kindInfo(kind);
+  const size =
+    (group === "outdoors" &&
+      kind !== "playground" &&
+      (Number(attributes.area_m2) / USUAL_PARK.squareMeters) ** USUAL_PARK.power) ||
+    1;
+  const factor = hasProgramme(kind)
+    ? 1
+    : pace.visitFactor * Math.min(Math.max(size, USUAL_PARK.least), USUAL_PARK.most);
+  const isHighlight =
+    role === "sights" &&
+    !kindInfo(kind).errand &&
+    (choice || ranksOf(model.byFlooredPopularity)[place] < HIGHLIGHT.places);
+  return 5 * Math.round(Math.max(visitMinutes * factor, isHighlight ? HIGHLIGHT.leastMinutes : 5) / 5);
+}
+
+/** When a visit of so many minutes may be, if it is to start within a mealtime. */
+export const spanOf = ({ starts: [first, last] }: Mealtime, minutes: number): Window => [
+  first,
+  last + minutes,
+];
+
+export function availabilityOf(trip: Trip, candidate: Candidate, day: TripDay): Availability {
+  candidate.availability[day.index] ??= findAvailability(trip, candidate, day);
+  return candidate.availability[day.index];
+}
+
+function findAvailability(trip: Trip, candidate: Candidate, day: TripDay): Availability {
+  const { place, kind, role } = candidate;
+  const minutes = candidate.availability.find(Boolean)?.minutes ?? minutesAt(trip, candidate);
+  const intervals = openIntervals(trip.model, place, day.timeAt(0), day.timeAt(day.minutes));
+  const [certain, uncertain] = [true, false].map((isCertain) =>
     intervals
       .filter((span) => span.isCertain === isCertain)
-      .map((span) => day.windowOf(span.from, span.until));
-  const certain = windows(true);
+      .map((span) => day.windowOf(span.from, span.until)),
+  );
+  const { group, usualHours } = kindInfo(kind);
+  const usual = day.daily(isLook(kind, minutes) ? LOOK.hours : usualHours);
+  // Where people dine late, restaurants stay open late.
+  const meals = role === "meals" ? day.mealtimes.filter(({ meal }) => meal === "dinner") : [];
+  const assumed = [...usual, ...meals.map((mealtime) => spanOf(mealtime, minutes))];
+  const open = joined([...certain, ...overlap(uncertain, assumed)]);
+
+  // Hours of 24/7 say nothing of when a place is worth a visit.
+  const isAlwaysOpen = fieldAt(trip.model.places, place, "openingHours") === "24/7";
+  const goodHours = isLook(kind, minutes) ? undefined : GOOD_HOURS[group];
+  const good = overlap(
+    open,
+    goodHours ? day.daily(goodHours) : isAlwaysOpen ? usual : day.daily(WAKING_HOURS),
+  );
+  const needsLight = (group === "outdoors" && kind !== "waterfront") || kind === "monument";
   return {
-    kind,
-    minutes: stated >= 1 && stated <= LONGEST_VISIT_MINUTES ? stated : visitMinutes,
-    open: joined([...certain, ...overlap(windows(false), day.daily(usualHours))]),
+    minutes,
+    open,
     certain,
-    isAlwaysOpen: fieldAt(model.places, place, "openingHours") === "24/7",
+    notClosed: joined([...certain, ...uncertain]),
+    wellTimed: needsLight ? overlap(good, day.daylight) : good,
   };
 }
 
 export interface Visit {
-  slot: SlotName | null;
   /** The whole visit lies in one of these. */
   windows: Window[];
-  /** Of the visits with one name, such as the lunches of one date, a day has at most one. */
-  group?: string;
-  /** From 0 to 1: how well the place suits the slot. */
-  fit: number;
-  /** The day calls for this meal. */
-  isDue: boolean;
+  meal: Meal | null;
+  /** The meal or the break that it fills. */
+  mealtime?: Mealtime;
+  /** Only for a chosen stop that can't be had at a good time. */
+  isLastResort?: boolean;
 }
 
-const longEnough = (windows: Window[], minutes: number) =>
-  windows.filter(([from, until]) => until - from >= minutes);
+const lasting = (visits: Visit[], minutes: number): Visit[] =>
+  visits
+    .map((visit) => ({ ...visit, windows: visit.windows.filter(([from, until]) => until - from >= minutes) }))
+    .filter(({ windows }) => windows.length > 0);
 
-/** For each date, whether the day calls for a slot's meal. */
-export function dueDates(slot: SlotName, day: Day): boolean[] {
-  const { dueAt }: Slot = SLOTS[slot];
-  return dueAt
-    ? day.daily(dueAt).map(([from, until]) => until >= 0 && Math.max(from, 0) + 60 <= day.minutes)
-    : [];
+const during = ({ open, minutes }: Availability, mealtime: Mealtime): Visit => ({
+  windows: overlap(open, [spanOf(mealtime, minutes)]),
+  meal: mealtime.meal,
+  mealtime,
+});
+
+export const fitOf = (kind: Kind | null, { fits }: Mealtime): number => (kind && fits[kind]) || 0;
+
+/** `isCrawl` says that there is nothing to see, as in a tour of bakeries, so that food and drink are the day itself. */
+export function visitsOf(trip: Trip, candidate: Candidate, day: TripDay, isCrawl = false): Visit[] {
+  const { kind, role, choice, place } = candidate;
+  if (choice) return chosenVisits(trip, candidate, choice, day);
+  if (day.terminals.includes(place)) return [];
+  const availability = availabilityOf(trip, candidate, day);
+  const { minutes, open, wellTimed } = availability;
+  const mealtimes = day.mealtimes.filter(
+    (mealtime) => fitOf(kind, mealtime) && (mealtime.isDue || !mealtime.meal || (isCrawl && !mealtime.isOff)),
+  );
+  const usual = lasting(
+    isForFood(role)
+      ? mealtimes.map((mealtime) => during(availability, mealtime))
+      : [{ windows: wellTimed, meal: null }],
+    minutes,
+  );
+  const isAnyTime =
+    isCrawl &&
+    (role === "meals"
+      ? !day.mealtimes.some(({ isDue }) => isDue)
+      : candidate.wantedAs === "filter" || usual.length === 0);
+  return isAnyTime ? [...usual, ...lasting([{ windows: open, meal: null }], minutes)] : usual;
 }
 
-function slotVisits({ kind, minutes, open }: Availability, day: Day): Visit[] {
-  return SLOT_NAMES.flatMap((slot) => {
-    const { starts, kinds, afterMinutes = 0 }: Slot = SLOTS[slot];
-    const fit = kind && kinds[kind];
-    if (!fit) return [];
-    return day.daily(starts).flatMap(([first, last], date) => {
-      const windows = longEnough(overlap(open, [[Math.max(first, afterMinutes), last + minutes]]), minutes);
-      if (windows.length === 0) return [];
-      return { slot, windows, group: `${slot} ${date}`, fit, isDue: dueDates(slot, day)[date] ?? false };
-    });
-  });
+function chosenVisits(
+  trip: Trip,
+  candidate: Candidate,
+  { day: ownDay, booking, meal }: Choice,
+  day: TripDay,
+): Visit[] {
+  if ((ownDay ?? day.index) !== day.index) return [];
+  const { kind, role } = candidate;
+  const availability = availabilityOf(trip, candidate, day);
+  const { minutes, open, wellTimed } = availability;
+  // Unless the traveller says so, a café is for breakfast or a break, and never their lunch.
+  const suits = (mealtime: Mealtime) =>
+    meal
+      ? mealtime.meal === meal
+      : fitOf(kind, mealtime) &&
+        (meal === null ? !mealtime.meal : role === "meals" || mealtime.meal !== "lunch");
+
+  if (booking !== undefined) {
+    const mealtime = mealtimeNear(day.mealtimes, booking, suits);
+    const booked: Visit = { windows: [[booking, booking + minutes]], meal: meal ?? mealtime?.meal ?? null };
+    return mealtime ? [{ ...booked, mealtime }, booked] : [booked];
+  }
+  const mealtimes = day.mealtimes.filter((mealtime) => suits(mealtime) && (meal || !mealtime.isOff));
+  const needsMealtime = meal || (role === "meals" && meal === undefined);
+  return lasting(
+    [
+      ...mealtimes.map((mealtime) => during(availability, mealtime)),
+      ...(needsMealtime ? [] : [{ windows: isForFood(role) ? open : wellTimed, meal: null }]),
+      { windows: open, meal: meal ?? null, isLastResort: true },
+    ],
+    minutes,
+  );
 }
-
-const FREE_MINUTES = 60;
-
-/** Time in which to find a meal for oneself, for each lunch and dinner that the day calls for. */
-export function freeTime(day: Day): { availability: Availability; visits: Visit[] } {
-  const availability: Availability = {
-    kind: "restaurant",
-    minutes: FREE_MINUTES,
-    open: [[0, day.minutes]],
-    certain: [],
-  };
-  return { availability, visits: slotVisits(availability, day).filter(({ isDue }) => isDue) };
-}
-
-/** A visit at any time at which the place is open. */
-export function anyTimeVisit({ minutes, open }: Availability): Visit[] {
-  const windows = longEnough(open, minutes);
-  return windows.length === 0 ? [] : [{ slot: null, windows, fit: 1, isDue: false }];
-}
-
-/** A visit at a good time for its kind: bars in the evening, and parks by daylight. */
-function wellTimedVisit(availability: Availability, day: Day): Visit[] {
-  const { group, usualHours } = kindInfo(availability.kind);
-  const hours = GOOD_HOURS[group] ?? (availability.isAlwaysOpen ? usualHours : WAKING_HOURS);
-  const good = overlap(availability.open, day.daily(hours));
-  const needsLight = group === "outdoors" && availability.kind !== "waterfront";
-  return anyTimeVisit({ ...availability, open: needsLight ? overlap(good, day.daylight) : good });
-}
-
-export const usualVisits = (availability: Availability, day: Day): Visit[] =>
-  (isForFood(availability.kind) ? slotVisits : wellTimedVisit)(availability, day);

@@ -17,32 +17,32 @@ type Node = Omit<Stop, "windows"> & { stop: number; earliest: number; latest: nu
 /** Leaves out the windows that no tour can use. */
 function visitNodes({ stops, tours, travelTime }: Problem): Node[] {
   const nodes: Node[] = [];
-  stops.forEach(({ place, tour, score, duration, windows, group, required }, stop) => {
+  stops.forEach(({ place, tour, score, duration, windows, group, priority }, stop) => {
     const { start, end, from, until } = tours[tour];
     const reached = from + travelTime(start, place);
-    const left = until - (end === undefined ? 0 : travelTime(place, end));
+    const left = until - travelTime(place, end);
     for (const [opens, closes] of windows) {
       const [earliest, latest] = [Math.max(opens, from), Math.min(closes, left) - duration];
       if (Math.max(earliest, reached) <= latest)
-        nodes.push({ place, tour, score, duration, group, required, stop, earliest, latest });
+        nodes.push({ place, tour, score, duration, group, priority, stop, earliest, latest });
     }
   });
   return nodes;
 }
 
-/** Read at `from * width + to`. The last place is where a tour without an end finishes, and is no way from anywhere. */
+/** Read at `from * width + to`. */
 function matrixOf(width: number, read?: (from: number, to: number) => number): Float64Array {
   const matrix = new Float64Array(width * width);
-  for (let from = 0; read && from < width - 1; from++)
-    for (let to = 0; to < width - 1; to++) matrix[from * width + to] = read(from, to);
+  for (let from = 0; read && from < width; from++)
+    for (let to = 0; to < width; to++) matrix[from * width + to] = read(from, to);
   return matrix;
 }
 
 export function graphOf(problem: Problem) {
   const { waitCost = 0, groups = [], sequences = [] } = problem;
-  const width = problem.places + 1;
+  const width = problem.places;
   const visits = visitNodes(problem);
-  const terminals = problem.tours.flatMap(({ start, end = width - 1, from, until }, tour) =>
+  const terminals = problem.tours.flatMap(({ start, end, from, until }, tour) =>
     [start, end].map(
       (place): Node => ({ place, tour, score: 0, duration: 0, stop: -1, earliest: from, latest: until }),
     ),
@@ -85,8 +85,8 @@ export function graphOf(problem: Problem) {
     /** -1 for none. */
     group: whole((node) => node.group ?? -1),
     score: real((node) => node.score),
-    /** For a required stop, more than all else in a solution can be worth; otherwise 0. */
-    bonus: real((node) => (node.required ? bonus : 0)),
+    /** For each point of priority, more than all else in a solution can be worth. */
+    bonus: real((node) => (node.priority ?? 0) * bonus),
     duration: real((node) => node.duration),
     /** The earliest and the latest time at which the visit may start. */
     earliest: real((node) => node.earliest),

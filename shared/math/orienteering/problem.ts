@@ -10,16 +10,15 @@ export interface Stop {
   windows: readonly (readonly [opens: number, closes: number])[];
   /** An index into the problem's `groups`. */
   group?: number;
-  /** A solution with more required stops beats any with fewer. Every other rule still holds. */
-  required?: boolean;
+  /** A whole number, for a required stop. A solution whose priorities add up to more beats any other, whatever the scores. */
+  priority?: number;
 }
 
 /** What one tour, such as a day of a trip, must keep to. */
 export interface TourLimits {
-  /** A place. */
+  /** Places. For a tour that may finish anywhere, give an end that takes no time to reach. */
   start: number;
-  /** Without it, the tour ends at its last stop. */
-  end?: number;
+  end: number;
   from: number;
   until: number;
   /** For the sum of its legs' `effort`. */

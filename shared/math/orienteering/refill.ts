@@ -4,7 +4,7 @@ import { type Graph, successorsOf } from "./graph.ts";
 import { follow, gainOf, keepsOrder, type Orders, release, type Tours } from "./tours.ts";
 
 /** A refill favours or slights each node by up to e to this power. */
-const NOISE = 0.5;
+const NOISE = 0.3;
 const NOISE_DRAWS = 4096;
 /** A wait counts as this much less than other delay, since a later insertion can still fill it. */
 const WAIT_DISCOUNT = 0.5;

@@ -4,9 +4,9 @@ import type { Graph } from "./graph.ts";
 import type { Orders } from "./tours.ts";
 
 /** The longest run of nodes that one removal takes out. */
-const RUN = 10;
+const RUN = 7;
 /** The chances of each change. What is left goes to plain removals. */
-const CHANCES = { swapTails: 0.1, force: 0.5, reorder: 0.2 };
+const CHANCES = { swapTails: 0.15, force: 0.5, reorder: 0.2 };
 /** How often another tour loses its nodes near the change too, so that the two can trade. */
 const NEIGHBOUR_CHANCE = 0.3;
 

@@ -7,12 +7,12 @@ import { adopt, emptyTours, type Orders, type Tours, totalValue } from "./tours.
 
 /** Good tours lie in different parts of a city, so many chains start, and each stage drops the weakest. */
 const STAGES = 20;
-const chainsFor = (steps: number, tours: number) => Math.ceil(Math.sqrt(steps) / 150 / tours ** 2);
+const chainsFor = (steps: number, tours: number) => Math.ceil(Math.sqrt(steps) / 150 / tours);
 /** Temperatures, as shares of what a typical stop earns and costs. */
 const HOT = 1;
 const COLD = 0.1;
 /** Among tours of like value the shorter has room for more, so a chain pays this share of the going rate for travel. */
-const TRAVEL_PRICE = 0.3;
+const TRAVEL_PRICE = 0.2;
 /** What a round costs apart from its refill. */
 const ROUND_STEPS = 100;
 

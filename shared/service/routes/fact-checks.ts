@@ -37,7 +37,7 @@ export const noSuchPlace = (field = "id") =>
   new Problem(404, `${field === "id" ? "" : `${field}: `}No place has this id.`, field);
 
 /** A private home exists only for a server or admin key, and for a user who has been there. */
-const mayKnowOf = (caller: Caller, place: Place): boolean =>
+export const mayKnowOf = (caller: Caller, place: Place): boolean =>
   isTrusted(caller) ||
   !isPrivateHome(place) ||
   Boolean(caller.profile && hasBeenTo(caller.profile, place.id));

@@ -1,94 +1,98 @@
-import * as z from "zod";
+import type * as z from "zod";
 import type { Profile } from "../../domain/profile.ts";
+import { placeNumber } from "../../engine/dataset/city.ts";
 import { ITINERARY_FORMATS } from "../../engine/itinerary/formats.ts";
-import { ITINERARY_LIMITS, planItinerary } from "../../engine/itinerary/plan.ts";
-import { TRAVEL_MODES } from "../../engine/itinerary/travel.ts";
-import { MEAL_NAMES } from "../../engine/itinerary/visits.ts";
+import { planItinerary, planRoutedItinerary, planRoutedTrip, planTrip } from "../../engine/itinerary/plan.ts";
+import type { Router } from "../../engine/itinerary/router.ts";
 import { partsFor } from "../../engine/model-file/parts.ts";
 import { type Caller, isTrusted, profileFor } from "../caller.ts";
 import { serving } from "../live.ts";
-import { recommendation, unknownNames, unknownPlaces } from "./answer-fields.ts";
-import { boundedList, id, lat, lon, timeText } from "./fields.ts";
-import { bodyFilters, unknownNamesIn, withCityTime } from "./filter-fields.ts";
-import {
-  type AnswerSource,
-  checkRecommendationRequest,
-  recommendationAnswer,
-  recommendationRequest,
-  withProfile,
-} from "./recommendations.ts";
+import type { Services } from "../services.ts";
+import { mayKnowOf } from "./fact-checks.ts";
+import { unknownNamesIn, withCityTime } from "./filter-fields.ts";
+import { itineraryAnswer, itineraryRequest, tripAnswer, tripRequest } from "./itinerary-fields.ts";
+import { type AnswerSource, checkRecommendationRequest, withProfile } from "./recommendations.ts";
 import { route } from "./route.ts";
 
-const endpoint = z.union(
-  [z.strictObject({ lat, lon }), z.strictObject({ placeId: id })],
-  "must be { lat, lon } in degrees, or { placeId }",
-);
+type ItineraryRequest = z.output<typeof itineraryRequest>;
+type TripRequest = z.output<typeof tripRequest>;
+export type PlanSource = AnswerSource & { router?: Router };
 
-const { userId, ratings, interests, novelty, includeSeen } = recommendationRequest.shape;
-
-export const itineraryRequest = z.strictObject({
-  start: endpoint,
-  end: endpoint.optional().describe("Without it, the day ends at the last stop."),
-  from: timeText.describe("Without an offset, local time at `start`."),
-  until: timeText.describe(`The same, at most ${ITINERARY_LIMITS.hours} hours later.`),
-  travel: z.enum(TRAVEL_MODES).optional().describe("`walk` unless given."),
-  include: boundedList(id, ITINERARY_LIMITS.include)
-    .optional()
-    .describe("Places to visit, whatever the filters say."),
-  ...{ userId, ratings, interests, novelty, includeSeen },
-  ...bodyFilters,
-});
-
-const cityTime = z.iso.datetime({ offset: true });
-const terminal = z.object({ placeId: z.string().nullable(), name: z.string().nullable(), lat, lon });
-const arrival = {
-  arrive: cityTime.describe("For a stop, when the visit starts, after any wait."),
-  travelMinutes: z.number().describe("From the place before: an estimate from distance."),
-  travelMeters: z.number(),
-};
-
-const stop = recommendation.extend({
-  lat,
-  lon,
-  ...arrival,
-  leave: cityTime,
-  meal: z.enum(MEAL_NAMES).nullable(),
-  hoursAssumed: z.boolean().describe("The place's hours are unknown, so its kind's usual ones were taken."),
-});
-
-const itineraryAnswer = z.object({
-  model: z.string(),
-  timeZone: z.string(),
-  travel: z.enum(TRAVEL_MODES),
-  start: terminal.extend({ leave: cityTime }),
-  stops: z.array(stop),
-  end: terminal.extend(arrival).nullable(),
-  leftOut: z
-    .array(z.object({ placeId: z.string(), name: z.string().nullable(), reason: z.string() }))
-    .describe("Those of `include` that are not among the stops."),
-  notes: z.array(z.string()).describe("What the plan assumes, in sentences for the traveller."),
-  unknownPlaces,
-  ...unknownNames,
-  unknownUser: recommendationAnswer.shape.unknownUser,
-});
-
-/** The API and the command line both answer through this. `stored` is the profile of the request's `userId`. */
-export function answerItinerary(
-  { id: modelId, model, hidden, now }: AnswerSource,
-  request: z.output<typeof itineraryRequest>,
+/** What a day and a trip have in common: the engine's query and context, and the answer's fields about the request. */
+function asked<Request extends ItineraryRequest | TripRequest>(
+  { id, model, hidden, now }: PlanSource,
+  request: Request,
   stored: Profile | null,
   caller: Caller,
-): z.output<typeof itineraryAnswer> {
+) {
   return {
-    model: modelId,
-    ...planItinerary(model, withProfile(withCityTime(model, request), stored), {
-      hidden,
-      now,
-      privacyFloor: !isTrusted(caller),
-    }),
-    ...unknownNamesIn(model, request),
-    unknownUser: request.userId !== undefined && stored === null,
+    query: withProfile(withCityTime(model, request), stored),
+    context: { hidden, now, privacyFloor: !isTrusted(caller) },
+    about: {
+      model: id,
+      ...unknownNamesIn(model, request),
+      unknownUser: request.userId !== undefined && stored === null,
+    },
   };
+}
+
+/** The API and the command line both answer through this. `stored` is the profile of the request's `userId`. */
+export async function answerItinerary(
+  source: PlanSource,
+  request: ItineraryRequest,
+  stored: Profile | null,
+  caller: Caller,
+): Promise<z.output<typeof itineraryAnswer>> {
+  const { model, router } = source;
+  const { query, context, about } = asked(source, request, stored, caller);
+  return {
+    ...about,
+    ...(router
+      ? await planRoutedItinerary(model, query, router, context)
+      : planItinerary(model, query, context)),
+  };
+}
+
+export async function answerTrip(
+  source: PlanSource,
+  request: TripRequest,
+  stored: Profile | null,
+  caller: Caller,
+): Promise<z.output<typeof tripAnswer>> {
+  const { model, router } = source;
+  const { query, context, about } = asked(source, request, stored, caller);
+  return {
+    ...about,
+    ...(router ? await planRoutedTrip(model, query, router, context) : planTrip(model, query, context)),
+  };
+}
+
+async function sourceFor(
+  body: ItineraryRequest | TripRequest,
+  caller: Caller,
+  { live, facts, router }: Services,
+) {
+  checkRecommendationRequest(body, caller);
+  const [current, stored] = await Promise.all([
+    serving(live, ["details", ...partsFor(body)]),
+    profileFor(caller, body.userId, facts),
+  ]);
+
+  // A hotel that was added a moment ago is in no model yet. Its position is all that a start or an end needs.
+  const parts = "days" in body ? [body, ...body.days] : [body];
+  const named = parts
+    .flatMap(({ start, end }) => [start, end])
+    .filter((at) => at !== undefined && "placeId" in at);
+  const newIds = [...new Set(named.map(({ placeId }) => placeId))].filter(
+    (id) => placeNumber(current.model.places, id) < 0,
+  );
+  const newPlaces = await Promise.all(newIds.map((id) => facts.readPlace(id)));
+  for (const place of newPlaces) {
+    if (!place || place.lat === null || place.lon === null || !mayKnowOf(caller, place)) continue;
+    const { id, name, lat, lon } = place;
+    for (const at of named) if (at.placeId === id) Object.assign(at, { name, lat, lon });
+  }
+  return { source: { ...current, router }, stored };
 }
 
 export const itineraryRoutes = [
@@ -101,13 +105,23 @@ export const itineraryRoutes = [
     body: itineraryRequest,
     answer: itineraryAnswer,
     formats: Object.values(ITINERARY_FORMATS),
-    async handle({ body, caller }, { live, facts }) {
-      checkRecommendationRequest(body, caller);
-      const [current, stored] = await Promise.all([
-        serving(live, ["details", ...partsFor(body)]),
-        profileFor(caller, body.userId, facts),
-      ]);
-      return answerItinerary(current, body, stored, caller);
+    async handle({ body, caller }, services) {
+      const { source, stored } = await sourceFor(body, caller, services);
+      return answerItinerary(source, body, stored, caller);
+    },
+  }),
+  route({
+    name: "planTrip",
+    method: "POST",
+    path: "/v1/trips",
+    summary: "Plan several days together, with no place twice",
+    role: "public",
+    body: tripRequest,
+    answer: tripAnswer,
+    formats: Object.values(ITINERARY_FORMATS),
+    async handle({ body, caller }, services) {
+      const { source, stored } = await sourceFor(body, caller, services);
+      return answerTrip(source, body, stored, caller);
     },
   }),
 ];

@@ -30,3 +30,7 @@ const KINDS = [
 export const town = Array.from({ length: 54 }, (_, n) =>
   placeAt(`${KINDS[n % 9]}-${n}`, KINDS[n % 9], 2 * (n % 7) - 6, 2 * Math.floor(n / 7) - 7),
 );
+
+/** An answer's stops as a request takes them. */
+export const sentBack = (stops) =>
+  stops.map(({ placeId, at, minutes, meal }) => ({ placeId, at, minutes, meal }));

@@ -2,7 +2,7 @@ import { gpx } from "@tmcw/togeojson";
 import { DOMParser } from "@xmldom/xmldom";
 import ICAL from "ical.js";
 import { afterAll, expect, test } from "vitest";
-import { DAY, placeAt, town } from "../../engine/itinerary/town.ts";
+import { DAY, placeAt, sentBack, town } from "../../engine/itinerary/town.ts";
 import { SAMPLE_CITY, terminal } from "../../support/command-line.ts";
 import { examplesIn, runExample } from "../../support/doc-examples.ts";
 import { startService } from "../../support/service.ts";
@@ -18,9 +18,9 @@ const { public: client, server } = service.clients;
 const request = { ...DAY, include: ["odd"], attributes: [] };
 const { stops } = await client.planItinerary(request);
 
-test("a stored user needs a server key, and their day leaves out where they have been and what has closed", async () => {
+test("a stored user needs a server key, and their day leaves out what they disliked and what has closed", async () => {
   const [seen, closed] = stops.map(({ placeId }) => placeId).filter((id) => id !== "odd");
-  await server.putRating("ann", seen, { rating: 5 });
+  await server.putRating("ann", seen, { rating: 2 });
   await service.client.patchPlace(closed, { closed: true });
   await expect(client.planItinerary({ ...DAY, userId: "ann" })).rejects.toMatchObject({ status: 403 });
   const ids = (await server.planItinerary({ ...DAY, userId: "ann" })).stops.map(({ placeId }) => placeId);
@@ -33,11 +33,64 @@ test.each([
   [{ start: { lat: 91, lon: 0 } }, "start"],
   [{ travel: "fly" }, "travel"],
   [{ until: DAY.from }, "until"],
+  [{ stops: [{ placeId: "odd", minutes: 0 }] }, "stops"],
+  [{ stops: [{ placeId: "odd", at: "19:30" }] }, "stops"],
+  [{ meals: { dinner: ["8pm", "9pm"] } }, "meals.dinner"],
+  [{ meals: { dinner: ["22:00", "20:00"] } }, "meals.dinner"],
+  [{ pace: "brisk" }, "pace"],
   [{ include: Array(21).fill("odd") }, "include"],
 ])("%j is refused by its field", async (fields, field) => {
   await expect(client.planItinerary({ ...DAY, ...fields })).rejects.toMatchObject({
     status: 400,
     field: expect.stringContaining(field),
+  });
+});
+
+test("an answer's stops are a valid request, and give the same day", async () => {
+  const again = await client.planItinerary({
+    ...request,
+    stops: sentBack(stops),
+    keepOrder: true,
+    fill: false,
+  });
+  expect(again.stops).toEqual(stops);
+});
+
+test("a place that no model has yet can be the start and the end, unless it is someone's home", async () => {
+  await service.client.putPlace("new inn", { name: "New Inn", ...DAY.start });
+  await service.client.putPlace("new home", { kind: "home", ...DAY.start });
+  const { start, end } = await client.planItinerary({
+    ...DAY,
+    start: { placeId: "new inn" },
+    end: { placeId: "new inn" },
+  });
+  expect([start, end]).toMatchObject(Array(2).fill({ placeId: "new inn", name: "New Inn", ...DAY.start }));
+  await expect(client.planItinerary({ ...DAY, start: { placeId: "new home" } })).rejects.toMatchObject({
+    field: "start.placeId",
+  });
+});
+
+test("a trip comes as JSON, GeoJSON, GPX and iCalendar, with the same stops in each", async () => {
+  const trip = {
+    start: DAY.start,
+    days: [5, 6].map((date) => ({ from: `2027-05-0${date}T10:00`, until: `2027-05-0${date}T15:00` })),
+  };
+  const { days } = await client.planTrip(trip);
+  const names = days.flatMap(({ stops }) => stops.map(({ name }) => name.slice(0, 8)));
+  const points = ({ features }) =>
+    features
+      .filter(({ geometry }) => geometry.type === "Point")
+      .map(({ properties }) => properties.name.slice(0, 8));
+  expect(days.map(({ stops }) => stops.length > 2)).toEqual([true, true]);
+  expect(points(JSON.parse(await client.planTripAs("geojson", trip)))).toEqual(names);
+  const navigator = gpx(new DOMParser().parseFromString(await client.planTripAs("gpx", trip), "text/xml"));
+  expect([points(navigator), navigator.features.length]).toEqual([names, names.length + days.length]);
+  expect(eventsIn(await client.planTripAs("ics", trip)).map(({ summary }) => summary.slice(0, 8))).toEqual(
+    names,
+  );
+  await expect(client.planTrip({ ...trip, days: Array(15).fill(trip.days[0]) })).rejects.toMatchObject({
+    status: 400,
+    field: "days",
   });
 });
 

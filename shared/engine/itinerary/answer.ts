@@ -1,0 +1,100 @@
+/** Writes out a plan: each day's stops with their times and legs, what was left out, and the notes. */
+import { toZonedTime } from "../../domain/time-zone.ts";
+import { stringAt } from "../dataset/strings.ts";
+import { openingAt } from "../hours/hours.ts";
+import { placeName } from "../pipeline/place-summary.ts";
+import type { Scores } from "./candidates.ts";
+import { type ChosenStop, reasonFor } from "./chosen.ts";
+import { namesOf, notesOn } from "./notes.ts";
+import type { ItineraryStop, LeftOut, PlannedDay, PlannedTrip } from "./query.ts";
+import type { Timetable } from "./timetable.ts";
+import type { Leg } from "./travel.ts";
+import type { Trip, TripDay } from "./trip.ts";
+import { availabilityOf, type Candidate } from "./visits.ts";
+
+/** Of more saved places than this, a note gives only the number. */
+const MOST_NAMED = 5;
+
+const wayOf = ({ travel, minutes, meters, path }: Leg) => ({
+  travel,
+  travelMinutes: minutes,
+  travelMeters: meters,
+  ...(path && { path }),
+});
+
+function describeDay(
+  trip: Trip,
+  day: TripDay,
+  timetable: Timetable,
+  scores: Scores,
+  leftOut: LeftOut[],
+): PlannedDay {
+  const clock = (minute: number) => toZonedTime(day.zone, day.timeAt(minute));
+  const stops = timetable.stops.map(({ candidate, meal, arrive, leave, leg }): ItineraryStop => {
+    const { place, lat, lon, choice } = candidate;
+    const { certain } = availabilityOf(trip, candidate, day);
+    return {
+      ...scores.describe([place])[0],
+      ...openingAt(trip.model, place, day.timeAt(arrive)),
+      lat,
+      lon,
+      arrive: clock(arrive),
+      leave: clock(leave),
+      at: choice?.booking === undefined ? null : clock(arrive),
+      minutes: leave - arrive,
+      meal,
+      ...wayOf(leg),
+      hoursAssumed: !certain.some(([opens, closes]) => opens <= arrive && leave <= closes),
+    };
+  });
+  const { lastLeg, walkMeters } = timetable;
+  return {
+    timeZone: day.zone,
+    travel: trip.travel,
+    start: { ...day.start, leave: clock(timetable.leave) },
+    stops,
+    end: day.end && lastLeg ? { ...day.end, arrive: clock(timetable.finish), ...wayOf(lastLeg) } : null,
+    walkMeters,
+    leftOut,
+    notes: notesOn(trip, day, timetable, stops),
+  };
+}
+
+export function describeTrip(
+  trip: Trip,
+  timetables: Timetable[],
+  { chosen, candidates, scores }: { chosen: ChosenStop[]; candidates: Candidate[]; scores: Scores },
+): PlannedTrip {
+  const { places } = trip.model;
+  const plan = timetables.map(({ stops }) => stops);
+  const visited = plan.flat().map(({ candidate }) => candidate);
+  const leftOutOf = (day?: number) =>
+    chosen.flatMap(({ placeId, name, listedOn, candidate }): LeftOut[] => {
+      if (listedOn !== day) return [];
+      if (typeof candidate === "string") return [{ placeId, name, reason: candidate }];
+      return visited.includes(candidate) ? [] : [{ placeId, name, reason: reasonFor(trip, candidate, plan) }];
+    });
+
+  const reached = new Set([
+    ...visited.map(({ place }) => place),
+    ...trip.days.flatMap(({ terminals }) => terminals),
+  ]);
+  const unreached = candidates
+    .filter(({ wantedAs, place }) => wantedAs === "saved" && !reached.has(place))
+    .map(({ place }) => ({
+      placeId: stringAt(places.ids, place),
+      name: placeName(places, place, trip.query),
+    }));
+  const which = unreached.length > MOST_NAMED ? `${unreached.length} others` : namesOf(unreached);
+  return {
+    days: trip.days.map((day) => describeDay(trip, day, timetables[day.index], scores, leftOutOf(day.index))),
+    leftOut: leftOutOf(undefined),
+    notes:
+      unreached.length > 0
+        ? [
+            `Of your saved places, ${which} didn't fit these hours. Add one as a stop to put it first, or plan another day.`,
+          ]
+        : [],
+    unknownPlaces: scores.unknownPlaces,
+  };
+}

@@ -1,0 +1,83 @@
+/** What a plan assumes and what it couldn't do, in a traveller's words. */
+import { toZonedTime } from "../../domain/time-zone.ts";
+import type { ItineraryStop } from "./query.ts";
+import type { Timetable } from "./timetable.ts";
+import { inKm, type Trip, type TripDay } from "./trip.ts";
+import { availabilityOf, hasProgramme, isLook } from "./visits.ts";
+
+/** A gap this long, between stops or before the day's end, is worth explaining. */
+const LONG_GAP_MINUTES = 120;
+/** A day that walks this share of its limit has no room for another stop. */
+const NEAR_LIMIT = 0.9;
+
+const LIST = new Intl.ListFormat("en-GB");
+export const namesOf = (places: { name: string | null; placeId: string }[]): string =>
+  LIST.format(places.map(({ name, placeId }) => name ?? placeId));
+
+function travelNote({ travel, hasRouterFailed }: Trip, { stops, lastLeg }: Timetable): string[] {
+  const legs = [...stops.map(({ leg }) => leg), ...(lastLeg ? [lastLeg] : [])];
+  const estimated = legs.filter(({ path, meters, travel }) => !path && meters > 0 && travel !== "transit");
+  const traffic = travel === "drive" ? ", without traffic" : "";
+  const which = legs.some(({ path }) => path) ? "Some travel times" : "Travel times";
+  return [
+    estimated.length > 0 &&
+      `${which} are estimates from distance${traffic}${hasRouterFailed ? ", because the street router gave no answer" : ""}.`,
+    legs.some((leg) => leg.travel === "transit") &&
+      "Times by public transport are estimates, so check the timetable.",
+  ].filter((note) => note !== false);
+}
+
+/** `shown` are the timetable's stops as the answer gives them. */
+export function notesOn(trip: Trip, day: TripDay, timetable: Timetable, shown: ItineraryStop[]): string[] {
+  const { stops, missedMeals, walkMeters, finish } = timetable;
+  const clock = (minute: number) => toZonedTime(day.zone, day.timeAt(minute)).slice(11, 16);
+  const notes = travelNote(trip, timetable);
+
+  const assumed = shown.filter(({ hoursAssumed, at }) => hoursAssumed && at === null);
+  if (assumed.length > 0) {
+    const which = assumed.length === shown.length ? "these stops" : namesOf(assumed);
+    notes.push(
+      `Opening hours are unknown for ${which}, so the usual ones of each kind of place are assumed.`,
+    );
+  }
+  const shut = shown.filter((_, index) => {
+    const { candidate, arrive } = stops[index];
+    return !availabilityOf(trip, candidate, day).notClosed.some(
+      ([from, until]) => from <= arrive && arrive < until,
+    );
+  });
+  if (shut.length > 0)
+    notes.push(`Check your booking at ${namesOf(shut)}: by the hours that we have, it is closed then.`);
+  const looks = shown.filter(({ kind, minutes }) => isLook(kind, minutes));
+  if (looks.length > 0) notes.push(`The time at ${namesOf(looks)} is to see the building, not a show.`);
+  const shows = shown.filter((stop) => hasProgramme(stop.kind) && stop.at === null && !looks.includes(stop));
+  if (shows.length > 0) notes.push(`Check what is on at ${namesOf(shows)}.`);
+
+  const isFilled = trip.query.fill !== false;
+  for (const { mealtime, free } of missedMeals) {
+    const { meal, starts } = mealtime;
+    const cause = isFilled ? `No place for ${meal} was found on the way` : `No stop is for ${meal}`;
+    if (free) notes.push(`${cause}, so ${clock(free[0])} to ${clock(free[1])} is left free for it.`);
+    else if (finish > starts[1] && meal !== "breakfast")
+      notes.push(`There is no time for ${meal}. To make room, drop or shorten a stop.`);
+    else if (isFilled) notes.push(`No place for ${meal} was found, so it is yours to choose.`);
+  }
+
+  const busy = [
+    ...stops.map(({ arrive, leave, leg }) => [arrive - leg.minutes, leave]),
+    ...missedMeals.flatMap(({ free }) => (free ? [free] : [])),
+  ];
+  const gaps = [[0, 0], ...busy.sort((a, b) => a[0] - b[0])].flatMap(([, from], index) => {
+    const until = busy[index]?.[0] ?? day.minutes - (timetable.lastLeg?.minutes ?? 0);
+    const isEveningOver = index === busy.length && stops.some(({ meal }) => meal === "dinner");
+    return until - from >= LONG_GAP_MINUTES && !isEveningOver ? `${clock(from)} to ${clock(until)}` : [];
+  });
+  if (isFilled && gaps.length > 0) {
+    const remedy =
+      walkMeters >= NEAR_LIMIT * day.maxWalkMeters
+        ? `The day has reached its ${inKm(day.maxWalkMeters)} on foot. To see more, allow more walking.`
+        : "To fill that time, add a stop of your own, choose a fuller pace, or loosen any filters.";
+    notes.push(`Nothing is planned from ${LIST.format(gaps)}. ${remedy}`);
+  }
+  return notes;
+}

@@ -1,0 +1,226 @@
+/** States what makes a good trip as a team orienteering problem, and solves it. */
+import { type Kind, kindInfo } from "../../domain/kinds.ts";
+import type { Problem, Stop as SolverStop } from "../../math/orienteering/problem.ts";
+import { solveOrienteering } from "../../math/orienteering/solve.ts";
+import { strengthAt } from "../auto/candidates/links.ts";
+import type { Model } from "../model/model.ts";
+import { FREE_MEAL_MINUTES, type Stop, withSpare } from "./timetable.ts";
+import type { Point } from "./travel.ts";
+import { legBetween, type Trip } from "./trip.ts";
+import { availabilityOf, type Candidate, fitOf, isForFood, type Visit } from "./visits.ts";
+
+/** One way to visit a candidate on one day. */
+export interface Option {
+  candidate: Candidate;
+  day: number;
+  visit: Visit;
+  /** It is no visit, but an hour left for a meal near this place. */
+  isFreeHour?: boolean;
+}
+
+export interface SearchSettings {
+  steps: number;
+  /** For each day, stops to start from. */
+  initial: Candidate[][];
+  /** Lists of stops whose order is fixed. */
+  sequences: Candidate[][];
+  /** For each day. */
+  maxStops?: number[];
+  /** Legs between chosen stops have no time to spare, because they would not all fit otherwise. */
+  isTight?: boolean;
+  /** Scales every cost. */
+  costShare?: number;
+}
+
+export interface Found {
+  /** For each day. */
+  plan: Stop[][];
+  /** The priorities of the chosen stops that it has, added up. */
+  priority: number;
+  value: number;
+}
+
+/** One booking counts for more than all of a day's other chosen stops. */
+const BOOKING_PRIORITY = 100;
+const priorityOf = ({ choice }: Candidate): number =>
+  choice ? (choice.booking === undefined ? 1 : BOOKING_PRIORITY) : 0;
+
+/** Below anything that the stop could earn at a good time. */
+const LAST_RESORT_SCORE = -3;
+const MOST_OF_A_KIND = 16;
+/** Two places of one of these kinds may have little in common. */
+const VARIED_KINDS: readonly (Kind | null)[] = [null, "attraction", "historic_site"];
+
+/** What counts as more of the same. Shops are much alike to someone who didn't come to shop, and so are bars. */
+function likenessOf({ kind }: Candidate): string {
+  const { group } = kindInfo(kind);
+  return (group === "shopping" && kind !== "market") || group === "nightlife" || group === "shows"
+    ? group
+    : String(kind);
+}
+
+function scoreOf({ parameters }: Trip, { candidate, visit, isFreeHour }: Option, minutes: number): number {
+  const { mealtime, isLastResort } = visit;
+  if (isLastResort) return LAST_RESORT_SCORE;
+  const due = mealtime?.isDue ? parameters.scores.dueMeal : 0;
+  // Any place that can be named is better than an hour in which to look for one.
+  if (isFreeHour) return due - parameters.costs.poorMeal;
+  if (mealtime) {
+    // A meal is no better for being long.
+    const fit = candidate.choice || candidate.wantedAs === "saved" ? 1 : fitOf(candidate.kind, mealtime);
+    return due + candidate.worth * fit - (mealtime.meal ? parameters.costs.poorMeal * (1 - fit) : 0);
+  }
+  // A chosen café earns more in a break, which then needs no other.
+  if (candidate.choice && isForFood(candidate.role)) return 0;
+  return candidate.worth * (minutes / 60) ** parameters.lengthPower;
+}
+
+function sharesOf({ parameters }: Trip, { candidate: { kind, role, wantedAs }, visit }: Option): number[] {
+  const isLong = kindInfo(kind).visitMinutes >= parameters.onceADayMinutes;
+  if (visit.mealtime || role === "meals" || (isLong && wantedAs !== "filter")) return [1];
+  const { usual, askedFor, varied } = parameters.repeatShare;
+  const share = VARIED_KINDS.includes(kind) || wantedAs === "filter" ? varied : wantedAs ? askedFor : usual;
+  return Array.from({ length: MOST_OF_A_KIND }, (_, repeats) => share ** repeats);
+}
+
+/** From 0 to 1, by place: how often people go on there from this one, on the same outing. */
+function usualNextOf(model: Model, place: number): Map<number, number> {
+  const links = model.auto.signals.links.transitions;
+  const [first, end] = [links.offsets[place], links.offsets[place + 1]];
+  const shares = new Map<number, number>();
+  for (let link = first; link < end; link++)
+    shares.set(links.columns[link], strengthAt(links, place, link) / strengthAt(links, place, first));
+  return shares;
+}
+
+/** A place of the solver's. Those without a candidate are free hours, and the days' starts and ends. */
+interface Site {
+  point: Point;
+  candidate?: Candidate;
+  minutes: number;
+  isTerminal?: boolean;
+  /** The end of a day that has none. It lies at the start, and takes no time to reach. */
+  isOpenEnd?: boolean;
+}
+
+function legsBetween(trip: Trip, sites: Site[], { isTight, costShare = 1 }: SearchSettings) {
+  const { costs, scores, easyLegMinutes, sameSpotMinutes } = trip.parameters;
+  const count = sites.length;
+  const [time, cost, walk] = [0, 1, 2].map(() => new Float64Array(count * count));
+  const likeness = sites.map(({ candidate }) =>
+    candidate && !VARIED_KINDS.includes(candidate.kind) ? likenessOf(candidate) : null,
+  );
+  const isFood = sites.map(({ candidate }) => candidate !== undefined && isForFood(candidate.role));
+  const hasSights = sites.some(({ candidate }) => candidate?.role === "sights");
+  const isFixed = sites.map(({ candidate, isTerminal }) => isTight && (isTerminal || candidate?.choice));
+
+  sites.forEach((from, here) => {
+    const usualNext = from.candidate && usualNextOf(trip.model, from.candidate.place);
+    for (let there = 0; there < count; there++) {
+      const { point, candidate, isTerminal, isOpenEnd, minutes: stay } = sites[there];
+      const { minutes, walkMeters } = legBetween(trip, from.point, point);
+      const leg = here * count + there;
+      if (isOpenEnd) {
+        cost[leg] = costShare * costs.wayBack * costs.travelMinute * minutes;
+        continue;
+      }
+      time[leg] = isTerminal || (isFixed[here] && isFixed[there]) ? minutes : withSpare(trip, minutes);
+      walk[leg] = walkMeters;
+      let sum = costs.travelMinute * minutes;
+      if (!from.isTerminal && !isTerminal) {
+        const moved = Math.min(1, minutes / (2 * sameSpotMinutes));
+        sum += costs.longLeg * Math.max(0, minutes - easyLegMinutes) ** 2 + costs.movingOn * moved;
+        if (hasSights && isFood[here] && isFood[there]) sum += costs.foodAfterFood;
+        else if (
+          hasSights &&
+          likeness[here] &&
+          likeness[here] === likeness[there] &&
+          minutes > sameSpotMinutes
+        )
+          sum += costs.sameKindInARow;
+      }
+      if (candidate) {
+        sum += costs.stop - (hasSights && candidate.role !== "sights" ? 0 : scores.occupiedMinute * stay);
+        const habit = usualNext?.size && usualNext.get(candidate.place);
+        if (habit && from.candidate)
+          sum -= scores.usualNext * habit * Math.min(from.candidate.worth, candidate.worth);
+      }
+      cost[leg] = costShare * sum;
+    }
+  });
+  const reader = (matrix: Float64Array) => (from: number, to: number) => matrix[from * count + to];
+  return { travelTime: reader(time), travelCost: reader(cost), effort: reader(walk) };
+}
+
+/** Numbers things from 0, in the order in which they are first met. */
+function numbering<Key, Item>() {
+  const numbers = new Map<Key, number>();
+  const items: Item[] = [];
+  function numberOf(key: Key, make: () => Item): number {
+    if (!numbers.has(key)) numbers.set(key, items.push(make()) - 1);
+    return numbers.get(key) as number;
+  }
+  return { numbers, items, numberOf };
+}
+
+export function bestPlan(trip: Trip, options: Option[], settings: SearchSettings): Found {
+  const { days, parameters } = trip;
+  const sites = numbering<object, Site>();
+  const groups = numbering<unknown, number[]>();
+  const stops = options.map((option): SolverStop => {
+    const { candidate, day, visit, isFreeHour } = option;
+    const minutes = isFreeHour ? FREE_MEAL_MINUTES : availabilityOf(trip, candidate, days[day]).minutes;
+    const site = () => ({ point: candidate, candidate: isFreeHour ? undefined : candidate, minutes });
+    const group = visit.mealtime ?? `${day} ${likenessOf(candidate)}`;
+    const shares = sharesOf(trip, option);
+    // A group's cap must not keep out a chosen stop, nor its shares make a saved one less wanted.
+    const isExempt =
+      visit.isLastResort ||
+      candidate.wantedAs === "saved" ||
+      (candidate.choice && (shares.length === 1 || visit.meal));
+    return {
+      place: sites.numberOf(isFreeHour ? option : candidate, site),
+      tour: day,
+      score: scoreOf(trip, option, minutes),
+      duration: minutes,
+      windows: visit.windows,
+      group: isExempt && !visit.mealtime ? undefined : groups.numberOf(group, () => shares),
+      priority: isFreeHour ? 0 : priorityOf(candidate),
+    };
+  });
+  const terminal = (point: Point) => sites.numberOf(point, () => ({ point, minutes: 0, isTerminal: true }));
+  const tours = days.map(({ start, end, minutes, maxWalkMeters, index }) => ({
+    start: terminal(start),
+    end: end
+      ? terminal(end)
+      : sites.numberOf({}, () => ({ point: start, minutes: 0, isTerminal: true, isOpenEnd: true })),
+    from: 0,
+    until: minutes,
+    maxEffort: maxWalkMeters,
+    maxStops: settings.maxStops?.[index],
+  }));
+  const placesOf = (candidates: Candidate[]) =>
+    candidates.flatMap((candidate) => sites.numbers.get(candidate) ?? []);
+  const problem: Problem = {
+    places: sites.items.length,
+    stops,
+    tours,
+    ...legsBetween(trip, sites.items, settings),
+    waitCost: (settings.costShare ?? 1) * parameters.costs.waitMinute,
+    groups: groups.items,
+    sequences: settings.sequences.map(placesOf),
+    fairness: parameters.costs.unevenDays,
+    initial: settings.initial.map(placesOf),
+  };
+  const { tours: found, value } = solveOrienteering(problem, settings.steps);
+  const plan = found.map((tour) =>
+    tour
+      .map((stop) => options[stop])
+      .flatMap(({ candidate, visit, isFreeHour }) => (isFreeHour ? [] : { candidate, meal: visit.meal })),
+  );
+  return {
+    plan,
+    value,
+    priority: plan.flat().reduce((sum, { candidate }) => sum + priorityOf(candidate), 0),
+  };
+}
