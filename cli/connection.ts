@@ -1,12 +1,12 @@
 import { realpath, stat } from "node:fs/promises";
-import { basename } from "node:path";
 import type { Command } from "commander";
 import { type Client, createClient, PlacewiseError } from "../client/index.ts";
-import { markAsFolder } from "../shared/jobs/last-read.ts";
+import { writeSourceReading } from "../shared/control/import-records.ts";
 import { folderBlobStore } from "../shared/stores/folder.ts";
 import { claimFolder } from "./local/claim-folder.ts";
 import { cityNameOf, type FolderLock, givenAdminKey, keptAdminKey, partsOf } from "./local/data-folder.ts";
-import { findLocalCity, type LocalCity, sourceOf } from "./local/find-city.ts";
+import { findLocalCity, type LocalCity } from "./local/find-city.ts";
+import { readingOnImport } from "./local/source.ts";
 import { note } from "./output.ts";
 
 export interface ConnectionOptions {
@@ -17,7 +17,7 @@ export interface ConnectionOptions {
   json?: boolean;
 }
 
-/** `beforeCommit` records that a local city's folder was imported, so that `serve` doesn't import it again. */
+/** `beforeCommit` records that a local city's source files were imported, so that `serve` doesn't import them again. */
 export type UseCity<Result> = (
   client: Client,
   city: string,
@@ -55,10 +55,8 @@ export async function withCity<Result>(
   const local = await findLocalCity({ city, dataDir, create, source });
   const useLocal: UseCity<Result> = (client, name) =>
     use(client, name, async (importId) => {
-      // Another folder may have the same name, and must not pass for the last reading of the city's own.
-      if (source !== sourceOf(local)) return;
-      const blobs = folderBlobStore(partsOf(local.folder).blobs);
-      await markAsFolder(blobs, importId, { folderName: basename(source), store: "all" });
+      const reading = await readingOnImport(importing ?? [], local);
+      if (reading) await writeSourceReading(folderBlobStore(partsOf(local.folder).blobs), importId, reading);
     });
   const claim = await claimFolder(local.folder, FOLDER_PATIENCE_MS);
   if ("lock" in claim) return useFolder(local, claim.lock, useLocal);

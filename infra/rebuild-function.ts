@@ -6,7 +6,7 @@ import { RecursiveLoop } from "aws-cdk-lib/aws-lambda";
 import { SqsDestination } from "aws-cdk-lib/aws-lambda-destinations";
 import { Queue, QueueEncryption } from "aws-cdk-lib/aws-sqs";
 import type { Construct } from "constructs";
-import { EXPORTS, INBOX, MODELS, REPORTS, UPLOADS } from "../shared/control/names.ts";
+import { EXPORTS, INBOX, LAST_READ, MODELS, REPORTS, UPLOADS } from "../shared/control/names.ts";
 import { BundledFunction } from "./bundled-function.ts";
 import type { Settings } from "./settings.ts";
 import type { Storage } from "./storage.ts";
@@ -70,9 +70,9 @@ export class RebuildFunction extends BundledFunction {
 
   private grantStorage({ table }: Storage): void {
     this.allowOnTable(["GetItem", "BatchGetItem", "Query", "Scan", ...TABLE_WRITES]);
-    this.allowOnObjects(["GetObject", "DeleteObject"], [INBOX, MODELS, UPLOADS, EXPORTS, REPORTS]);
+    this.allowOnObjects(["GetObject", "DeleteObject"], [INBOX, MODELS, UPLOADS, EXPORTS, REPORTS, LAST_READ]);
     // Never the inbox, whose events would wake the job again.
-    this.allowOnObjects(["PutObject", "AbortMultipartUpload"], [MODELS, UPLOADS, EXPORTS, REPORTS]);
+    this.allowOnObjects(["PutObject", "AbortMultipartUpload"], [MODELS, UPLOADS, EXPORTS, REPORTS, LAST_READ]);
 
     // The function that parses outside files can't make or revoke a key.
     this.role.addToPrincipalPolicy(

@@ -1,5 +1,5 @@
 /** All that follows CloudFormation's step. Each part looks at what is there first, so it may be run again. */
-import { createHash } from "node:crypto";
+import { createHash, hash } from "node:crypto";
 import { createReadStream, existsSync } from "node:fs";
 import { appendFile, mkdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
@@ -9,10 +9,10 @@ import { parseEnv } from "node:util";
 import { type Client, createClient, PlacewiseError } from "../../client/index.ts";
 import type { CityEntry, CityOutputs } from "../../infra/cities.ts";
 import { ROLES, type Role } from "../../shared/domain/role.ts";
-import { tableOfFile } from "../../shared/intake/plan.ts";
 import type { KeyStore } from "../../shared/ports/key-store.ts";
 import { hashKey, issueKey } from "../../shared/service/keys.ts";
 import { connectTable, putItems, queryItems, type Table } from "../../shared/stores/dynamo/client.ts";
+import { dynamoControlStore } from "../../shared/stores/dynamo/control-store.ts";
 import { dynamoKeyStore } from "../../shared/stores/dynamo/keys.ts";
 import type { DiskFile } from "../city-files.ts";
 import { note, printCounts } from "../output.ts";
@@ -28,6 +28,8 @@ const KEY_VARIABLES = {
 const OWN_KEY_NAME = "npm run deploy (temporary)";
 /** The partition that holds a hash of each file that a deploy has imported, by the file's name. */
 const IMPORTED_FILES = "deployed-files";
+/** Its item for all the files together. No file can have this name. */
+const ALL_FILES = "/";
 /** An instance of the request function may take 5 seconds to see a new key or model. */
 const SETTLING_TRIES = 20;
 
@@ -109,38 +111,31 @@ async function onceSettled<Answer>(call: () => Promise<Answer>): Promise<Answer>
   }
 }
 
-/**
- * Importing an unchanged file again would undo what later imports have changed, such as a venue's closing. But visits
- * without a time add up only within one import, so all the files of visits go together.
- */
-export function filesDue<File extends { name: string; hash: string }>(
-  files: File[],
-  importedHashes: ReadonlyMap<unknown, unknown>,
-): File[] {
-  const isChanged = ({ name, hash }: File) => importedHashes.get(name) !== hash;
-  const isVisits = ({ name }: File) => tableOfFile(name) === "visits";
-  const haveVisitsChanged = files.filter(isVisits).some(isChanged);
-  return files.filter((file) => isChanged(file) || (haveVisitsChanged && isVisits(file)));
+async function hashOfFile({ path }: DiskFile): Promise<string> {
+  const digest = createHash("sha256");
+  await pipeline(createReadStream(path), digest);
+  return digest.digest("hex");
 }
 
-async function importChanged(files: DiskFile[], table: Table, admin: Client): Promise<void> {
-  const imported = new Map((await queryItems(table, IMPORTED_FILES)).map(({ sk, hash }) => [sk, hash]));
-  const hashed: (DiskFile & { hash: string })[] = [];
-  for (const file of files) {
-    const digest = createHash("sha256");
-    await pipeline(createReadStream(file.path), digest);
-    hashed.push({ ...file, hash: digest.digest("hex") });
-  }
-  const changed = filesDue(hashed, imported);
-  if (changed.length === 0) {
-    if (files.length > 0) note("No file has changed since the last deploy, so nothing is imported.");
+/** If any file has changed, all are read together, and the job stores only the values that are new since the last deploy. */
+export async function importChanged(files: DiskFile[], table: Table, admin: Client): Promise<void> {
+  if (files.length === 0) return;
+  const before = new Map((await queryItems(table, IMPORTED_FILES)).map((item) => [item.sk, String(item.hash)]));
+  const hashes = new Map<string, string>();
+  for (const file of files) hashes.set(file.name, await hashOfFile(file));
+  const name = hash("sha256", JSON.stringify([...hashes]));
+  if (name === before.get(ALL_FILES)) {
+    note("No file has changed since the last deploy, so nothing is imported.");
     return;
   }
-  const { rebuild } = await uploadAndWait(admin, changed, { onReport: printCounts });
-  await putItems(
-    table,
-    changed.map(({ name, hash }) => ({ pk: IMPORTED_FILES, sk: name, hash })),
-  );
+  const changedFiles = files.flatMap((file, position) => (hashes.get(file.name) === before.get(file.name) ? [] : position));
+  const reading = { name, previousName: before.get(ALL_FILES), changedFiles };
+  async function beforeCommit(importId: string): Promise<void> {
+    await dynamoControlStore(table).updateRecord("import", importId, (record) => ({ ...record, reading }));
+  }
+  const { rebuild } = await uploadAndWait(admin, files, { onReport: printCounts, beforeCommit });
+  const items = [...hashes, [ALL_FILES, name]].map(([sk, digest]) => ({ pk: IMPORTED_FILES, sk, hash: digest }));
+  await putItems(table, items);
   note(describeRebuild(rebuild));
 }
 

@@ -1,8 +1,8 @@
 import { FILE_LIMITS, formatCount } from "../intake/input-file.ts";
 import { describeIgnored, type IgnoredRows, type ImportReport, rejectedCount } from "../intake/report.ts";
 import type { BlobStore } from "../ports/blob-store.ts";
-import { rejectedRowsKey, reportKey } from "./names.ts";
-import type { ImportFile, ImportOptions, ImportRecord } from "./records.ts";
+import { rejectedRowsKey, reportKey, sourceReadingKey } from "./names.ts";
+import type { ImportFile, ImportOptions, ImportRecord, SourceReading } from "./records.ts";
 
 /** With names of up to 1 KB, an import's record stays under DynamoDB's 400 KB. */
 export const MAX_IMPORT_FILES = 250;
@@ -45,6 +45,15 @@ export function writeReport(blobs: BlobStore, importId: string, report: StoredRe
 
 export async function readReport(blobs: BlobStore, importId: string): Promise<StoredReport | null> {
   const bytes = await blobs.read(reportKey(importId));
+  return bytes && JSON.parse(new TextDecoder().decode(bytes));
+}
+
+/** A local command can't reach the table of a running server, so it leaves this beside the upload. */
+export const writeSourceReading = (blobs: BlobStore, importId: string, reading: SourceReading): Promise<void> =>
+  blobs.write(sourceReadingKey(importId), Buffer.from(JSON.stringify(reading)));
+
+export async function readSourceReading(blobs: BlobStore, importId: string): Promise<SourceReading | null> {
+  const bytes = await blobs.read(sourceReadingKey(importId));
   return bytes && JSON.parse(new TextDecoder().decode(bytes));
 }
 

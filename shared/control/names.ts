@@ -1,4 +1,4 @@
-import { randomBytes } from "node:crypto";
+import { hash, randomBytes } from "node:crypto";
 
 /** Such as `20260314-020000-9f3a1c2b`: safe in a URL, and in order of time. */
 export function newId(now: number): string {
@@ -13,7 +13,7 @@ export const MODELS = "models/";
 export const UPLOADS = "uploads/";
 export const EXPORTS = "exports/";
 export const REPORTS = "reports/";
-/** Only in a local city. */
+/** Hashes of what the source files of `serve` or `npm run deploy` last said. */
 export const LAST_READ = ".last-read/";
 
 export const modelKey = (id: string): string => `${MODELS}${id}.bin`;
@@ -21,6 +21,10 @@ export const modelKey = (id: string): string => `${MODELS}${id}.bin`;
 export const uploadKey = (importId: string, position: number): string => `${UPLOADS}${importId}/${position}`;
 export const knownPlacesKey = (importId: string): string => `${UPLOADS}${importId}/known-places.json`;
 export const reportKey = (importId: string): string => `${REPORTS}${importId}/report.json`;
+export const storedPartKey = (importId: string): string => `${REPORTS}${importId}/lists-and-counts.json`;
+export const lastReadKey = (source: string, table?: string): string =>
+  LAST_READ + hash("sha256", source) + (table ? `.${table}` : "");
+export const sourceReadingKey = (importId: string): string => `${UPLOADS}${importId}/source.json`;
 export const rejectedRowsKey = (importId: string): string => `${REPORTS}${importId}/rejected-rows.csv`;
 /** By position where the name would make the key longer than S3's 1,024 bytes. */
 export const setAsideKey = (importId: string, name: string, position: number): string =>

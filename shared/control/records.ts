@@ -139,12 +139,28 @@ export interface ImportFile {
 
 export const IMPORT_STATUSES = ["uploading", "queued", "running", "succeeded", "failed"] as const;
 
+/** Marks an upload as a reading of the city's source files. See jobs/last-read.ts. */
+export interface SourceReading {
+  /** The names under which the hashes of this reading and of the one before are kept. */
+  name: string;
+  previousName?: string;
+  /** Stores every value, new or not. */
+  storesAll?: true;
+  /** The positions of the files that have changed since the last reading. */
+  changedFiles?: number[];
+  /** Where no hashes were kept, a changed file's values are all taken as new, except in these tables. */
+  keptTables?: Table[];
+}
+
 export interface ImportRecord {
   id: string;
   source: "upload" | "inbox";
   status: (typeof IMPORT_STATUSES)[number];
   files: ImportFile[];
   options: ImportOptions;
+  reading?: SourceReading;
+  /** The same for inbox files that arrived together. See jobs/arrivals.ts. */
+  arrival?: string;
   createdAt: number;
   /** When it was committed, last advanced or ended. */
   updatedAt: number;
@@ -188,6 +204,7 @@ export const unpackRequest = <Request>(text: string): Request =>
 interface WaitingRecord {
   id: string;
   since: number;
+  arrival?: string;
 }
 
 export interface ControlRecords {

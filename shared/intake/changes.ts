@@ -38,4 +38,6 @@ export interface Changes {
   users(): Iterable<UserChange>;
   /** What the API had written in the city that a backup comes from. */
   edits?: readonly Edit[];
+  /** Set on a backup once `separateEdits` has left in its rows only what files had said. */
+  isSeparated?: true;
 }

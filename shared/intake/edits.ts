@@ -10,8 +10,8 @@ import type { Row } from "./values/row.ts";
 
 /** The rows of an export's table of edits: the edit's type, the id that it is about, and the rest of it as JSON. */
 
-/** Exports of format 1 have no edits. */
-const EXPORT_FORMAT = 2;
+/** Exports of format 1 have no edits, and those of format 2 don't say when each was made. */
+const EXPORT_FORMAT = 3;
 /** Keeps a row far below the longest that an import reads. */
 const PLACES_PER_ROW = 500;
 
@@ -19,7 +19,7 @@ type EditRow = [edit: string, id: string, value: object | string];
 
 export const FORMAT_ROW: EditRow = ["format", "placewise", { version: EXPORT_FORMAT }];
 
-/** An import reads so long a whole number as text, since it may be an id. Inside JSON text it stays a number. */
+/** An import reads a whole number of 16 digits or more as text, in case it is an id. Inside JSON text it stays a number. */
 const LONG_INTEGER = /[:,[]-?\d{16}/;
 
 function cellOf(value: object): object | string {
@@ -42,8 +42,11 @@ const id = text(FACT_LIMITS.idBytes)
   .refine((value) => Buffer.byteLength(value) <= FACT_LIMITS.idBytes, "is too long for an id");
 const time = z.int().min(-8.64e15).max(8.64e15);
 const placeIds = z.array(id);
-const nothing = z.strictObject({});
-const cityList = z.strictObject({
+const times = z.record(id, time).optional();
+const hash = z.hex().max(64).optional();
+const dated = <Shape extends z.ZodRawShape>(shape: Shape) => z.strictObject({ ...shape, at: time.optional() });
+const nothing = dated({});
+const cityList = dated({
   placeIds,
   ownerId: id.nullable(),
   size: z.int32().min(0).nullable(),
@@ -56,7 +59,7 @@ function eventEdit(kind: EventKind) {
     return [name, column.required || column.fallback !== undefined ? check : check.nullable()];
   });
   const event = z.strictObject({ placeId: id, ...Object.fromEntries(columns) });
-  return z.strictObject({ kind: z.literal(kind), event, origin: z.hex().max(64).optional() });
+  return dated({ kind: z.literal(kind), event, origin: hash, fromFilesOf: hash });
 }
 
 const [firstKind, ...otherKinds] = EVENT_KIND_NAMES.map(eventEdit);
@@ -68,30 +71,33 @@ const VALUES: Record<Edit["type"] | "format" | "more-places", z.ZodType> = {
   "erased-user": nothing,
   "deleted-list": nothing,
   "deleted-place": nothing,
-  place: z.strictObject({
+  place: dated({
     fields: placeFieldsSchema,
     imported: z.strictObject(PLACE_FIELD_SHAPES).partial(),
+    times,
     created: z.literal(true).optional(),
   }),
   list: cityList,
   "imported-list": cityList,
   event: anyEvent,
   "dormant-event": anyEvent,
-  deletion: z.strictObject({
+  deletion: dated({
     kind: z.enum(EVENT_KIND_NAMES),
     placeId: id,
     until: z.number(),
     later: z.array(time),
   }),
-  home: z.strictObject({
+  home: dated({
+    times,
     home: z.partialRecord(z.enum(HOME_LEVELS), text(FACT_LIMITS.homeLength).nullable()),
   }),
-  interests: z.strictObject({
+  interests: dated({
     interests: z.array(z.tuple([id, z.number().min(RATING_RANGE.min).max(RATING_RANGE.max)])),
   }),
-  friendship: z.strictObject({ friendId: id, holds: z.boolean() }),
-  "own-list": z.strictObject({ listId: id, name: text(FACT_LIMITS.nameLength).nullable(), placeIds }),
-  "deleted-own-list": z.strictObject({ listId: id }),
+  friendship: dated({ friendId: id, holds: z.boolean() }),
+  "own-list": dated({ listId: id, name: text(FACT_LIMITS.nameLength).nullable(), placeIds }),
+  "deleted-own-list": dated({ listId: id }),
+  "reset-own-list": dated({ listId: id }),
 };
 
 const CHECKS = new Map(Object.entries(VALUES));

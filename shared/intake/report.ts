@@ -25,7 +25,7 @@ const FROM_API = "through the API";
 export const IGNORED_CAUSES = {
   "erased-user": {
     what: "had no effect, since the user was erased or merged into another",
-    advice: "give a returning person a new id, and a merged one the id that they were merged into",
+    advice: "give a returning person a new id, or a merged one the id that they were merged into, and import with --replace",
   },
   guest: {
     what: "had no effect, since files can't add to a guest",
@@ -46,6 +46,10 @@ export const IGNORED_CAUSES = {
   outranked: {
     what: `had no effect, since what the user wrote ${FROM_API} outranks files`,
     advice: "change it through the routes under /v1/users/{id}",
+  },
+  superseded: {
+    what: "of the backup had no effect, since the city has a later change to the same thing",
+    advice: `to go back to the older value, write it ${FROM_API}`,
   },
   "deleted-activity": {
     what: `had no effect, since the user deleted their activity there ${FROM_API}`,

@@ -14,19 +14,19 @@ export interface ImportReader {
   keepKnownPlaces(): Promise<void>;
 }
 
-async function knownPlacesOf(run: Run, { id, checkpoint, options }: ImportRecord): Promise<Set<string>> {
+async function knownPlacesOf(run: Run, { id, checkpoint, options }: ImportRecord, session: object): Promise<Set<string>> {
   if (checkpoint === null)
-    return run.facts.placeIds({ replacingPlaces: options.replace?.includes("places") });
+    return run.facts.placeIds({ replacingPlaces: options.replace?.includes("places"), session });
   const kept = await run.blobs.read(knownPlacesKey(id));
   if (!kept) throw new BlobGoneError();
   return new Set(JSON.parse(new TextDecoder().decode(kept)));
 }
 
-export function createImportReader(run: Run, record: ImportRecord): ImportReader {
+export function createImportReader(run: Run, record: ImportRecord, session: object): ImportReader {
   let stored: Set<string> | undefined;
   const named = new Set<string>();
   async function knownPlaces() {
-    stored ??= await knownPlacesOf(run, record);
+    stored ??= await knownPlacesOf(run, record, session);
     const places = stored;
     return {
       has(id: string): boolean {

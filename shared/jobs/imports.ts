@@ -1,7 +1,7 @@
 import {
   EMPTY_REPORT,
-  MAX_IMPORT_FILES,
   readReport,
+  readSourceReading,
   refusalOf,
   reportIgnoredRows,
   writeRejectedRows,
@@ -16,10 +16,11 @@ import { IntakeError } from "../intake/input-file.ts";
 import { rejectedCount } from "../intake/report.ts";
 import { BlobGoneError, type BlobInfo } from "../ports/blob-store.ts";
 import { StoreUnavailableError } from "../ports/problem.ts";
+import { withEarlierParts } from "./arrivals.ts";
 import { activeRecord, causeOf, type Ending, HalfImportedError, type Run } from "./context.ts";
 import { createImportReader, type ImportReader } from "./import-reader.ts";
-import { checkInbox, claimInboxFiles, endInboxImport, setAsideAll } from "./inbox.ts";
-import { sinceLastRead } from "./last-read.ts";
+import { checkInbox, claimInboxFiles, endInboxImport, planInbox, setAsideAll } from "./inbox.ts";
+import { type NewRows, sinceLastRead } from "./last-read.ts";
 import { KEPT_MS } from "./retention.ts";
 import { endImport, updateImport } from "./update-import.ts";
 
@@ -38,13 +39,11 @@ async function* importsToRun(
   inbox: BlobInfo[],
 ): AsyncIterable<ImportRecord> {
   yield* await unfinishedImports(run);
-  // Where one import can't take all the files, a second pass takes those that had to wait for a later one's places.
-  const passes = inbox.length > MAX_IMPORT_FILES ? 2 : 1;
-  for (let pass = 0; pass < passes; pass++) {
-    for (let start = 0; start < inbox.length; start += MAX_IMPORT_FILES) {
-      const record = await claimInboxFiles(run, inbox.slice(start, start + MAX_IMPORT_FILES), rebuild.id);
-      if (record) yield record;
-    }
+  const batches = await planInbox(run, inbox, rebuild.id);
+  // Files that still wait are tried once more, since a later batch may have brought their places.
+  for (const batch of [...batches, ...batches.slice(0, -1)]) {
+    const record = await claimInboxFiles(run, batch, rebuild.id);
+    if (record) yield record;
   }
 }
 
@@ -118,8 +117,7 @@ async function runImport(run: Run, stored: ImportRecord, rebuildId: string): Pro
 const RESERVE_MS = MINUTE_MS;
 
 /** Null if there is nothing to store, and the import is over. */
-async function check(run: Run, record: ImportRecord): Promise<Changes | null> {
-  const reader = createImportReader(run, record);
+async function check(run: Run, record: ImportRecord, reader: ImportReader): Promise<Changes | null> {
   const changes = await (record.source === "inbox" ? checkInbox : checkUpload)(run, record, reader);
   if (!changes) return null;
   await reader.keepKnownPlaces();
@@ -127,8 +125,8 @@ async function check(run: Run, record: ImportRecord): Promise<Changes | null> {
 }
 
 /** The same files and the same known places give the same changes, so the checkpoint still holds. */
-async function readAgain(run: Run, record: ImportRecord): Promise<Changes> {
-  const checked = await createImportReader(run, record).read(({ fate = "imported" }) => fate === "imported");
+async function readAgain(reader: ImportReader): Promise<Changes> {
+  const checked = await reader.read(({ fate = "imported" }) => fate === "imported");
   if (checked instanceof IntakeError) throw checked;
   return checked.changes;
 }
@@ -138,12 +136,26 @@ async function endUpload(run: Run, record: ImportRecord): Promise<void> {
   await endImport(run, record.id, null);
 }
 
+/** The rows to store, which depend on where the checked files came from. */
+async function rowsToStore(run: Run, id: string, checked: Changes): Promise<NewRows> {
+  const record = await updateImport(run, id, {});
+  if (record.arrival) return withEarlierParts(run, record, checked);
+  const reading = record.reading ?? (await readSourceReading(run.blobs, id));
+  if (!reading) return { changes: checked };
+  const changed = new Set(reading.changedFiles?.map((position) => record.files[position].name));
+  const { files = [] } = (await readReport(run.blobs, id)) ?? {};
+  const tables = files.filter(({ name }) => changed.has(name)).map(({ table }) => table);
+  return sinceLastRead(run.blobs, reading, checked, new Set(tables));
+}
+
 /** Checks every row, then stores from the checkpoint on. */
 async function checkAndStore(run: Run, record: ImportRecord): Promise<Ending> {
-  const { id, checkpoint, options } = record;
-  const checked = await (checkpoint === null ? check : readAgain)(run, record);
+  const { id, checkpoint } = record;
+  const options = { replace: record.options.replace, session: {} };
+  const reader = createImportReader(run, record, options.session);
+  const checked = await (checkpoint === null ? check(run, record, reader) : readAgain(reader));
   if (!checked) return "finished";
-  const { changes, remember } = await sinceLastRead(run.blobs, id, checked);
+  const { changes, ifMissing, remember } = await rowsToStore(run, id, checked);
   if (checkpoint === null) {
     await reportIgnoredRows(run.blobs, id, await run.facts.ignoredRows(changes, options));
     await noteOtherCity(run, record, changes);
@@ -151,7 +163,8 @@ async function checkAndStore(run: Run, record: ImportRecord): Promise<Ending> {
   }
 
   const { done } = await run.facts.importChanges(changes, {
-    replace: options.replace,
+    ...options,
+    ifMissing,
     from: checkpoint ?? 0,
     // An upload that changes nothing, as when `serve` starts on the same files again, leaves a rollback alone.
     onChange: async () => void (await run.lease.update((state) => withFactsChanged(state, record))),
@@ -168,7 +181,7 @@ async function checkAndStore(run: Run, record: ImportRecord): Promise<Ending> {
     },
   });
   if (!done) return "out of time";
-  await remember();
+  await remember?.();
 
   await (record.source === "inbox" ? endInboxImport : endUpload)(run, await updateImport(run, id, {}));
   return "finished";
@@ -182,7 +195,7 @@ async function noteOtherCity(run: Run, { id, options }: ImportRecord, changes: C
   if (report) await writeReport(run.blobs, id, { ...report, notes: [...report.notes, ...notes] });
 }
 
-/** An upload's files stand or fall together. Null if the import was refused, and has ended. */
+/** An upload's files are stored all or none. Null if the import was refused, and has ended. */
 async function checkUpload(
   run: Run,
   { id, options }: ImportRecord,

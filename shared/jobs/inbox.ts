@@ -14,13 +14,14 @@ import type { CheckedImport } from "../intake/import.ts";
 import { FILE_LIMITS, IntakeError } from "../intake/input-file.ts";
 import { REPORTED_PROBLEMS } from "../intake/report.ts";
 import { BlobGoneError, type BlobInfo } from "../ports/blob-store.ts";
+import { type Batch, inboxBatches } from "./arrivals.ts";
 import type { Run } from "./context.ts";
 import type { ImportReader } from "./import-reader.ts";
 import { KEPT_MS } from "./retention.ts";
 import { deleteUploads, endImport, updateImport } from "./update-import.ts";
 
 const DEFAULT_QUIET_MS = 20_000;
-/** A feed that never pauses is imported anyway, bar the files that are still changing. */
+/** A feed that never pauses is imported anyway, except for the files that are still changing. */
 const LONGEST_WAIT_MS = 5 * MINUTE_MS;
 
 /** Hidden files, and the temporary ones of editors, browsers and copying tools. */
@@ -89,13 +90,23 @@ export async function lookAtInbox(run: Run): Promise<{ files: BlobInfo[]; isDue:
   return { files, isDue: files.some((file) => isNew(file) || hasWaited(file, KEPT_MS.fileAwaitingPlaces)) };
 }
 
+/** Splits the inbox's files into imports. */
+export async function planInbox(run: Run, files: BlobInfo[], rebuildId: string): Promise<Batch[]> {
+  const records = files.length > 0 ? await run.control.listRecords("waiting") : [];
+  const byId = new Map(records.map((record) => [record.id, record]));
+  const since = (file: BlobInfo) => byId.get(idOf(file))?.since ?? 0;
+  const waiting = files.filter((file) => byId.has(idOf(file))).sort((a, b) => since(a) - since(b));
+  const arrivals = new Map(waiting.map((file) => [file, byId.get(idOf(file))?.arrival ?? ""]));
+  return inboxBatches(arrivals, files.filter((file) => !arrivals.has(file)), rebuildId);
+}
+
 /**
  * Makes an import of copies, so that a newer upload of the same name can't change one that is under way.
  * Null if all the files have been replaced or removed since they were listed.
  */
 export async function claimInboxFiles(
   run: Run,
-  listed: BlobInfo[],
+  { arrival, files: listed }: Batch,
   rebuildId: string,
 ): Promise<ImportRecord | null> {
   const id = newId(run.now());
@@ -112,6 +123,7 @@ export async function claimInboxFiles(
   const record: ImportRecord = {
     ...newImport(id, files, run.now()),
     source: "inbox",
+    arrival,
     status: "queued",
     rebuildId,
   };
@@ -120,8 +132,8 @@ export async function claimInboxFiles(
   return record;
 }
 
-/** Leaves faulty files out until the rest have no fault. Each loss needs a new reading: a file may have held others' places. */
-async function sift(files: ImportFile[], reader: ImportReader, mayWait: (file: ImportFile) => boolean) {
+/** Leaves out faulty files and reads the rest again, until none has a fault. A file left out may have held others' places. */
+async function readGoodFiles(files: ImportFile[], reader: ImportReader, mayWait: (file: ImportFile) => boolean) {
   const leftOut = new Map<string, Fate>();
   const faults = structuredClone(EMPTY_REPORT);
   let firstRejections: CheckedImport["rejectedCsv"] | undefined;
@@ -148,7 +160,7 @@ async function sift(files: ImportFile[], reader: ImportReader, mayWait: (file: I
 }
 
 /**
- * Inbox files stand or fall alone. Records each one's fate, and gives the rows of the good ones.
+ * Each inbox file is imported whole or not at all. Records each one's fate, and gives the rows of the good ones.
  * Null if the import only found that some files must go on waiting, in which case it leaves no trace.
  */
 export async function checkInbox(
@@ -160,7 +172,7 @@ export async function checkInbox(
   const since = await waitingSince(run);
   const mayWait = (file: ImportFile) =>
     run.now() - (since.get(waitingIdOf(file)) ?? Infinity) < KEPT_MS.fileAwaitingPlaces;
-  const { checked, leftOut, faults, firstRejections } = await sift(files, reader, mayWait);
+  const { checked, leftOut, faults, firstRejections } = await readGoodFiles(files, reader, mayWait);
 
   if (files.every((file) => leftOut.get(file.name) === "waiting" && since.has(waitingIdOf(file)))) {
     await run.control.deleteRecord("import", id);
@@ -189,7 +201,7 @@ const countOf = ({ files }: ImportRecord, fate: Fate): number =>
 async function carryOutFates(run: Run, record: ImportRecord): Promise<void> {
   for (const [position, file] of record.files.entries()) {
     if (file.fate === "waiting") {
-      await run.control.addRecord("waiting", { id: waitingIdOf(file), since: run.now() });
+      await run.control.addRecord("waiting", { id: waitingIdOf(file), since: run.now(), arrival: record.arrival });
       continue;
     }
     if (file.fate === "set aside") {

@@ -1,119 +1,112 @@
 /**
- * What a local city's folder said when it was last read, as a hash of each value. `serve` imports only the values that
- * are new since, so that a restart doesn't undo what later imports have changed.
+ * `serve` and `npm run deploy` read a city's source files again and again. The job keeps a hash of each value that they
+ * last gave, and stores only the values that are new, so that reading them again undoes no later import.
  */
-
 import { hash } from "node:crypto";
-import { LAST_READ, UPLOADS } from "../control/names.ts";
+import { LAST_READ, lastReadKey } from "../control/names.ts";
+import type { SourceReading } from "../control/records.ts";
 import {
   byEventKind,
   EVENT_KINDS,
+  type EventKind,
   eventsOf,
   fileColumnsOf,
-  type UserEvent,
+  isTimed,
+  timeOf,
   type UserEvents,
   valueIn,
 } from "../domain/event.ts";
-import type { Changes, PlaceChange, UserChange } from "../intake/changes.ts";
+import type { Changes, PlaceChange, Table, UserChange } from "../intake/changes.ts";
+import { separateEdits } from "../intake/separate-edits.ts";
 import type { BlobStore } from "../ports/blob-store.ts";
 
-/** Left beside an upload by a command that has the data folder at hand. */
-export interface FolderMark {
-  folderName: string;
-  /** Which values to store. All are remembered. */
-  store: "all" | "new" | "none";
+/** Whether to keep a value of a table. Its parts say whose it is, and stored hashes rely on their order. */
+type Test = (table: Table, ...value: unknown[]) => boolean;
+
+function keptFields<Fields extends object>(table: Table, fields: Fields, keeps: Test): Partial<Fields> {
+  return Object.fromEntries(Object.entries(fields).filter((field) => keeps(table, ...field))) as Partial<Fields>;
 }
 
-const markKey = (importId: string): string => `${UPLOADS}${importId}/folder.json`;
-const memoryKey = (folderName: string): string => LAST_READ + hash("sha256", folderName);
-
-export const markAsFolder = (blobs: BlobStore, importId: string, mark: FolderMark): Promise<void> =>
-  blobs.write(markKey(importId), Buffer.from(JSON.stringify(mark)));
-
-export const isRemembered = async (blobs: BlobStore, folderName: string): Promise<boolean> =>
-  (await blobs.stat(memoryKey(folderName))) !== null;
-
-/** Takes a value, with all that says whose it is. */
-type IsNew = (...value: unknown[]) => boolean;
-
-function newFields<Fields extends object>(fields: Fields, isNew: IsNew): Partial<Fields> {
-  return Object.fromEntries(Object.entries(fields).filter((field) => isNew(...field))) as Partial<Fields>;
-}
-
-function narrowPlace({ id, lat, lon, covered = {}, ...fields }: PlaceChange, isNew: IsNew): PlaceChange {
-  const point = isNew("point", lat, lon) && lat !== undefined ? { lat, lon } : {};
-  const narrowed: PlaceChange = { id, ...point };
-  // Each language or attribute that has a column is a value of its own. Left covered, an unchanged one would be cleared.
+function filterPlace({ id, lat, lon, covered = {}, ...fields }: PlaceChange, keeps: Test): PlaceChange {
+  const point = keeps("places", "point", lat, lon) && lat !== undefined ? { lat, lon } : {};
+  const place: PlaceChange = { id, ...point };
+  // Each language or attribute that has a column is a value of its own. One that stayed in `covered` would be cleared.
   for (const field of ["names", "attributes"] as const) {
     const keys = covered[field];
     if (!keys) continue;
     const values = new Map<string, unknown>(Object.entries(fields[field] ?? {}));
     delete fields[field];
-    const changed = [...new Set([...keys, ...values.keys()])].filter((key) =>
-      isNew(field, key, values.get(key)),
+    const kept = [...new Set([...keys, ...values.keys()])].filter((key) =>
+      keeps("places", field, key, values.get(key)),
     );
-    if (changed.length === 0) continue;
-    Reflect.set(narrowed, field, Object.fromEntries([...values].filter(([key]) => changed.includes(key))));
-    narrowed.covered = { ...narrowed.covered, [field]: changed };
+    if (kept.length === 0) continue;
+    Reflect.set(place, field, Object.fromEntries([...values].filter(([key]) => kept.includes(key))));
+    place.covered = { ...place.covered, [field]: kept };
   }
-  return { ...narrowed, ...newFields(fields, isNew) };
+  return { ...place, ...keptFields("places", fields, keeps) };
 }
 
-function narrowUser(user: UserChange, isNew: IsNew): UserChange {
+function filterEvents<Kind extends EventKind>(kind: Kind, user: UserEvents, keeps: Test): UserEvents[Kind] {
+  const { singular, gather, asGiven = (event) => event } = EVENT_KINDS[kind];
+  const columns = fileColumnsOf(kind).filter(([, { type }]) => type !== "time");
+  const kept = eventsOf(kind, user).filter((event) => {
+    const values = columns.map(([name]) => valueIn(asGiven(event), name));
+    return keeps(kind, singular, event.placeId, ...(isTimed(kind) ? [timeOf(event)] : []), ...values);
+  });
+  return gather(kept);
+}
+
+function filterUser(user: UserChange, keeps: Test): UserChange {
   const visits: UserChange["visits"] = new Map();
   for (const [placeId, visit] of user.visits) {
-    const times = visit.times.filter((time) => isNew("visit", placeId, time));
-    const untimed = visit.untimed !== null && isNew("count", placeId, visit.untimed) ? visit.untimed : null;
-    if (times.length > 0 || untimed !== null) visits.set(placeId, { times, untimed });
+    const times = visit.times.filter((time) => keeps("visits", "visit", placeId, time));
+    const hasCount = visit.untimed !== null && keeps("visits", "count", placeId, visit.untimed);
+    if (times.length > 0 || hasCount) visits.set(placeId, { times, untimed: hasCount ? visit.untimed : null });
   }
-  // Visits and tips are narrowed by their own rules, and every other kind by its columns.
-  const others = { ...user, visits: new Map(), tips: [] };
-  const events = byEventKind<UserEvents>((kind) => {
-    const { singular, gather } = EVENT_KINDS[kind];
-    const valuesOf = (event: UserEvent) => fileColumnsOf(kind).map(([name]) => valueIn(event, name));
-    return gather(
-      eventsOf(kind, others).filter((event) => isNew(singular, event.placeId, ...valuesOf(event))),
-    );
-  });
+  const others: UserEvents = { ...user, visits: new Map() };
   return {
-    ...events,
     id: user.id,
+    ...byEventKind<UserEvents>((kind) => filterEvents(kind, others, keeps)),
     visits,
-    home: newFields(user.home, isNew),
-    tips: user.tips.filter((tip) =>
-      isNew("tip", tip.placeId, tip.time, tip.text, tip.judgedWords === null ? tip.polarity : null),
-    ),
-    friends: user.friends.filter((friend) => isNew("friend", friend)),
+    home: keptFields("users", user.home, keeps),
+    friends: user.friends.filter((friend) => keeps("friends", "friend", friend)),
   };
 }
 
-/** The records that are new or have a new value, each with only those values. `isNew` is asked about every value. */
-function narrow(changes: Changes, isNew: IsNew): Changes {
-  function changed<Change extends { id: string }>(
-    kind: string,
+/** The records that have a value to keep, each with only those values. `keeps` is asked about every value. */
+function filterChanges(changes: Changes, keeps: Test): Changes {
+  function filterAll<Change extends { id: string }>(
+    [table, word]: [Table, string],
     all: Iterable<Change>,
-    narrowOne: (change: Change, isNew: IsNew) => Change,
+    filterOne: (change: Change, keeps: Test) => Change,
   ): Change[] {
     const kept: Change[] = [];
     for (const change of all) {
-      let hasNews = isNew(kind, change.id);
-      const narrowed = narrowOne(change, (...value) => {
-        const isNews = isNew(kind, change.id, ...value);
-        hasNews ||= isNews;
-        return isNews;
+      // A row with nothing but an id is a value too.
+      let isKept = changes.tables.has(table) && keeps(table, word, change.id);
+      const filtered = filterOne(change, (ofTable, ...value) => {
+        const isValueKept = keeps(ofTable, word, change.id, ...value);
+        isKept ||= isValueKept;
+        return isValueKept;
       });
-      if (hasNews) kept.push(narrowed);
+      if (isKept) kept.push(filtered);
     }
     return kept;
   }
-  const places = changed("place", changes.places(), narrowPlace);
-  const users = changed("user", changes.users(), narrowUser);
-  const lists = [...changes.lists()].filter((list) => isNew("list", Object.entries(list).sort()));
-  const counts = { ...changes.counts, places: places.length, lists: lists.length, users: users.length };
-  return { ...changes, counts, places: () => places, lists: () => lists, users: () => users };
+  const places = filterAll(["places", "place"], changes.places(), filterPlace);
+  const users = filterAll(["users", "user"], changes.users(), filterUser);
+  const lists = [...changes.lists()].filter((list) => keeps("lists", "list", Object.entries(list).sort()));
+  return {
+    ...changes,
+    counts: { places: places.length, lists: lists.length, users: users.length },
+    places: () => places,
+    lists: () => lists,
+    users: () => users,
+    edits: changes.edits?.filter((edit) => keeps("edits", edit)),
+  };
 }
 
-/** 48 bits of it, which a double holds exactly. */
+/** The first 48 bits of the SHA-256, which a double holds exactly. */
 const hashOf = (value: unknown[]): number =>
   Number.parseInt(hash("sha256", JSON.stringify(value)).slice(0, 12), 16);
 
@@ -127,22 +120,52 @@ function includesSorted(sorted: Float64Array, value: number): boolean {
   return sorted[low] === value;
 }
 
-/** The changes that an import should store, and what to call once they are stored. */
-export async function sinceLastRead(blobs: BlobStore, importId: string, changes: Changes) {
-  const markBytes = await blobs.read(markKey(importId));
-  if (!markBytes) return { changes, remember: async () => {} };
-  const { folderName, store }: FolderMark = JSON.parse(new TextDecoder().decode(markBytes));
-  const stored = store === "new" ? await blobs.read(memoryKey(folderName)) : null;
-  const before = stored && new Float64Array(stored.buffer);
-  const hashes: number[] = [];
-  const narrowed = narrow(changes, (...value) => {
+/** Each table's hashes. Release 0.2 kept those of all tables in one blob. */
+async function readHashes(blobs: BlobStore, name: string, tables: Iterable<Table>) {
+  const ofAllTables = await blobs.read(lastReadKey(name));
+  const hashes = new Map<Table, Float64Array>();
+  for (const table of tables) {
+    const bytes = (await blobs.read(lastReadKey(name, table))) ?? ofAllTables;
+    if (bytes) hashes.set(table, new Float64Array(Uint8Array.from(bytes).buffer));
+  }
+  return hashes;
+}
+
+export interface NewRows {
+  changes: Changes;
+  /** All rows of the tables whose files have changed. Those that the city lacks, as after `--replace`, come back. */
+  ifMissing?: Changes;
+  /** To call once the rows are stored. */
+  remember?(): Promise<void>;
+}
+
+export async function sinceLastRead(
+  blobs: BlobStore,
+  { name, previousName = name, storesAll, keptTables = [] }: SourceReading,
+  given: Changes,
+  changedTables: ReadonlySet<Table>,
+): Promise<NewRows> {
+  const all = separateEdits(given);
+  const before = await readHashes(blobs, previousName, storesAll ? [] : all.tables);
+  const isReadAfresh = (table: Table) => !before.has(table) && changedTables.has(table) && !keptTables.includes(table);
+  const storesEverything = storesAll || [...all.tables].every(isReadAfresh);
+  const hashes = new Map(Array.from(all.tables, (table): [Table, number[]] => [table, []]));
+  const changes = filterChanges(all, (table, ...value) => {
     const hashed = hashOf(value);
-    hashes.push(hashed);
-    return before !== null && !includesSorted(before, hashed);
+    hashes.get(table)?.push(hashed);
+    const known = before.get(table);
+    return !storesEverything && (known ? !includesSorted(known, hashed) : isReadAfresh(table));
   });
-  return {
-    changes: before || store === "none" ? narrowed : changes,
-    remember: () =>
-      blobs.write(memoryKey(folderName), new Uint8Array(Float64Array.from(hashes).sort().buffer)),
-  };
+
+  async function remember(): Promise<void> {
+    for (const [table, values] of hashes) {
+      await blobs.write(lastReadKey(name, table), new Uint8Array(Float64Array.from(values).sort().buffer));
+    }
+    if (previousName === name) return;
+    for (const { key } of await blobs.list(LAST_READ)) if (key.startsWith(lastReadKey(previousName))) await blobs.delete(key);
+  }
+  if (storesEverything) return { changes: all, remember };
+  // A place must never be made from only its new values, whatever the files' times say.
+  const isChanged = (table: Table) => changedTables.has(table) || (table === "places" && changes.counts.places > 0);
+  return { changes, ifMissing: filterChanges(all, isChanged), remember };
 }

@@ -96,6 +96,10 @@ export interface FactStore {
 export interface ImportOptions {
   /** Tables whose earlier imported rows are removed. What the API wrote stays. */
   replace?: Iterable<Table>;
+  /** Rows that are stored only where the city has no imported row for the same thing. */
+  ifMissing?: Changes;
+  /** Any object. The calls of one import that pass the same one share a single scan of the table. */
+  session?: object;
   /** The `next` of an earlier call with the same changes and `replace`. */
   from?: number;
   /** Asked after every thousand or so records, so each call gets somewhere. */
@@ -121,9 +125,9 @@ export interface BulkFactStore extends Pick<FactStore, "hiddenPlaces"> {
   /** The same scan, for a backup. */
   scanWithEdits(): AsyncIterable<EditedFact>;
   /** Counts the rows that storing these changes would give no effect, or not the one that they seem to have. */
-  ignoredRows(changes: Changes, options?: Pick<ImportOptions, "replace">): Promise<IgnoredRows[]>;
+  ignoredRows(changes: Changes, options?: Pick<ImportOptions, "replace" | "session">): Promise<IgnoredRows[]>;
   /** The places that rows may name. With `replacingPlaces`, only those that would outlast `--replace places`. */
-  placeIds(options?: { replacingPlaces?: boolean }): Promise<Set<string>>;
+  placeIds(options?: { replacingPlaces?: boolean; session?: object }): Promise<Set<string>>;
   /** Writes only what differs, so it may be run again from the start or from a checkpoint. */
   importChanges(changes: Changes, options?: ImportOptions): Promise<ImportOutcome>;
   /** Completes interrupted friendships, merges and erasures, and returns how many there were. */

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { parseEnv } from "node:util";
 import { expect, test, vi } from "vitest";
 import { deployCity } from "../../cli/deploy/deploy.ts";
-import { filesDue, saveUrl } from "../../cli/deploy/launch.ts";
+import { saveUrl } from "../../cli/deploy/launch.ts";
 import { scratchFolder } from "../infra/synth.ts";
 
 const folder = scratchFolder();
@@ -71,17 +71,4 @@ test("the keys file follows a stack that was made anew, and keeps its keys", asy
   expect({ ...parseEnv(text) }).toEqual({ PLACEWISE_URL: "https://new.example", PLACEWISE_KEY: "made-up" });
   await saveUrl(file, "https://new.example");
   expect(readFileSync(file, "utf8")).toBe(text);
-});
-
-test("a changed file of visits takes the others along, since their counts add up", () => {
-  const names = ["places.csv", "visits-2023.csv", "visits-2024.csv"];
-  const imported = new Map(names.map((name) => [name, "old"]));
-  const dueAfter = (changed) =>
-    filesDue(
-      names.map((name) => ({ name, hash: name === changed ? "new" : "old" })),
-      imported,
-    ).map(({ name }) => name);
-  expect(dueAfter(null)).toEqual([]);
-  expect(dueAfter("places.csv")).toEqual(["places.csv"]);
-  expect(dueAfter("visits-2024.csv")).toEqual(["visits-2023.csv", "visits-2024.csv"]);
 });

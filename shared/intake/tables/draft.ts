@@ -33,6 +33,8 @@ export interface Draft {
   homes: Map<number, Home>;
   events: { [Kind in EventKind]: EventLog<Kind> };
   edits: Edit[];
+  /** How many backups the files hold. Each starts its edits with a row that gives its format. */
+  backups: number;
   friends: PairLog;
 }
 
@@ -83,6 +85,7 @@ export function createDraft(knownPlaces: KnownPlaces = async () => new Set()): D
       createEventLog(kind, placeIds),
     ) as Draft["events"],
     edits: [],
+    backups: 0,
     friends: createPairLog(),
   };
 }

@@ -5,20 +5,27 @@ import { dynamoFactStore } from "./fact-store.ts";
 import { finishFriendships } from "./friendships.ts";
 import { findIgnoredRows } from "./ignored-rows.ts";
 import { importChanges } from "./import-writer.ts";
-import { EDIT, formatGuard, IMPORTED, idIn, PLACE } from "./layout.ts";
-import { mergePlace, type PlaceEditRecord } from "./places.ts";
+import { EDIT, formatGuard, IMPORTED, PLACE } from "./layout.ts";
+import { type PlaceEditRecord } from "./places.ts";
 import { parseRecord } from "./records.ts";
-import { scanPartitions } from "./scan.ts";
 import { scanTable } from "./scan-facts.ts";
+import { type Survey, surveyed, surveyTable } from "./survey.ts";
 
 /** A place that the API deleted still counts, or else one deletion would make every old file of visits invalid. */
-function isNameable(id: string, items: Item[]): boolean {
-  return mergePlace(id, items) !== null || parseRecord<PlaceEditRecord>(items, EDIT)?.deleted === true;
+function isNameable(items: Item[], replacingPlaces: boolean): boolean {
+  const edit = parseRecord<PlaceEditRecord>(items, EDIT);
+  return Boolean(edit?.created || edit?.deleted) || (!replacingPlaces && items.some(({ sk }) => sk === IMPORTED));
 }
 
 export function dynamoBulkFactStore(table: Table, now: () => number = Date.now): BulkFactStore {
   // Jobs are few and long, so each operation checks the format afresh.
   const checkFormat = () => formatGuard(table).beforeChanging();
+  const surveys = new WeakMap<object, Survey>();
+  async function surveyFor(session: object = {}): Promise<Survey> {
+    const survey = surveys.get(session) ?? (await surveyTable(table));
+    surveys.set(session, survey);
+    return survey;
+  }
 
   return {
     hiddenPlaces: dynamoFactStore(table, now).hiddenPlaces,
@@ -33,24 +40,23 @@ export function dynamoBulkFactStore(table: Table, now: () => number = Date.now):
       yield* scanTable(table, now, true);
     },
 
-    async ignoredRows(changes, { replace = [] } = {}) {
+    async ignoredRows(changes, { replace = [], session } = {}) {
       await checkFormat();
-      return findIgnoredRows(table, changes, new Set(replace));
+      return findIgnoredRows(table, await surveyFor(session), changes, new Set(replace));
     },
 
-    async placeIds({ replacingPlaces = false } = {}) {
+    async placeIds({ replacingPlaces = false, session } = {}) {
       await checkFormat();
       const ids = new Set<string>();
-      for await (const { pk, items } of scanPartitions(table, PLACE)) {
-        const lasting = replacingPlaces ? items.filter(({ sk }) => sk !== IMPORTED) : items;
-        if (isNameable(idIn(pk), lasting)) ids.add(idIn(pk));
+      for (const [id, items] of surveyed(await surveyFor(session), PLACE)) {
+        if (isNameable(items, replacingPlaces)) ids.add(id);
       }
       return ids;
     },
 
     async importChanges(changes, options = {}) {
       await formatGuard(table).beforeWriting();
-      return importChanges(table, changes, options, now);
+      return importChanges(table, await surveyFor(options.session), changes, options, now);
     },
 
     async finishIntents() {

@@ -1,3 +1,4 @@
+import { UNDATED_IN_BACKUP } from "../../domain/edit.ts";
 import { isGuestId } from "../../domain/guest.ts";
 import { NoSuchUserError } from "../../ports/fact-store.ts";
 import {
@@ -63,20 +64,22 @@ export interface Barred {
   erasures: Erasure[];
   /** Digests of ids, from backups. */
   users: ReadonlySet<string>;
-  lists: ReadonlySet<string>;
+  /** Likewise, with the time of each deletion. */
+  lists: ReadonlyMap<string, number>;
   /** Erased here or in the city of a backup, or else a guest. A user whom a merge has yet to copy is not. */
   isBarredUser(userId: string): boolean;
-  /** Deleted in the city of a backup. */
-  isDeletedList(listId: string): boolean;
+  /** When it was deleted in the city of a backup, if it was. */
+  listDeletedAt(listId: string): number | undefined;
 }
 
 export async function readBarred(table: Table): Promise<Barred> {
-  const digests = async (pk: string) => new Set((await queryItems(table, pk)).map(({ sk }) => sk));
-  const [erasures, users, lists] = await Promise.all([
+  const [erasures, userItems, listItems] = await Promise.all([
     readErasures(table),
-    digests(BARRED_USERS),
-    digests(BARRED_LISTS),
+    queryItems(table, BARRED_USERS),
+    queryItems(table, BARRED_LISTS),
   ]);
+  const users = new Set(userItems.map(({ sk }) => sk));
+  const lists = new Map(listItems.map(({ sk, at = UNDATED_IN_BACKUP }) => [sk, Number(at)]));
   const erased = new Set(
     erasures.filter(({ into, copied }) => into === null || copied).map(({ userId }) => userId),
   );
@@ -85,7 +88,7 @@ export async function readBarred(table: Table): Promise<Barred> {
     users,
     lists,
     isBarredUser: (id) => erased.has(id) || isGuestId(id) || (users.size > 0 && users.has(digestOf(id))),
-    isDeletedList: (id) => lists.size > 0 && lists.has(digestOf(id)),
+    listDeletedAt: (id) => (lists.size > 0 ? lists.get(digestOf(id)) : undefined),
   };
 }
 
@@ -110,20 +113,17 @@ async function copyBeforeErasing(table: Table, id: string, into: string, now: nu
     return false;
   }
   await putItem(table, userKey(id, TOMBSTONE));
-  const profile = await fullProfileIn(
-    table,
-    id,
-    withoutTombstone(await queryItems(table, userPartition(id))),
-  );
+  const items = withoutTombstone(await queryItems(table, userPartition(id)));
+  const profile = await fullProfileIn(table, id, items);
   // Another try may have got further, and then what was just read is only a part.
   if ((await readErasure(table, id))?.copied !== false) return true;
   for (let target: string | null = into; profile && target !== null && target !== id; ) {
     try {
-      await copyUser(table, profile, target, now);
+      await copyUser(table, { profile, items }, target, now);
       break;
     } catch (error) {
       if (!(error instanceof NoSuchUserError)) throw error;
-      // The facts follow their new user: on into a further merge, or into an erasure.
+      // The target has just been merged or erased itself. The facts go where its own went.
       target = (await readErasure(table, target))?.into ?? null;
     }
   }
@@ -142,7 +142,7 @@ export async function finishErasure(table: Table, erasure: Erasure, now: () => n
   if (into !== null && !copied && !(await copyBeforeErasing(table, userId, into, now()))) return false;
   await removeTraces(table, userId);
   if (isGuestId(userId)) {
-    // No file names a guest, so nothing need stay to keep one out.
+    // Imports pass over guests anyway, so no tombstone has to stay.
     await deleteItem(table, userKey(userId, TOMBSTONE));
     await deleteItem(table, intentKey(userId));
   } else {

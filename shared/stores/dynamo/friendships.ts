@@ -1,7 +1,7 @@
 import { compareIds } from "../../engine/dataset/strings.ts";
 import { NoSuchUserError } from "../../ports/fact-store.ts";
 import { deleteItem, getItems, type Item, type Key, putItem, queryItems, type Table } from "./client.ts";
-import { FRIEND, FRIENDSHIP_INTENTS, idIn, TOMBSTONE, userKey, userPartition } from "./layout.ts";
+import { FRIEND, FRIENDSHIP_INTENTS, idIn, TOMBSTONE, userKey, userPartition, writtenAt } from "./layout.ts";
 import { inParallel } from "./retries.ts";
 import { isErased, isFriendly } from "./user-items.ts";
 import { assertKnown, assertNotErased, erasedAmong, readUser } from "./users.ts";
@@ -13,7 +13,7 @@ import { assertKnown, assertNotErased, erasedAmong, readUser } from "./users.ts"
 
 type Pair = [string, string];
 
-/** Even, and beyond the reach of any later change. */
+/** An even turn, meaning "not friends", that is higher than any later change can take. */
 const LAST_TURN = 2 ** 52;
 
 const endKey = (id: string, friendId: string): Key => userKey(id, FRIEND + friendId);
@@ -35,12 +35,12 @@ function putIfLater(table: Table, item: Item, turn: number): Promise<boolean> {
 }
 
 /** Returns those of the two who were erased meanwhile. */
-async function writeBothEnds(table: Table, [a, b]: Pair, turn: number): Promise<Set<string>> {
+async function writeBothEnds(table: Table, [a, b]: Pair, turn: number, at: number): Promise<Set<string>> {
   const ends: Pair[] = [
     [a, b],
     [b, a],
   ];
-  await inParallel(ends, (end) => putIfLater(table, endKey(...end), turn));
+  await inParallel(ends, (end) => putIfLater(table, { ...endKey(...end), at }, turn));
   const erased = await erasedAmong(table, [a, b]);
   for (const [id, friendId] of ends) {
     if (erased.has(id)) await deleteItem(table, endKey(id, friendId));
@@ -51,7 +51,7 @@ async function writeBothEnds(table: Table, [a, b]: Pair, turn: number): Promise<
 }
 
 /** Returns those of the two who are erased, in which case there is no friendship. */
-async function setFriendship(table: Table, [a, b]: Pair, friendly: boolean): Promise<Set<string>> {
+async function setFriendship(table: Table, [a, b]: Pair, friendly: boolean, at: number): Promise<Set<string>> {
   const intent = intentKey([a, b]);
   const tombstones = [userKey(a, TOMBSTONE), userKey(b, TOMBSTONE)];
   const found = await getItems(table, [intent, endKey(a, b), endKey(b, a), ...tombstones]);
@@ -59,28 +59,28 @@ async function setFriendship(table: Table, [a, b]: Pair, friendly: boolean): Pro
   if (erased.length > 0) return new Set(erased);
   const latest = Math.max(0, ...found.map(({ turn }) => Number(turn)));
   const turn = latest + (isFriendly(latest) === friendly ? 2 : 1);
-  await putIfLater(table, { ...intent, a, b }, turn);
-  return writeBothEnds(table, [a, b], turn);
+  await putIfLater(table, { ...intent, a, b, at }, turn);
+  return writeBothEnds(table, [a, b], turn, at);
 }
 
-export async function addFriend(table: Table, id: string, friendId: string): Promise<void> {
+export async function addFriend(table: Table, id: string, friendId: string, now: number): Promise<void> {
   await assertNotErased(table, id, friendId);
-  const erased = await setFriendship(table, [id, friendId], true);
+  const erased = await setFriendship(table, [id, friendId], true, now);
   if (erased.size > 0) throw new NoSuchUserError(erased.has(id) ? id : friendId, true);
 }
 
-export async function deleteFriend(table: Table, id: string, friendId: string): Promise<void> {
+export async function deleteFriend(table: Table, id: string, friendId: string, now: number): Promise<void> {
   await assertKnown(table, id);
   const friendsFirstItem = await queryItems(table, userPartition(friendId), { limit: 1 });
   if (isErased(friendsFirstItem)) return;
   // Recording the end would create the unknown friend. But an import under way may have named them already.
   if (friendsFirstItem.length === 0 && !(await readUser(table, id))?.friends.includes(friendId)) return;
-  await setFriendship(table, [id, friendId], false);
+  await setFriendship(table, [id, friendId], false, now);
 }
 
 /** Returns how many interrupted changes there were. */
 export async function finishFriendships(table: Table): Promise<number> {
   const intents = await queryItems(table, FRIENDSHIP_INTENTS);
-  await inParallel(intents, ({ a, b, turn }) => writeBothEnds(table, [String(a), String(b)], Number(turn)));
+  await inParallel(intents, (intent) => writeBothEnds(table, [String(intent.a), String(intent.b)], Number(intent.turn), writtenAt(intent)));
   return intents.length;
 }

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { type Edit, timeOfEdit, type UserEdit } from "../../domain/edit.ts";
 import { EVENT_KIND_NAMES, type EventKind, eventKey, eventsOf, isTimed } from "../../domain/event.ts";
 import { isGuestId } from "../../domain/guest.ts";
 import { HOME_LEVELS, type Profile } from "../../domain/profile.ts";
@@ -11,38 +12,40 @@ import type {
   UserChange,
 } from "../../intake/changes.ts";
 import { IGNORED_CAUSES, type IgnoredCause, type IgnoredRows } from "../../intake/report.ts";
+import { separateEdits } from "../../intake/separate-edits.ts";
 import type { Item, Table } from "./client.ts";
 import { type Barred, readBarred } from "./erasure.ts";
 import {
   EDIT,
   IMPORTED,
-  idIn,
   listPartition,
-  OWN_LIST,
   PLACE,
   placePartition,
-  USER,
   userPartition,
+  writtenAt,
 } from "./layout.ts";
 import type { ListRecord } from "./lists.ts";
 import { changedFields, type PlaceEditRecord } from "./places.ts";
 import { parseRecord } from "./records.ts";
-import { scanPartitions } from "./scan.ts";
+import { compareEdits, editsByUser, laterPlaceEdit } from "./restore.ts";
+import { type Survey, surveyed } from "./survey.ts";
 import { editsIn, editsOfKind } from "./user-items.ts";
 import { fromUserRecord } from "./user-record.ts";
 
 interface Review {
   barred: Barred;
   deletedPlaces: ReadonlySet<string>;
-  /** Empty for a partition that can't affect any row. */
+  isBackup: boolean;
   itemsOf(pk: string): Item[];
+  /** The edits that lie over a user's rows: the backup's if it has any, or else the stored ones. */
+  editsOf(userId: string): UserEdit[];
   count(table: FileTable, cause: IgnoredCause, rows?: number): void;
 }
 
 const causeForBarred = (...userIds: string[]): IgnoredCause =>
   userIds.some(isGuestId) ? "guest" : "erased-user";
 
-function reviewPlace({ deletedPlaces, itemsOf, count }: Review, change: PlaceChange): void {
+function reviewPlace({ deletedPlaces, isBackup, itemsOf, count }: Review, change: PlaceChange): void {
   if (deletedPlaces.has(change.id)) {
     count("places", "deleted-place");
     return;
@@ -51,23 +54,24 @@ function reviewPlace({ deletedPlaces, itemsOf, count }: Review, change: PlaceCha
   const edited = new Map(Object.entries(parseRecord<PlaceEditRecord>(items, EDIT)?.fields ?? {}));
   if (edited.size === 0) return;
   const imported = parseRecord<PlaceEditRecord["fields"]>(items, IMPORTED) ?? {};
-  const corrected = changedFields(imported, change);
+  const corrected = isBackup ? {} : changedFields(imported, change);
   const isOutranked = ([field, value]: [string, unknown]) =>
     edited.has(field) && !(field in corrected) && !isDeepStrictEqual(value, edited.get(field));
   if (Object.entries(fieldsOfChange(imported, change)).some(isOutranked)) count("places", "edited");
 }
 
-function causeForList({ barred, itemsOf }: Review, change: ListChange): IgnoredCause | null {
+function causeForList({ barred, isBackup, itemsOf, editsOf }: Review, change: ListChange): IgnoredCause | null {
   const { id } = change;
   const items = itemsOf(listPartition(id));
   const [edited, imported] = [EDIT, IMPORTED].map((sk) => parseRecord<ListRecord>(items, sk));
   const { ownerId } = { ...(edited ?? imported), ...change };
   if (ownerId && barred.isBarredUser(ownerId)) return causeForBarred(ownerId);
-  if (!edited && (items.some(({ sk }) => sk === EDIT) || barred.isDeletedList(id))) return "deleted-list";
-  if (ownerId && itemsOf(userPartition(ownerId)).some(({ sk }) => sk === OWN_LIST + id)) return "outranked";
+  if (!edited && (items.some(({ sk }) => sk === EDIT) || barred.listDeletedAt(id) !== undefined)) return "deleted-list";
+  const isOwnVersion = (edit: UserEdit) => "listId" in edit && edit.listId === id && edit.type !== "reset-own-list";
+  if (ownerId && !isBackup && editsOf(ownerId).some(isOwnVersion)) return "outranked";
   const leavesAlone = (list: ListRecord | null) =>
     list !== null && isDeepStrictEqual(applyListChange({ id, ...list }, change), { id, ...list });
-  return edited && leavesAlone(imported) && !leavesAlone(edited) ? "edited" : null;
+  return edited && (isBackup || leavesAlone(imported)) && !leavesAlone(edited) ? "edited" : null;
 }
 
 function reviewList(review: Review, change: ListChange): void {
@@ -82,14 +86,14 @@ function reviewList(review: Review, change: ListChange): void {
 }
 
 function reviewEvents<Kind extends EventKind>(review: Review, kind: Kind, change: Profile): void {
-  const { barred, deletedPlaces, itemsOf, count } = review;
+  const { barred, deletedPlaces, editsOf, count } = review;
   const events = eventsOf(kind, change);
   if (barred.isBarredUser(change.id)) {
     count(kind, causeForBarred(change.id), events.length);
     return;
   }
-  const { posted, isDeleted } = editsOfKind(kind, editsIn(itemsOf(userPartition(change.id))));
-  const postedByKey = new Map(posted.map((event) => [eventKey(kind, event), event]));
+  const { posted, isDeleted } = editsOfKind(kind, editsOf(change.id));
+  const postedByKey = new Map(posted.map(({ event }) => [eventKey(kind, event), event]));
   postedByKey.delete(null);
   for (const event of events) {
     const own = posted.length > 0 && postedByKey.get(eventKey(kind, event));
@@ -123,8 +127,7 @@ function reviewUser(
     return;
   }
 
-  const edits = editsIn(items);
-  for (const edit of edits) {
+  for (const edit of review.editsOf(id)) {
     if (edit.type === "friendship" && !edit.holds && !barred.isBarredUser(edit.friendId)) {
       count("friends", "outranked", Number(friendships.has(edit.friendId)));
     } else if (edit.type === "home") {
@@ -141,32 +144,43 @@ function reviewUser(
   }
 }
 
-/** Compares an import with the table as it is before anything is stored. It costs one scan. */
+/** Whether a later write in this city outranks a backup's edit of a place or list, in whole or in part. */
+function isSuperseded(edit: Edit, { barred, itemsOf }: Review): boolean {
+  if (edit.type === "list") {
+    const head = itemsOf(listPartition(edit.id)).find(({ sk }) => sk === EDIT);
+    return timeOfEdit(edit) < Math.max(head ? writtenAt(head) : -Infinity, barred.listDeletedAt(edit.id) ?? -Infinity);
+  }
+  if (edit.type !== "place" && edit.type !== "deleted-place") return false;
+  const later = laterPlaceEdit(parseRecord(itemsOf(placePartition(edit.id)), EDIT), edit);
+  if (edit.type === "deleted-place") return !later.deleted;
+  return !isDeepStrictEqual(later.fields, { ...later.fields, ...edit.fields });
+}
+
+/** Compares an import with the table as it is before anything is stored. */
 export async function findIgnoredRows(
   table: Table,
-  changes: Changes,
+  survey: Survey,
+  given: Changes,
   replace: ReadonlySet<FileTable>,
 ): Promise<IgnoredRows[]> {
+  const changes = separateEdits(given);
+  const { edits = [] } = changes;
   const barred = await readBarred(table);
+  const itemsOf = (pk: string) => survey.get(pk) ?? [];
   const deletedPlaces = new Set<string>();
-  const partitions = new Map<string, Item[]>();
-  let users: Set<string> | undefined;
-  for await (const { pk, items } of scanPartitions(table)) {
-    if (pk.startsWith(USER)) {
-      users ??= new Set(Array.from(changes.users(), ({ id }) => id));
-      if (users.has(idIn(pk))) partitions.set(pk, items);
-    } else if (items.some(({ sk }) => sk === EDIT)) {
-      partitions.set(pk, items);
-      if (pk.startsWith(PLACE) && parseRecord<PlaceEditRecord>(items, EDIT)?.deleted)
-        deletedPlaces.add(idIn(pk));
-    }
+  for (const [id, items] of surveyed(survey, PLACE)) {
+    if (parseRecord<PlaceEditRecord>(items, EDIT)?.deleted) deletedPlaces.add(id);
   }
+  for (const edit of edits) if (edit.type === "place" && edit.created) deletedPlaces.delete(edit.id);
+  const backedUp = editsByUser(edits);
 
   const counts = new Map<string, IgnoredRows>();
   const review: Review = {
     barred,
     deletedPlaces,
-    itemsOf: (pk) => partitions.get(pk) ?? [],
+    isBackup: changes.isSeparated === true,
+    itemsOf,
+    editsOf: (id) => backedUp.get(id) ?? editsIn(itemsOf(userPartition(id))),
     count(name, cause, rows = 1) {
       if (rows === 0) return;
       const key = `${name} ${cause}`;
@@ -174,8 +188,15 @@ export async function findIgnoredRows(
       counts.set(key, { table: name, cause, rows: sum, advice: IGNORED_CAUSES[cause].advice });
     },
   };
-  for (const change of changes.places()) reviewPlace(review, change);
-  for (const change of changes.lists()) reviewList(review, change);
+  // Where a backup has edits of its own, those decide the result, so they are counted in place of the rows.
+  const idsWith = (type: Edit["type"]) => new Set(edits.flatMap((edit) => (edit.type === type ? edit.id : [])));
+  const [editedPlaces, editedLists] = [idsWith("place"), idsWith("list")];
+  for (const change of changes.places()) if (!editedPlaces.has(change.id)) reviewPlace(review, change);
+  for (const change of changes.lists()) if (!editedLists.has(change.id)) reviewList(review, change);
   for (const change of changes.users()) reviewUser(review, change, changes, replace);
+  review.count("edits", "superseded", edits.filter((edit) => isSuperseded(edit, review)).length);
+  for (const [id, own] of backedUp) {
+    review.count("edits", "superseded", compareEdits(id, itemsOf(userPartition(id)), own).older.length);
+  }
   return [...counts.values()];
 }

@@ -8,14 +8,14 @@ import { IMPORTED, idIn, LIST, listPartition, PLACE, placePartition, USER, userP
 import { correctList, toListRecord } from "./lists.ts";
 import { changedFields, correctPlace, filledFields } from "./places.ts";
 import { recordText } from "./records.ts";
-import { scanPartitions } from "./scan.ts";
+import type { Survey } from "./survey.ts";
 import { fromUserRecord, toUserRecord, type UserRecord } from "./user-record.ts";
 
 /** A change to one imported record: from its stored text to what it should hold, null being no record. */
 export interface Revision {
   pk: string;
   revise(stored: string | null): object | null;
-  /** Carries the change into the API's edit of the same place or list, which would otherwise hide it for ever. */
+  /** Writes the changed values into the API's edit of the same place or list, which would otherwise hide them. */
   correctEdit?(table: DynamoTable, stored: string | null, now: number): Promise<void>;
 }
 
@@ -56,8 +56,8 @@ function placeRevision(change: PlaceChange, { replace }: ImportPlan): Revision {
         stored && !replace.has("places") ? { ...emptyPlace(change.id), ...JSON.parse(stored) } : null;
       return filledFields(applyPlaceChange(place, change));
     },
-    correctEdit: (table, stored) =>
-      correctPlace(table, change.id, changedFields(JSON.parse(stored ?? "{}"), change)),
+    correctEdit: (table, stored, now) =>
+      correctPlace(table, change.id, changedFields(JSON.parse(stored ?? "{}"), change), now),
   };
 }
 
@@ -98,22 +98,52 @@ function listRevision(change: ListChange, { replace, barred }: ImportPlan): Revi
   };
 }
 
-function* mapped<T>(all: Iterable<T>, toRevision: (one: T) => Revision): Generator<Revision> {
-  for (const one of all) yield toRevision(one);
+/** For a place or list that is stored only if the city has no imported one. */
+const ifMissing = (revision: Revision): Revision => ({
+  ...revision,
+  revise: (stored) => (stored ? JSON.parse(stored) : revision.revise(null)),
+});
+
+/** Adds the rows that the user's record lacks, and changes none that it has. */
+function missingRowsRevision(change: UserChange, plan: ImportPlan): Revision {
+  return {
+    pk: userPartition(change.id),
+    revise(stored) {
+      const record: UserRecord = JSON.parse(stored ?? "{}");
+      const whole = userRevision({ ...change, home: record.home ? {} : change.home }, plan).revise(null);
+      const rows = whole && applyUserChange(fromUserRecord(change.id, whole), fromUserRecord(change.id, record));
+      return rows && toUserRecord(rows, record.lists);
+    },
+  };
+}
+
+interface Stage {
+  count: number;
+  revisions: Iterable<Revision>;
+}
+
+function stage<T>(count: number, all: () => Iterable<T>, toRevision: (one: T) => Revision): Stage {
+  function* revisions() {
+    for (const one of all()) yield toRevision(one);
+  }
+  return { count, revisions: revisions() };
 }
 
 /**
  * An import's revisions, in stages that each touch a partition once. The order depends on the changes alone, so a
  * position in it is a checkpoint. Owners point to their lists before those exist, so that an erasure finds them all.
  */
-export function importStages(plan: ImportPlan): { count: number; revisions: Iterable<Revision> }[] {
+export function importStages(plan: ImportPlan, { onlyMissing = false } = {}): Stage[] {
   const { changes, owned } = plan;
-  const { counts } = changes;
+  const { counts, places, users, lists } = changes;
+  // A backup brings its own edits, with the corrections that files had made to them.
+  const uncorrecting = (revision: Revision) => (changes.isSeparated ? { ...revision, correctEdit: undefined } : revision);
+  const adapted = (revision: Revision) => uncorrecting(onlyMissing ? ifMissing(revision) : revision);
   return [
-    { count: counts.places, revisions: mapped(changes.places(), (change) => placeRevision(change, plan)) },
-    { count: counts.users, revisions: mapped(changes.users(), (change) => userRevision(change, plan)) },
-    { count: owned.size, revisions: mapped(owned, ([id, listIds]) => ownerRevision(id, listIds, plan)) },
-    { count: counts.lists, revisions: mapped(changes.lists(), (change) => listRevision(change, plan)) },
+    stage(counts.places, places, (change) => adapted(placeRevision(change, plan))),
+    stage(counts.users, users, (change) => (onlyMissing ? missingRowsRevision : userRevision)(change, plan)),
+    stage(owned.size, () => owned, ([id, listIds]) => ownerRevision(id, listIds, plan)),
+    stage(counts.lists, lists, (change) => adapted(listRevision(change, plan))),
   ];
 }
 
@@ -133,7 +163,7 @@ function prunedUser(stored: string, id: string, isInChanges: boolean, plan: Impo
 }
 
 /** What `--replace` must still take out of records that the changes don't rewrite. */
-export async function findRemovals(table: DynamoTable, plan: ImportPlan): Promise<Revision[]> {
+export function findRemovals(survey: Survey, plan: ImportPlan): Revision[] {
   const { changes, replace } = plan;
   if (replace.size === 0) return [];
   const touchesUsers = [...replace].some((name) => name === "lists" || USER_PARTS.has(name));
@@ -142,7 +172,7 @@ export async function findRemovals(table: DynamoTable, plan: ImportPlan): Promis
   const users = touchesUsers ? idsOf(changes.users()) : null;
 
   const removals: Revision[] = [];
-  for await (const { pk, items } of scanPartitions(table, touchesUsers ? undefined : PLACE)) {
+  for (const [pk, items] of survey) {
     if (!items.some(({ sk }) => sk === IMPORTED)) continue;
     const id = idIn(pk);
     if (pk.startsWith(USER) && users) {

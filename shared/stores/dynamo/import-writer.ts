@@ -1,31 +1,31 @@
 import { becomesPrivateHome } from "../../domain/private-homes.ts";
 import type { Changes } from "../../intake/changes.ts";
 import type { ImportOptions, ImportOutcome } from "../../ports/fact-store.ts";
-import { adoptBarred, takeApart } from "./backup.ts";
-import { deleteItems, getItems, type Item, inGroupsOf, type Key, putItems, type Table } from "./client.ts";
+import { separateEdits } from "../../intake/separate-edits.ts";
+import { deleteItem, deleteItems, getItems, type Item, inGroupsOf, type Key, putItems, type Table } from "./client.ts";
 import { mark, reviseImportedHidden } from "./hidden-places.ts";
 import { findRemovals, type ImportPlan, importStages, listsByOwner, type Revision } from "./import-plan.ts";
 import { editKey, IMPORTED, idIn, importedKey, PLACE } from "./layout.ts";
-import { markDeleted } from "./lists.ts";
+import { droppedMergedRows } from "./merged-rows.ts";
 import { deleteRecord, isChunked, packRecord, readPartition, recordText, writeRecord } from "./records.ts";
 import { inParallel } from "./retries.ts";
-import { readSmallTable } from "./scan.ts";
+import { addBarred, deleteBarredLists, eraseBarredUsers, type Restoring, restoringSteps } from "./restore.ts";
+import type { Survey } from "./survey.ts";
 
 type ReadItems = (keys: Key[]) => Promise<Item[]>;
 
 /**
  * Gives a function that takes revisions of distinct partitions, reads their records, and writes those that come out
- * different. In a table that starts small it knows which partitions exist, and a first import asks for none of the
- * others: only the job creates imported records, and an edit made since is later than the import.
+ * different. It doesn't read a partition that the survey lacks: only the job creates imported records, and an edit
+ * made since the survey is later than the import.
  */
-async function recordReviser(table: Table, now: () => number, beforeChange: () => Promise<void>) {
-  const all = await readSmallTable(table);
-  const existing = all && new Set(all.map(({ pk }) => pk));
-  const mayExist = ({ pk }: Key) => existing?.has(pk) ?? true;
+function recordReviser({ table, survey, now, beforeChange }: Restoring) {
+  const written = new Set<string>();
+  const mayExist = ({ pk }: Key) => survey.has(pk) || written.has(pk);
   const read: ReadItems = (keys) => getItems(table, keys.filter(mayExist));
   return async (revisions: readonly Revision[]): Promise<void> => {
     await writeRevised(table, revisions, read, now(), beforeChange);
-    for (const { pk } of revisions) existing?.add(pk);
+    for (const { pk } of revisions) written.add(pk);
   };
 }
 
@@ -70,7 +70,7 @@ async function writeRevised(
   await inParallel(chunkedWrites, (write) => write());
 }
 
-/** Enough to keep several batches under way, and few enough to stop within a second or two. */
+/** Enough to keep several batches under way, and few enough that the job can stop within a second or two. */
 const RECORDS_PER_STEP = 1_000;
 
 /** Each takes a few calls of its own. */
@@ -107,8 +107,9 @@ function updateHiddenPlaces(
 
 export async function importChanges(
   table: Table,
+  survey: Survey,
   given: Changes,
-  { replace = [], from = 0, shouldStop, onProgress, onChange }: ImportOptions,
+  { replace = [], ifMissing, from = 0, shouldStop, onProgress, onChange }: ImportOptions,
   now: () => number,
 ): Promise<ImportOutcome> {
   let announced: Promise<void> | undefined;
@@ -116,18 +117,21 @@ export async function importChanges(
     announced ??= onChange?.();
     await announced;
   };
-  const barred = await adoptBarred(table, given, now, beforeChange);
-  const { imported: changes, restorations } = takeApart(given);
-  const plan: ImportPlan = { changes, replace: new Set(replace), barred, owned: listsByOwner(changes) };
-  const stages = importStages(plan);
+  const changes = separateEdits(given);
+  const { edits = [] } = changes;
+  const barred = await addBarred(table, edits);
+  const restoring: Restoring = { table, barred, survey, now, beforeChange };
+  const planOf = (rows: Changes): ImportPlan => ({ changes: rows, replace: new Set(replace), barred, owned: listsByOwner(rows) });
+  const plan = planOf(changes);
+  const stages = [...(ifMissing ? importStages(planOf(ifMissing), { onlyMissing: true }) : []), ...importStages(plan)];
+  const restorations = restoringSteps(edits, restoring);
   const total = stages.reduce((sum, { count }) => sum + count, restorations.length);
-  const applyRevisions = await recordReviser(table, now, beforeChange);
+  const applyRevisions = recordReviser(restoring);
 
-  // A list that a backup named by its digest alone is marked as deleted once a file gives its id.
-  const edited = new Set(given.edits?.flatMap(({ type, id }) => (type === "list" ? id : [])));
-  const listIds = barred.lists.size > 0 ? Array.from(changes.lists(), ({ id }) => id) : [];
-  const deletedLists = listIds.filter((id) => barred.isDeletedList(id) && !edited.has(id));
-  await inParallel(deletedLists, (id) => markDeleted(table, id));
+  if (barred.lists.size > 0) {
+    const listIds = [...changes.lists(), ...(ifMissing?.lists() ?? [])].map(({ id }) => id);
+    await deleteBarredLists(listIds, edits, restoring);
+  }
 
   let next = from;
   async function stopsAfter(count: number): Promise<boolean> {
@@ -146,15 +150,21 @@ export async function importChanges(
       if (await stopsAfter(step.length)) return { done: false, next };
     }
   }
-  // After the records, whose revisions would take the restored edits for ones to correct.
   for (const step of inGroupsOf(RESTORATIONS_PER_STEP, restorations.slice(next - stageStart))) {
-    await inParallel(step, (restore) => restore({ table, barred, now: now(), beforeChange }));
+    await inParallel(step, (restore) => restore());
     if (await stopsAfter(step.length)) return { done: false, next };
   }
 
+  await eraseBarredUsers(edits, restoring);
+  await inParallel(droppedMergedRows(survey, plan), async (item) => {
+    await beforeChange();
+    // The user may have rated the place since the survey, in the same item.
+    await deleteItem(table, item, { condition: "attribute_not_exists(#at) OR #at = :at", values: { at: item.at ?? 0 } });
+  });
+
   // Removals are found afresh by each call, so they need no checkpoint. A place is hidden before it is removed,
   // since afterwards a second call would not find it.
-  const removals = await findRemovals(table, plan);
+  const removals = findRemovals(survey, plan);
   await updateHiddenPlaces(table, plan, removals, now());
   for (const step of inGroupsOf(RECORDS_PER_STEP, removals)) {
     await applyRevisions(step);

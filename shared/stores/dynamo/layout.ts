@@ -1,9 +1,10 @@
 import { createHash } from "node:crypto";
+import { UNDATED_IN_TABLE } from "../../domain/edit.ts";
 import { Problem } from "../../ports/problem.ts";
 import { getItem, type Item, type Key, putItem, type Table } from "./client.ts";
 
 /**
- * The table's keys, but for those of events, which follow from their kinds. docs/internals/storage.md
+ * The table's keys. Those of events follow from their kinds, in user-items.ts. docs/internals/storage.md
  * describes the items; stored tables rely on each string here.
  */
 
@@ -44,6 +45,9 @@ export const BARRED_USERS = "barred#users";
 export const BARRED_LISTS = "barred#lists";
 export const digestOf = (id: string): string => createHash("sha256").update(id).digest("hex");
 
+/** When the API wrote an item. */
+export const writtenAt = (item: Item): number => Number(item.at ?? UNDATED_IN_TABLE);
+
 export const FORMAT_KEY: Key = { pk: "format", sk: "format" };
 export const ERASURES = "erasures";
 export const FRIENDSHIP_INTENTS = "friendships";
@@ -52,13 +56,13 @@ export const HIDDEN_VERSIONS_KEY: Key = { pk: HIDDEN, sk: "versions" };
 export const HIDDEN_SHARDS = 16;
 export const hiddenShardPartition = (shard: number): string => `${HIDDEN}#${shard}`;
 
-const TABLE_FORMAT = 2;
-/** Format 2 only adds items, so a table of format 1 needs nothing but a new stamp. */
-const OLDEST_FORMAT = 1;
+const TABLE_FORMAT = 3;
+/** Each format has only added items and attributes, so an older table needs nothing but the new number. */
+const KNOWN_FORMATS: unknown[] = [1, 2, TABLE_FORMAT];
 
 /** A table that nothing has written to yet has no format item. */
 function assertKnownFormat(item: Item | null | undefined): void {
-  if (!item || item.version === TABLE_FORMAT || item.version === OLDEST_FORMAT) return;
+  if (!item || KNOWN_FORMATS.includes(item.version)) return;
   throw new Problem(
     503,
     `This city's table is in format ${item.version}, and this release of Placewise reads format ${TABLE_FORMAT}. ` +

@@ -1,3 +1,4 @@
+import { UNDATED_IN_BACKUP } from "../../domain/edit.ts";
 import type { PlaceList } from "../../domain/list.ts";
 import type { ListChange } from "../../intake/changes.ts";
 import { NoSuchUserError } from "../../ports/fact-store.ts";
@@ -13,6 +14,7 @@ import {
   OWNS,
   TOMBSTONE,
   userKey,
+  writtenAt,
 } from "./layout.ts";
 import {
   deleteRecord,
@@ -24,6 +26,7 @@ import {
   replaceUnlessRewritten,
   writeRecord,
 } from "./records.ts";
+import { packEdit as packUserEdit } from "./user-items.ts";
 import { erasedAmong, readUser, writeUnlessErased } from "./users.ts";
 
 /** A list as stored, by an import or by the API. */
@@ -39,11 +42,11 @@ export function mergeList(id: string, items: readonly Item[]): PlaceList | null 
   return record && { id, ...record };
 }
 
-const packEdit = (list: PlaceList, now: number): PackedRecord =>
-  packRecord(editKey(listPartition(list.id)), JSON.stringify(toListRecord(list)), now);
+const packEdit = (list: PlaceList, now: number, at = now): PackedRecord =>
+  packRecord({ ...editKey(listPartition(list.id)), at }, JSON.stringify(toListRecord(list)), now);
 
-const deletionOf = (id: string): PackedRecord => ({
-  head: { ...editKey(listPartition(id)), json: "null" },
+export const deletionOf = (id: string, at: number): PackedRecord => ({
+  head: { ...editKey(listPartition(id)), json: "null", at },
   chunks: [],
 });
 
@@ -58,7 +61,8 @@ export async function removeErasedVersions(
   // Without a recorded deletion, a file that lacks the owner column would bring the list back as an editorial one.
   if (isTheirs(mergeList(id, items))) {
     const edit = items.find(({ sk }) => sk === EDIT);
-    await replaceUnlessRewritten(table, edit, deletionOf(id));
+    // It takes the time of the version that it removes, so that a backup's later version can replace it.
+    await replaceUnlessRewritten(table, edit, deletionOf(id, edit ? writtenAt(edit) : UNDATED_IN_BACKUP));
   }
   const imported = items.find(({ sk }) => sk === IMPORTED);
   if (imported && isTheirs(parseRecord(items, IMPORTED))) await deleteRecord(table, imported);
@@ -94,33 +98,36 @@ export async function readList(table: Table, id: string): Promise<PlaceList | nu
   const found = await getItems(table, [userKey(ownerId, TOMBSTONE), userKey(ownerId, OWN_LIST + id)]);
   if (found.length === 0) return list;
   // An import under way may have written the list after its owner's erasure, and then there is no profile.
-  const own = (await readUser(table, ownerId))?.lists?.find((other) => other.id === id);
-  return own ? { ...list, placeIds: own.placeIds } : null;
+  const owner = await readUser(table, ownerId);
+  if (!owner || owner.deletedLists?.includes(id)) return null;
+  return { ...list, placeIds: (owner.lists?.find((own) => own.id === id) ?? list).placeIds };
 }
 
 /** Stores the API's version of a list, and leaves any version of its owner's alone. */
-export async function writeList(table: Table, list: PlaceList, now: number): Promise<void> {
+export async function writeList(table: Table, list: PlaceList, now: number, at = now): Promise<void> {
   const { id, ownerId } = list;
   // The owner's pointer comes first, so that an erasure can find every list.
   if (ownerId !== null) await writeUnlessErased(table, ownerId, OWNS + id, (key) => putItem(table, key));
-  await writeRecord(table, packEdit(list, now));
+  await writeRecord(table, packEdit(list, now, at));
   if (ownerId === null || (await erasedAmong(table, [ownerId])).size === 0) return;
   await removeListOf(table, id, ownerId);
   throw new NoSuchUserError(ownerId, true);
 }
 
-/** The owner's version would go on standing in for what an administrator has written since. */
-async function dropOwnVersion(table: Table, { id, ownerId }: PlaceList): Promise<void> {
-  const own = ownerId === null ? null : await getItem(table, userKey(ownerId, OWN_LIST + id));
-  if (own) await deleteRecord(table, own);
+/** An administrator's write replaces the owner's version of the list. A marker stays, for backups to carry. */
+async function resetOwnVersion(table: Table, { id, ownerId }: PlaceList, now: number): Promise<void> {
+  if (ownerId === null) return;
+  const own = await getItem(table, userKey(ownerId, OWN_LIST + id));
+  const marker = packUserEdit(ownerId, { type: "reset-own-list", listId: id }, now);
+  if (own) await replaceUnlessRewritten(table, own, marker);
 }
 
 export async function putList(table: Table, list: PlaceList, now: number): Promise<void> {
   await writeList(table, list, now);
-  await dropOwnVersion(table, list);
+  await resetOwnVersion(table, list, now);
 }
 
-/** For imports: replaces the API's version, but for the columns that the file lacks. A deletion stays. */
+/** For imports: replaces the API's version, except in columns that the file lacks. A deletion stays. */
 export async function correctList(table: Table, change: ListChange, now: number): Promise<void> {
   const items = await readPartition(table, listPartition(change.id));
   const edited = parseRecord<ListRecord>(items, EDIT);
@@ -128,15 +135,10 @@ export async function correctList(table: Table, change: ListChange, now: number)
   if (edited) await replaceUnlessRewritten(table, head, packEdit({ ...edited, ...change }, now));
 }
 
-export async function deleteList(table: Table, id: string): Promise<boolean> {
+export async function deleteList(table: Table, id: string, now: number): Promise<boolean> {
   const list = await readList(table, id);
   if (!list) return false;
-  await dropOwnVersion(table, list);
-  await writeRecord(table, deletionOf(id));
+  await resetOwnVersion(table, list, now);
+  await writeRecord(table, deletionOf(id, now));
   return true;
-}
-
-/** Records a deletion that a backup carried, unless the API has written the list here. */
-export function markDeleted(table: Table, id: string): Promise<boolean> {
-  return replaceUnlessRewritten(table, undefined, deletionOf(id));
 }

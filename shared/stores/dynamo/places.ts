@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { type FieldTimes, fieldTimes } from "../../domain/edit.ts";
 import { emptyPlace, isEmptyField, PLACE_FIELD_NAMES, type Place } from "../../domain/place.ts";
 import { becomesPrivateHome } from "../../domain/private-homes.ts";
 import { fieldsOfChange } from "../../intake/apply-changes.ts";
@@ -18,6 +19,14 @@ export interface PlaceEditRecord {
   /** After a PUT the place exists with or without an imported record. */
   created?: true;
   deleted?: true;
+  /** When it was created or deleted, and when each field was written. Absent before format 3. */
+  at?: number;
+  times?: FieldTimes;
+}
+
+function withFields(edit: PlaceEditRecord | null, fields: PlaceEdit, now: number): PlaceEditRecord {
+  const times = { ...edit?.times, ...fieldTimes(fields, () => now) };
+  return { ...edit, fields: { ...edit?.fields, ...fields }, times };
 }
 
 /** A place's fields that are not empty: how an imported place is stored. */
@@ -122,32 +131,32 @@ export async function editPlace(
   throw new StoreUnavailableError("Too many edits of this place are under way at once.");
 }
 
-export async function putPlace(table: Table, id: string, fields: PlaceEdit): Promise<Place> {
+export async function putPlace(table: Table, id: string, fields: PlaceEdit, now: number): Promise<Place> {
   const place = { ...emptyPlace(id), ...fields };
   const { id: _, ...everyField } = place;
-  await editPlace(table, id, () => ({ fields: everyField, created: true }));
+  await editPlace(table, id, () => withFields({ fields: {}, created: true, at: now }, everyField, now));
   return place;
 }
 
 /** For imports: gives new values to those of the fields that the API has set. */
-export async function correctPlace(table: Table, id: string, fields: PlaceEdit): Promise<void> {
+export async function correctPlace(table: Table, id: string, fields: PlaceEdit, now: number): Promise<void> {
   await editPlace(table, id, ({ edit }) => {
     const corrected = Object.entries(fields).filter(([field]) => edit && field in edit.fields);
     if (corrected.length === 0) return null;
-    return { ...edit, fields: { ...edit?.fields, ...Object.fromEntries(corrected) } };
+    return withFields(edit, Object.fromEntries(corrected), now);
   });
 }
 
-export async function patchPlace(table: Table, id: string, fields: PlaceEdit): Promise<Place | null> {
+export async function patchPlace(table: Table, id: string, fields: PlaceEdit, now: number): Promise<Place | null> {
   const { place } = await editPlace(table, id, ({ edit, exists }) =>
-    exists ? { ...edit, fields: { ...edit?.fields, ...fields } } : null,
+    exists ? withFields(edit, fields, now) : null,
   );
   return place;
 }
 
-export async function deletePlace(table: Table, id: string): Promise<boolean> {
+export async function deletePlace(table: Table, id: string, now: number): Promise<boolean> {
   const { acted } = await editPlace(table, id, ({ exists }) =>
-    exists ? { fields: {}, deleted: true } : null,
+    exists ? { fields: {}, deleted: true, at: now } : null,
   );
   return acted;
 }

@@ -45,7 +45,8 @@ export interface PackedRecord {
   chunks: Item[];
 }
 
-export function packRecord(key: Key, json: string, now: number): PackedRecord {
+/** Any other attributes of `key` go into the head. */
+export function packRecord(key: Item, json: string, now: number): PackedRecord {
   const text = inlineText(json);
   if ("json" in text || text.zlib.length <= CHUNK_BYTES) return { head: { ...key, ...text }, chunks: [] };
   const generation = `${Math.floor(now)}-${randomBytes(6).toString("hex")}`;
@@ -106,8 +107,8 @@ export async function replaceUnlessRewritten(
   { head, chunks }: PackedRecord,
 ): Promise<boolean> {
   await putItems(table, chunks);
-  const text = ["json", "zlib", "generation"].find((name) => read?.[name] !== undefined);
-  const condition = text ? `#${text} = :${text}` : "attribute_not_exists(#pk)";
+  const version = ["json", "zlib", "generation", "at"].find((name) => read?.[name] !== undefined);
+  const condition = version ? `#${version} = :${version}` : `attribute_not_exists(#${read ? "at" : "pk"})`;
   const replaced = await putItem(table, head, { condition, values: read });
   if (replaced && read) await deleteItems(table, chunkKeys(read));
   return replaced;

@@ -41,8 +41,8 @@ import {
 import { fromUserRecord, toUserRecord, type UserRecord } from "./user-record.ts";
 
 /**
- * The scan sees every item anyway, so it also mends what no intent leads to: whatever a write left behind because it
- * was cut short or overlapped an erasure. Mending changes no fact, so two scans in a row give the same.
+ * The scan reads every item anyway, so it also cleans up after writes that were cut short or overlapped an erasure.
+ * Cleaning up changes no fact, so two scans in a row give the same result.
  */
 
 interface Scan {
@@ -72,7 +72,10 @@ async function forgetErasedFriends({ table, barred, now }: Scan, { pk, items }: 
   await deleteItems(table, ends);
 }
 
-/** In format 1, a deletion reaches to the latest time that it removed. From now on it hides only what it met. */
+/**
+ * In format 1, deleting a visit dated in the future hid every imported visit up to that date. This rewrites such a
+ * deletion to hide only the future events that it removed.
+ */
 async function narrowFutureDeletions({ table, now }: Scan, { pk, items }: Partition): Promise<void> {
   for (const item of items) {
     const edit = Number(item.until) > now() + CLOCK_SLACK_MS ? editIn(item, items) : null;
@@ -90,7 +93,7 @@ async function narrowFutureDeletions({ table, now }: Scan, { pk, items }: Partit
   }
 }
 
-/** A Query has the last word, since the guest may have come back while the scan was on its way. */
+/** Reads the guest again first, since they may have come back after the scan read them. */
 async function deleteGuestIfIdle({ table, now, unfinished }: Scan, { pk, items }: Partition): Promise<void> {
   const isIdle = (all: Partition["items"]) => {
     const activeAt = all.find(({ sk }) => sk === GUEST)?.activeAt;
@@ -200,7 +203,12 @@ export async function* scanTable(
     }
     await deleteOrphanChunks(table, items, now());
   }
-  for (const key of ownVersions) ownedLists.delete(key);
+  for (const key of ownVersions) {
+    const { fact, edits = [] } = ownedLists.get(key) ?? {};
+    if (fact?.kind !== "list") continue;
+    // The owner's version is the fact, but a backup needs the city's list too.
+    ownedLists.set(key, scanned(null, () => (edits.length > 0 ? edits : [{ type: "imported-list", ...fact.list }])));
+  }
   yield* ownedLists.values();
   await matchHiddenPlaces(scan);
 }

@@ -9,20 +9,9 @@ export interface Partition {
   items: Item[];
 }
 
-/** Every item of a table that fits in one page, as a new city's does; null for a larger one. */
-export async function readSmallTable(table: Table): Promise<Item[] | null> {
-  const command = new ScanCommand({ TableName: table.name, ConsistentRead: true });
-  const page = await guarded(table.client.send(command));
-  return page.LastEvaluatedKey ? null : (page.Items ?? []).map(fromWire);
-}
-
-async function* scanPages(table: Table, prefix?: string): AsyncGenerator<Item[]> {
-  const filter = prefix && {
-    FilterExpression: "begins_with(pk, :prefix)",
-    ExpressionAttributeValues: { ":prefix": { S: prefix } },
-  };
+async function* scanPages(table: Table): AsyncGenerator<Item[]> {
   function fetchPage(after?: Record<string, AttributeValue>) {
-    const input = { TableName: table.name, ConsistentRead: true, ExclusiveStartKey: after, ...filter };
+    const input = { TableName: table.name, ConsistentRead: true, ExclusiveStartKey: after };
     const page = guarded(table.client.send(new ScanCommand(input)));
     // A page is fetched while the one before is in use. Its failure is met when it is awaited, if it ever is.
     page.catch(() => {});
@@ -37,15 +26,15 @@ async function* scanPages(table: Table, prefix?: string): AsyncGenerator<Item[]>
 }
 
 /**
- * The table's partitions, or those whose key starts with `prefix`. A scan is no snapshot: a partition that it caught
+ * The table's partitions. A scan is no snapshot: a partition that it caught
  * in the middle of a rewrite is read again. DynamoDB gives a partition's items together and in order, but doesn't
  * promise to, so a scan that doesn't is stopped before anything is made of half a user.
  */
-export async function* scanPartitions(table: Table, prefix?: string): AsyncGenerator<Partition> {
+export async function* scanPartitions(table: Table): AsyncGenerator<Partition> {
   const reread = async ({ pk }: Partition) => ({ pk, items: await readPartition(table, pk) });
   const seen = new Set<string>();
   let open: Partition | undefined;
-  for await (const page of scanPages(table, prefix)) {
+  for await (const page of scanPages(table)) {
     for (const item of page) {
       const previous = item.pk === open?.pk ? open.items.at(-1) : undefined;
       if (previous ? !sortsBefore(previous.sk, item.sk) : seen.has(item.pk)) throw new Error(SCATTERED);

@@ -1,4 +1,4 @@
-import { type Deletion, type EventEdit, isHiddenBy, type UserEdit } from "../../domain/edit.ts";
+import { type Deletion, type EventEdit, fieldTimes, isHiddenBy, UNDATED_IN_TABLE, type UserEdit } from "../../domain/edit.ts";
 import {
   byEventKind,
   columnsOf,
@@ -28,6 +28,7 @@ import {
   OWNS,
   TOMBSTONE,
   userKey,
+  writtenAt,
 } from "./layout.ts";
 import { type PackedRecord, packRecord, parseRecord, recordText } from "./records.ts";
 import { fromUserRecord, type UserRecord } from "./user-record.ts";
@@ -43,12 +44,8 @@ export const withPrefix = (items: readonly Item[], prefix: string): Item[] =>
 export const isFriendly = (turn: number): boolean => turn % 2 === 1;
 
 const eventPrefix = (kind: EventKind): string => `${EVENT_KINDS[kind].singular}#`;
-/** Where a user has one event a place, its deletion takes its item. */
+/** A kind without times has one item for each place, which holds either the event or its deletion. */
 const deletionPrefix = (kind: EventKind): string => (isTimed(kind) ? `${kind}-deleted#` : eventPrefix(kind));
-
-/** Such a deletion sets the kind's columns to null. A kind with no columns needs an attribute to say so. */
-const nulledOnDeletion = (kind: EventKind): string[] =>
-  columnsOf(kind).length > 0 ? columnsOf(kind).map(([name]) => name) : ["event"];
 
 const KIND_BY_PREFIX = new Map(
   EVENT_KIND_NAMES.flatMap((kind) =>
@@ -56,9 +53,9 @@ const KIND_BY_PREFIX = new Map(
   ),
 );
 
-function eventItem(id: string, { kind, event, origin }: EventEdit): Item {
+function eventItem(id: string, { kind, event, origin, fromFilesOf }: EventEdit): Item {
   const suffix = isTimed(kind) ? `#${timeOf(event) ?? ""}${origin ? `~${origin}` : ""}` : "";
-  const item: Item = userKey(id, eventPrefix(kind) + event.placeId + suffix);
+  const item: Item = { ...userKey(id, eventPrefix(kind) + event.placeId + suffix), fromFilesOf };
   for (const [name, { type, fallback }] of columnsOf(kind)) {
     if (type !== "time" && valueIn(event, name) !== fallback) item[name] = valueIn(event, name);
   }
@@ -67,14 +64,19 @@ function eventItem(id: string, { kind, event, origin }: EventEdit): Item {
 
 function deletionItem(id: string, { kind, placeId, until, later }: Deletion): Item {
   const key = userKey(id, deletionPrefix(kind) + placeId);
-  if (!isTimed(kind))
-    return { ...key, ...Object.fromEntries(nulledOnDeletion(kind).map((name) => [name, null])) };
+  if (!isTimed(kind)) return { ...key, deleted: true };
   return { ...key, until, later: later.length > 0 ? JSON.stringify(later) : undefined };
 }
 
+/** The attribute of the home's item that says when one level was written. */
+export const levelTime = (level: string): string => `${level}At`;
+
+/** An edit without a time of its own is made `now`. */
 export function packEdit(id: string, edit: UserEdit, now: number): PackedRecord {
-  const plain = (head: Item): PackedRecord => ({ head, chunks: [] });
-  const record = (sk: string, value: unknown) => packRecord(userKey(id, sk), JSON.stringify(value), now);
+  const { at = now } = edit;
+  const plain = (head: Item): PackedRecord => ({ head: { ...head, at }, chunks: [] });
+  const record = (sk: string, value: unknown) =>
+    packRecord({ ...userKey(id, sk), at }, JSON.stringify(value), now);
   switch (edit.type) {
     case "event":
       return plain(eventItem(id, edit));
@@ -90,14 +92,15 @@ export function packEdit(id: string, edit: UserEdit, now: number): PackedRecord 
       return record(OWN_LIST + edit.listId, { name: edit.name, placeIds: edit.placeIds });
     case "deleted-own-list":
       return record(OWN_LIST + edit.listId, null);
+    case "reset-own-list":
+      return record(OWN_LIST + edit.listId, false);
   }
 }
 
 function eventEditIn(item: Item, kind: EventKind): EventEdit | Deletion {
   const { sk, until = 0, later = "[]" } = item;
-  const isDeletion = isTimed(kind)
-    ? sk.startsWith(deletionPrefix(kind))
-    : nulledOnDeletion(kind).every((name) => item[name] === null);
+  // Before format 3, a deleted rating was a null one.
+  const isDeletion = isTimed(kind) ? sk.startsWith(deletionPrefix(kind)) : item.deleted || item.rating === null;
   if (isDeletion) {
     return {
       type: "deletion",
@@ -113,11 +116,19 @@ function eventEditIn(item: Item, kind: EventKind): EventEdit | Deletion {
     if (type !== "time") return item[name];
     return time === "" ? null : Number(time);
   });
-  return { type: "event", kind, event, origin };
+  // Before format 3, a merge didn't mark what came from files. Only files give counts without a time, though.
+  const fromFilesOf = item.fromFilesOf?.toString() ?? (time === "" && "count" in event ? origin : undefined);
+  return { type: "event", kind, event, origin, fromFilesOf };
 }
 
 /** The edit that one of a partition's items holds, if it holds one. */
 export function editIn(item: Item, items: readonly Item[]): UserEdit | null {
+  const edit = undatedEditIn(item, items);
+  if (edit && edit.type !== "home") edit.at = writtenAt(item);
+  return edit;
+}
+
+function undatedEditIn(item: Item, items: readonly Item[]): UserEdit | null {
   const { sk } = item;
   const prefix = sk.slice(0, sk.indexOf("#") + 1);
   const kind = KIND_BY_PREFIX.get(prefix);
@@ -126,14 +137,15 @@ export function editIn(item: Item, items: readonly Item[]): UserEdit | null {
     return { type: "friendship", friendId: idIn(sk), holds: isFriendly(Number(item.turn)) };
   if (sk === HOME) {
     const levels = HOME_LEVELS.filter((level) => item[level] !== undefined);
-    return { type: "home", home: Object.fromEntries(levels.map((level) => [level, item[level]])) };
+    const home = Object.fromEntries(levels.map((level) => [level, item[level]]));
+    const times = fieldTimes(home, (level) => Number(item[levelTime(level)] ?? UNDATED_IN_TABLE));
+    return { type: "home", home, times };
   }
   if (sk !== INTERESTS && prefix !== OWN_LIST) return null;
   const value = JSON.parse(recordText(items, sk) ?? "null");
   if (sk === INTERESTS) return { type: "interests", interests: value ?? [] };
-  return value
-    ? { type: "own-list", listId: idIn(sk), ...value }
-    : { type: "deleted-own-list", listId: idIn(sk) };
+  if (value) return { type: "own-list", listId: idIn(sk), ...value };
+  return { type: value === null ? "deleted-own-list" : "reset-own-list", listId: idIn(sk) };
 }
 
 export const editsIn = (items: readonly Item[]): UserEdit[] =>
@@ -145,28 +157,31 @@ export function listPointers(items: readonly Item[]): string[] {
   return [...new Set([...imported, ...withPrefix(items, OWNS).map(({ sk }) => idIn(sk))])];
 }
 
-/** One kind's edits. Events that a merge brought come first, so that the user's own outrank them. */
+/** One kind's edits. `posted` is in rising order of rank: what a merge brought, then the user's own. */
 export function editsOfKind<Kind extends EventKind>(kind: Kind, edits: readonly UserEdit[]) {
   const deletions = new Map<string, Deletion>();
-  const moved: UserEvent<Kind>[] = [];
-  const own: UserEvent<Kind>[] = [];
+  const [fromFiles, merged, own]: EventEdit<Kind>[][] = [[], [], []];
   const isEvent = (edit: UserEdit): edit is EventEdit<Kind> => edit.type === "event" && edit.kind === kind;
   for (const edit of edits) {
     if (edit.type === "deletion" && edit.kind === kind) deletions.set(edit.placeId, edit);
-    if (isEvent(edit)) (edit.origin ? moved : own).push(edit.event);
+    if (isEvent(edit)) (edit.fromFilesOf ? fromFiles : edit.origin ? merged : own).push(edit);
   }
   function isDeleted(imported: UserEvent): boolean {
     const deletion = deletions.get(imported.placeId);
     return deletion !== undefined && isHiddenBy(deletion, imported);
   }
-  return { posted: [...moved, ...own], deletions, isDeleted };
+  return { fromFiles, posted: [...merged, ...own], deletions, isDeleted };
 }
 
 function withEdits(imported: Profile, edits: readonly UserEdit[]): Profile {
   const events = byEventKind<UserEvents>((kind) => {
-    const { posted, deletions, isDeleted } = editsOfKind(kind, edits);
-    if (posted.length + deletions.size === 0) return imported[kind];
-    return mergeEvents(kind, [...eventsOf(kind, imported).filter((event) => !isDeleted(event)), ...posted]);
+    const { fromFiles, posted, deletions, isDeleted } = editsOfKind(kind, edits);
+    if (fromFiles.length + posted.length + deletions.size === 0) return imported[kind];
+    return mergeEvents(kind, [
+      ...fromFiles.map(({ event }) => event),
+      ...eventsOf(kind, imported).filter((event) => !isDeleted(event)),
+      ...posted.map(({ event }) => event),
+    ]);
   });
   const profile: Profile = { ...imported, ...events };
   const friends = new Set(imported.friends);

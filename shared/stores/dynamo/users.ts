@@ -1,5 +1,5 @@
 import type { Deletion, UserEdit } from "../../domain/edit.ts";
-import { type EventKind, eventsOf, isTimed, timeOf, type UserEvent } from "../../domain/event.ts";
+import { type EventKind, eventsOf, isTimed, timeOf } from "../../domain/event.ts";
 import { isGuestId } from "../../domain/guest.ts";
 import { FACT_LIMITS } from "../../domain/limits.ts";
 import { HOME_LEVELS, type HomeEdit, type Profile } from "../../domain/profile.ts";
@@ -31,7 +31,7 @@ import {
 } from "./layout.ts";
 import { readPartition, replaceUnlessRewritten } from "./records.ts";
 import { backOff } from "./retries.ts";
-import { editIn, editsIn, editsOfKind, isErased, packEdit, profileIn } from "./user-items.ts";
+import { editIn, editsIn, editsOfKind, isErased, levelTime, packEdit, profileIn } from "./user-items.ts";
 
 /** Writers wait a random time between tries, so this is enough for a hundred at once. */
 const MOST_CONFLICTS = 16;
@@ -137,11 +137,11 @@ export async function reviseUser(
   throw new StoreUnavailableError("Too many changes to this user are under way at once.");
 }
 
-export async function editHome(table: Table, id: string, home: HomeEdit): Promise<void> {
+export async function editHome(table: Table, id: string, home: HomeEdit, now: number): Promise<void> {
   const levels = HOME_LEVELS.filter((level) => home[level] !== undefined);
-  const update =
-    levels.length > 0 ? `SET ${levels.map((level) => `#${level} = :${level}`).join(", ")}` : undefined;
-  await writeUnlessErased(table, id, HOME, (key) => updateItem(table, key, { update, values: home }));
+  const settings = levels.map((level) => `#${level} = :${level}, #${levelTime(level)} = :now`);
+  const update = levels.length > 0 ? `SET ${settings.join(", ")}` : undefined;
+  await writeUnlessErased(table, id, HOME, (key) => updateItem(table, key, { update, values: { ...home, now } }));
 }
 
 export function editInterests(
@@ -161,13 +161,10 @@ export function editInterests(
   });
 }
 
-async function putEdit(table: Table, id: string, edit: UserEdit): Promise<void> {
-  const { head } = packEdit(id, edit, 0);
+export async function putEdit(table: Table, id: string, edit: UserEdit, now: number): Promise<void> {
+  const { head } = packEdit(id, edit, now);
   await writeUnlessErased(table, id, head.sk, () => putItem(table, head));
 }
-
-export const putEvent = (table: Table, kind: EventKind, id: string, event: UserEvent): Promise<void> =>
-  putEdit(table, id, { type: "event", kind, event });
 
 /** Removes what was posted, and hides what imports say, now or later, of the time up to this deletion. */
 export async function deleteEvents(
@@ -177,7 +174,7 @@ export async function deleteEvents(
   const deletion: Deletion = { type: "deletion", kind, placeId, until: 0, later: [] };
   if (!isTimed(kind) && !isGuestId(id)) {
     await assertKnown(table, id);
-    return putEdit(table, id, deletion);
+    return putEdit(table, id, deletion, now);
   }
   const items = await readPartition(table, userPartition(id));
   const profile = profileIn(id, items);
@@ -186,7 +183,7 @@ export async function deleteEvents(
     const edit = editIn(item, items);
     return edit?.type === "event" && edit.kind === kind && edit.event.placeId === placeId;
   });
-  // No import names a guest, so no marker need take up the room that a full one is making.
+  // Imports pass over guests, so there is nothing to hide, and a marker would only use up their room.
   if (isGuestId(id)) return deleteItems(table, posted).then(() => assertNotErased(table, id));
   const earlier = editsOfKind(kind, editsIn(items)).deletions.get(placeId) ?? deletion;
   const until = Math.max(now, earlier.until);
@@ -194,6 +191,6 @@ export async function deleteEvents(
     (event) => (event.placeId === placeId && timeOf(event)) || [],
   );
   const later = [...new Set([...earlier.later, ...times])].filter((time) => time > until);
-  await putEdit(table, id, { ...deletion, until, later });
+  await putEdit(table, id, { ...deletion, until, later }, now);
   await deleteItems(table, posted);
 }

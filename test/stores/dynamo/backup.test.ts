@@ -102,7 +102,7 @@ test("a list longer than any row comes back whole", async () => {
 });
 
 test.each([
-  ['{"edit":"format","id":"placewise","value":{"version":3}}', /upgrade Placewise/],
+  ['{"edit":"format","id":"placewise","value":{"version":4}}', /upgrade Placewise/],
   ['{"edit":"__proto__","id":"a","value":{}}', /none that this release exports/],
   [
     '{"edit":"event","id":"a","value":{"kind":"ratings","event":{"placeId":"p","rating":9}}}',

@@ -79,13 +79,13 @@ test("the first write stamps the table, and reads don't", async () => {
   await Promise.all([facts.readUser("ana"), facts.hiddenPlaces(), scan()]);
   expect(await items()).toEqual([]);
   await Promise.all([facts.editHome("ana", {}), facts.putPlace("tower", {})]);
-  expect(await items()).toContainEqual({ pk: "format", sk: "format", version: 2 });
+  expect(await items()).toContainEqual({ pk: "format", sk: "format", version: 3 });
 });
 
 test("a newer table is refused by every operation, and by a running instance from its next poll", async () => {
   const { table, facts: running, faulty: starting, bulk, scan, items } = await startTable();
   await running.editHome("ana", {});
-  await putItem(table, { pk: "format", sk: "format", version: 3 });
+  await putItem(table, { pk: "format", sk: "format", version: 4 });
   const before = await items();
   const jobs = [
     scan,
@@ -100,7 +100,7 @@ test("a newer table is refused by every operation, and by a running instance fro
     running.readUser,
     ...jobs,
   ]) {
-    await expect(operation("ana")).rejects.toThrow(/format 3.*upgrade Placewise/);
+    await expect(operation("ana")).rejects.toThrow(/format 4.*upgrade Placewise/);
   }
   expect(await items()).toEqual(before);
 });

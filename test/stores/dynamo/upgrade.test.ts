@@ -43,7 +43,7 @@ test("reads leave a table in format 1, and the first change raises it", async ()
   await Promise.all([facts.describeUser("ana"), facts.hiddenPlaces()]);
   expect(await version()).toBe(1);
   await facts.deleteEvents("visits", "ana", "tower");
-  expect(await version()).toBe(2);
+  expect(await version()).toBe(3);
 });
 
 test.each(["jsonl", "csv"])("an export of format 1 as %s still imports", async (format) => {
