@@ -72,7 +72,10 @@ export class RebuildFunction extends BundledFunction {
     this.allowOnTable(["GetItem", "BatchGetItem", "Query", "Scan", ...TABLE_WRITES]);
     this.allowOnObjects(["GetObject", "DeleteObject"], [INBOX, MODELS, UPLOADS, EXPORTS, REPORTS, LAST_READ]);
     // Never the inbox, whose events would wake the job again.
-    this.allowOnObjects(["PutObject", "AbortMultipartUpload"], [MODELS, UPLOADS, EXPORTS, REPORTS, LAST_READ]);
+    this.allowOnObjects(
+      ["PutObject", "AbortMultipartUpload"],
+      [MODELS, UPLOADS, EXPORTS, REPORTS, LAST_READ],
+    );
 
     // The function that parses outside files can't make or revoke a key.
     this.role.addToPrincipalPolicy(

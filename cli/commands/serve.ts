@@ -1,13 +1,11 @@
 import { existsSync } from "node:fs";
-import { realpath, stat } from "node:fs/promises";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Command, InvalidArgumentError, Option } from "commander";
 import type { Client } from "../../client/index.ts";
+import { writeSourceReading } from "../../shared/control/import-records.ts";
 import { INBOX } from "../../shared/control/names.ts";
-import { type FolderMark, isRemembered, markAsFolder } from "../../shared/jobs/last-read.ts";
 import { readConsoleAssets, TILE_URL, TILE_URL_FORM } from "../../shared/service/console-assets.ts";
-import type { Services } from "../../shared/service/services.ts";
 import {
   bboxOption,
   type FileOptions,
@@ -15,10 +13,11 @@ import {
   integerArgument,
   withFileOptions,
 } from "../arguments.ts";
-import { cityOptions, type DiskFile } from "../city-files.ts";
+import { cityOptions } from "../city-files.ts";
 import { claimFolder } from "../local/claim-folder.ts";
-import { findLocalCity, type LocalCity, sourceOf } from "../local/find-city.ts";
+import { findLocalCity } from "../local/find-city.ts";
 import { DEFAULT_PORT } from "../local/listener.ts";
+import { readingOnStart } from "../local/source.ts";
 import { type RunningCity, startCity } from "../local/start-city.ts";
 import { note, printJson, say } from "../output.ts";
 import { type RoutingOptions, routerOf, routingOption } from "../routing-option.ts";
@@ -127,22 +126,6 @@ function consoleAssets({ tileUrl, tileCredit }: ServeOptions) {
   return existsSync(folder) ? readConsoleAssets(folder, { tileUrl, tileCredit }) : undefined;
 }
 
-/** A city that remembers nothing of its folder, as in a data folder of release 0.1, goes by the files' times. */
-async function markOf(source: string, files: DiskFile[], local: LocalCity, { blobs, control }: Services) {
-  const path = await realpath(source);
-  const mark: FolderMark = { folderName: basename(path), store: "new" };
-  const hasBeenServed = sourceOf(local) === path && (await control.activeModel()) !== null;
-  if (!hasBeenServed || (await isRemembered(blobs, mark.folderName))) return mark;
-
-  const listOf = (all: { name: string }[]) => all.map(({ name }) => name).join("/");
-  const readings = (await control.listRecords("import"))
-    .filter((record) => record.status === "succeeded" && listOf(record.files) === listOf(files))
-    .map(({ createdAt }) => createdAt);
-  const readAt = Math.max((await stat(local.folder)).birthtimeMs, ...readings);
-  const stats = await Promise.all(files.map((file) => stat(file.path)));
-  return stats.every(({ ctimeMs }) => ctimeMs <= readAt) ? { ...mark, store: "none" as const } : mark;
-}
-
 async function serve(source: string | undefined, options: ServeOptions): Promise<void> {
   const { dataDir, city, port, verbose, skipInvalid } = options;
   const importOptions = { ...(await cityOptions(source, fileOptionsOf(options))), skipInvalid };
@@ -171,8 +154,8 @@ async function serve(source: string | undefined, options: ServeOptions): Promise
     } else {
       const { client, services } = running;
       note(`Importing what is new in ${source} into the city ${services.city}`);
-      const mark = await markOf(source, files, local, services);
-      const beforeCommit = (importId: string) => markAsFolder(services.blobs, importId, mark);
+      const reading = await readingOnStart(source, files, local, services.control);
+      const beforeCommit = (importId: string) => writeSourceReading(services.blobs, importId, reading);
       const { rebuild } = await uploadAndWait(client, files, { ...importOptions, beforeCommit });
       if (!rebuild.activated) note(describeRebuild(rebuild));
     }

@@ -120,7 +120,9 @@ async function hashOfFile({ path }: DiskFile): Promise<string> {
 /** If any file has changed, all are read together, and the job stores only the values that are new since the last deploy. */
 export async function importChanged(files: DiskFile[], table: Table, admin: Client): Promise<void> {
   if (files.length === 0) return;
-  const before = new Map((await queryItems(table, IMPORTED_FILES)).map((item) => [item.sk, String(item.hash)]));
+  const before = new Map(
+    (await queryItems(table, IMPORTED_FILES)).map((item) => [item.sk, String(item.hash)]),
+  );
   const hashes = new Map<string, string>();
   for (const file of files) hashes.set(file.name, await hashOfFile(file));
   const name = hash("sha256", JSON.stringify([...hashes]));
@@ -128,13 +130,19 @@ export async function importChanged(files: DiskFile[], table: Table, admin: Clie
     note("No file has changed since the last deploy, so nothing is imported.");
     return;
   }
-  const changedFiles = files.flatMap((file, position) => (hashes.get(file.name) === before.get(file.name) ? [] : position));
+  const changedFiles = files.flatMap((file, position) =>
+    hashes.get(file.name) === before.get(file.name) ? [] : position,
+  );
   const reading = { name, previousName: before.get(ALL_FILES), changedFiles };
   async function beforeCommit(importId: string): Promise<void> {
     await dynamoControlStore(table).updateRecord("import", importId, (record) => ({ ...record, reading }));
   }
   const { rebuild } = await uploadAndWait(admin, files, { onReport: printCounts, beforeCommit });
-  const items = [...hashes, [ALL_FILES, name]].map(([sk, digest]) => ({ pk: IMPORTED_FILES, sk, hash: digest }));
+  const items = [...hashes, [ALL_FILES, name]].map(([sk, digest]) => ({
+    pk: IMPORTED_FILES,
+    sk,
+    hash: digest,
+  }));
   await putItems(table, items);
   note(describeRebuild(rebuild));
 }

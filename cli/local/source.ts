@@ -39,10 +39,15 @@ export async function readingOnStart(
   // Release 0.1 kept no hashes. Its records of imports say when the files were read, and what has been imported since.
   const listOf = (all: { name: string }[]) => all.map((file) => file.name).join("/");
   const imports = (await control.listRecords("import")).sort((a, b) => a.createdAt - b.createdAt);
-  const last = imports.findLast(({ status, files: read }) => status === "succeeded" && listOf(read) === listOf(files));
+  const last = imports.findLast(
+    ({ status, files: read }) => status === "succeeded" && listOf(read) === listOf(files),
+  );
   const later = imports.filter(({ createdAt }) => createdAt > (last?.createdAt ?? 0));
   const keptTables = TABLES.filter((table) => !last || later.some(({ tables }) => tables.includes(table)));
-  const changedFiles = await savedAfter(Math.max((await stat(local.folder)).birthtimeMs, last?.createdAt ?? 0), files);
+  const changedFiles = await savedAfter(
+    Math.max((await stat(local.folder)).birthtimeMs, last?.createdAt ?? 0),
+    files,
+  );
   for (const file of changedFiles.map((position) => files[position])) {
     if (!keptTables.includes(tableOfFile(file.name) ?? "places")) continue;
     note(
@@ -54,7 +59,10 @@ export async function readingOnStart(
 }
 
 /** For `import`: null unless the paths are the city's source, or all of its files for some tables. */
-export async function readingOnImport(paths: readonly string[], local: LocalCity): Promise<SourceReading | null> {
+export async function readingOnImport(
+  paths: readonly string[],
+  local: LocalCity,
+): Promise<SourceReading | null> {
   const source = sourceOf(local);
   if (!source) return null;
   const reading: SourceReading = { name: basename(source), storesAll: true };
@@ -63,5 +71,7 @@ export async function readingOnImport(paths: readonly string[], local: LocalCity
   if (!given.every((path) => dirname(path) === source)) return null;
   const tables = given.map((path) => tableOfFile(basename(path)));
   const others = (await readdir(source)).filter((entry) => !given.includes(join(source, entry)));
-  return tables.includes(null) || others.some((entry) => tables.includes(tableOfFile(entry))) ? null : reading;
+  return tables.includes(null) || others.some((entry) => tables.includes(tableOfFile(entry)))
+    ? null
+    : reading;
 }

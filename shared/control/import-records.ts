@@ -49,8 +49,11 @@ export async function readReport(blobs: BlobStore, importId: string): Promise<St
 }
 
 /** A local command can't reach the table of a running server, so it leaves this beside the upload. */
-export const writeSourceReading = (blobs: BlobStore, importId: string, reading: SourceReading): Promise<void> =>
-  blobs.write(sourceReadingKey(importId), Buffer.from(JSON.stringify(reading)));
+export const writeSourceReading = (
+  blobs: BlobStore,
+  importId: string,
+  reading: SourceReading,
+): Promise<void> => blobs.write(sourceReadingKey(importId), Buffer.from(JSON.stringify(reading)));
 
 export async function readSourceReading(blobs: BlobStore, importId: string): Promise<SourceReading | null> {
   const bytes = await blobs.read(sourceReadingKey(importId));

@@ -44,7 +44,8 @@ const time = z.int().min(-8.64e15).max(8.64e15);
 const placeIds = z.array(id);
 const times = z.record(id, time).optional();
 const hash = z.hex().max(64).optional();
-const dated = <Shape extends z.ZodRawShape>(shape: Shape) => z.strictObject({ ...shape, at: time.optional() });
+const dated = <Shape extends z.ZodRawShape>(shape: Shape) =>
+  z.strictObject({ ...shape, at: time.optional() });
 const nothing = dated({});
 const cityList = dated({
   placeIds,

@@ -25,7 +25,8 @@ const FROM_API = "through the API";
 export const IGNORED_CAUSES = {
   "erased-user": {
     what: "had no effect, since the user was erased or merged into another",
-    advice: "give a returning person a new id, or a merged one the id that they were merged into, and import with --replace",
+    advice:
+      "give a returning person a new id, or a merged one the id that they were merged into, and import with --replace",
   },
   guest: {
     what: "had no effect, since files can't add to a guest",

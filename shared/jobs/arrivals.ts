@@ -123,10 +123,14 @@ function addedTo(parts: StoredPart[], changes: Changes): Changes {
 /** An inbox import's rows, added to those that earlier imports of the same arrival have stored. */
 export async function withEarlierParts(run: Run, record: ImportRecord, changes: Changes): Promise<NewRows> {
   const parts = await earlierParts(run, record);
-  const mayHaveMore = record.files.length === MAX_IMPORT_FILES || record.files.some(({ fate }) => fate === "waiting");
+  const mayHaveMore =
+    record.files.length === MAX_IMPORT_FILES || record.files.some(({ fate }) => fate === "waiting");
   async function remember(): Promise<void> {
     if (!mayHaveMore) return;
-    await run.blobs.write(storedPartKey(record.id), Buffer.from(JSON.stringify(partOf(changes, parts.length))));
+    await run.blobs.write(
+      storedPartKey(record.id),
+      Buffer.from(JSON.stringify(partOf(changes, parts.length))),
+    );
   }
   return { changes: parts.length > 0 ? addedTo(parts, changes) : changes, remember };
 }

@@ -14,7 +14,11 @@ export interface ImportReader {
   keepKnownPlaces(): Promise<void>;
 }
 
-async function knownPlacesOf(run: Run, { id, checkpoint, options }: ImportRecord, session: object): Promise<Set<string>> {
+async function knownPlacesOf(
+  run: Run,
+  { id, checkpoint, options }: ImportRecord,
+  session: object,
+): Promise<Set<string>> {
   if (checkpoint === null)
     return run.facts.placeIds({ replacingPlaces: options.replace?.includes("places"), session });
   const kept = await run.blobs.read(knownPlacesKey(id));

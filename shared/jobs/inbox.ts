@@ -97,7 +97,11 @@ export async function planInbox(run: Run, files: BlobInfo[], rebuildId: string):
   const since = (file: BlobInfo) => byId.get(idOf(file))?.since ?? 0;
   const waiting = files.filter((file) => byId.has(idOf(file))).sort((a, b) => since(a) - since(b));
   const arrivals = new Map(waiting.map((file) => [file, byId.get(idOf(file))?.arrival ?? ""]));
-  return inboxBatches(arrivals, files.filter((file) => !arrivals.has(file)), rebuildId);
+  return inboxBatches(
+    arrivals,
+    files.filter((file) => !arrivals.has(file)),
+    rebuildId,
+  );
 }
 
 /**
@@ -133,7 +137,11 @@ export async function claimInboxFiles(
 }
 
 /** Leaves out faulty files and reads the rest again, until none has a fault. A file left out may have held others' places. */
-async function readGoodFiles(files: ImportFile[], reader: ImportReader, mayWait: (file: ImportFile) => boolean) {
+async function readGoodFiles(
+  files: ImportFile[],
+  reader: ImportReader,
+  mayWait: (file: ImportFile) => boolean,
+) {
   const leftOut = new Map<string, Fate>();
   const faults = structuredClone(EMPTY_REPORT);
   let firstRejections: CheckedImport["rejectedCsv"] | undefined;
@@ -201,7 +209,11 @@ const countOf = ({ files }: ImportRecord, fate: Fate): number =>
 async function carryOutFates(run: Run, record: ImportRecord): Promise<void> {
   for (const [position, file] of record.files.entries()) {
     if (file.fate === "waiting") {
-      await run.control.addRecord("waiting", { id: waitingIdOf(file), since: run.now(), arrival: record.arrival });
+      await run.control.addRecord("waiting", {
+        id: waitingIdOf(file),
+        since: run.now(),
+        arrival: record.arrival,
+      });
       continue;
     }
     if (file.fate === "set aside") {

@@ -24,7 +24,9 @@ import type { BlobStore } from "../ports/blob-store.ts";
 type Test = (table: Table, ...value: unknown[]) => boolean;
 
 function keptFields<Fields extends object>(table: Table, fields: Fields, keeps: Test): Partial<Fields> {
-  return Object.fromEntries(Object.entries(fields).filter((field) => keeps(table, ...field))) as Partial<Fields>;
+  return Object.fromEntries(
+    Object.entries(fields).filter((field) => keeps(table, ...field)),
+  ) as Partial<Fields>;
 }
 
 function filterPlace({ id, lat, lon, covered = {}, ...fields }: PlaceChange, keeps: Test): PlaceChange {
@@ -61,7 +63,8 @@ function filterUser(user: UserChange, keeps: Test): UserChange {
   for (const [placeId, visit] of user.visits) {
     const times = visit.times.filter((time) => keeps("visits", "visit", placeId, time));
     const hasCount = visit.untimed !== null && keeps("visits", "count", placeId, visit.untimed);
-    if (times.length > 0 || hasCount) visits.set(placeId, { times, untimed: hasCount ? visit.untimed : null });
+    if (times.length > 0 || hasCount)
+      visits.set(placeId, { times, untimed: hasCount ? visit.untimed : null });
   }
   const others: UserEvents = { ...user, visits: new Map() };
   return {
@@ -147,7 +150,8 @@ export async function sinceLastRead(
 ): Promise<NewRows> {
   const all = separateEdits(given);
   const before = await readHashes(blobs, previousName, storesAll ? [] : all.tables);
-  const isReadAfresh = (table: Table) => !before.has(table) && changedTables.has(table) && !keptTables.includes(table);
+  const isReadAfresh = (table: Table) =>
+    !before.has(table) && changedTables.has(table) && !keptTables.includes(table);
   const storesEverything = storesAll || [...all.tables].every(isReadAfresh);
   const hashes = new Map(Array.from(all.tables, (table): [Table, number[]] => [table, []]));
   const changes = filterChanges(all, (table, ...value) => {
@@ -162,10 +166,12 @@ export async function sinceLastRead(
       await blobs.write(lastReadKey(name, table), new Uint8Array(Float64Array.from(values).sort().buffer));
     }
     if (previousName === name) return;
-    for (const { key } of await blobs.list(LAST_READ)) if (key.startsWith(lastReadKey(previousName))) await blobs.delete(key);
+    for (const { key } of await blobs.list(LAST_READ))
+      if (key.startsWith(lastReadKey(previousName))) await blobs.delete(key);
   }
   if (storesEverything) return { changes: all, remember };
   // A place must never be made from only its new values, whatever the files' times say.
-  const isChanged = (table: Table) => changedTables.has(table) || (table === "places" && changes.counts.places > 0);
+  const isChanged = (table: Table) =>
+    changedTables.has(table) || (table === "places" && changes.counts.places > 0);
   return { changes, ifMissing: filterChanges(all, isChanged), remember };
 }

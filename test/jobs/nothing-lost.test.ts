@@ -134,10 +134,13 @@ test("a merged id is gone from lists' ids and from a backup", async () => {
   expect(Object.values(await city.backup()).join()).not.toContain("zelda");
 });
 
-test.each(["jsonl", "csv"])("a city list that its owner has changed outlasts a backup as %s", async (format) => {
-  const city = await startCity({ "lists.csv": "list_id,place_id,user_id,size\nwalk,p1,ann,9\n" });
-  await city.client.addBookmark("ann", "walk", "p2");
-  const restored = await startCity();
-  await restored.importFiles(await city.backup(format));
-  expect(await restored.client.getList("walk")).toMatchObject({ placeIds: ["p1", "p2"], size: 9 });
-});
+test.each(["jsonl", "csv"])(
+  "a city list that its owner has changed outlasts a backup as %s",
+  async (format) => {
+    const city = await startCity({ "lists.csv": "list_id,place_id,user_id,size\nwalk,p1,ann,9\n" });
+    await city.client.addBookmark("ann", "walk", "p2");
+    const restored = await startCity();
+    await restored.importFiles(await city.backup(format));
+    expect(await restored.client.getList("walk")).toMatchObject({ placeIds: ["p1", "p2"], size: 9 });
+  },
+);

@@ -48,7 +48,9 @@ export function addUser(draft: Draft, row: Row<ColumnOf<"users">>): Outcome {
 /** Edits are read last, so the place of a dormant event stays unknown to every other table. */
 export function addEdit(draft: Draft, row: Row<ColumnOf<"edits">>, file: number): Outcome {
   if (row.id("edit") === "format" && ++draft.backups > 1) {
-    throw new RowFault("an import takes one backup, since the visits of two would add up; import them in turn");
+    throw new RowFault(
+      "an import takes one backup, since the visits of two would add up; import them in turn",
+    );
   }
   const edit = readEdit(row, draft.edits.at(-1));
   if (edit?.type !== "dormant-event") {

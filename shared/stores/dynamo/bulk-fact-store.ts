@@ -6,7 +6,7 @@ import { finishFriendships } from "./friendships.ts";
 import { findIgnoredRows } from "./ignored-rows.ts";
 import { importChanges } from "./import-writer.ts";
 import { EDIT, formatGuard, IMPORTED, PLACE } from "./layout.ts";
-import { type PlaceEditRecord } from "./places.ts";
+import type { PlaceEditRecord } from "./places.ts";
 import { parseRecord } from "./records.ts";
 import { scanTable } from "./scan-facts.ts";
 import { type Survey, surveyed, surveyTable } from "./survey.ts";
@@ -14,7 +14,9 @@ import { type Survey, surveyed, surveyTable } from "./survey.ts";
 /** A place that the API deleted still counts, or else one deletion would make every old file of visits invalid. */
 function isNameable(items: Item[], replacingPlaces: boolean): boolean {
   const edit = parseRecord<PlaceEditRecord>(items, EDIT);
-  return Boolean(edit?.created || edit?.deleted) || (!replacingPlaces && items.some(({ sk }) => sk === IMPORTED));
+  return (
+    Boolean(edit?.created || edit?.deleted) || (!replacingPlaces && items.some(({ sk }) => sk === IMPORTED))
+  );
 }
 
 export function dynamoBulkFactStore(table: Table, now: () => number = Date.now): BulkFactStore {

@@ -51,7 +51,12 @@ async function writeBothEnds(table: Table, [a, b]: Pair, turn: number, at: numbe
 }
 
 /** Returns those of the two who are erased, in which case there is no friendship. */
-async function setFriendship(table: Table, [a, b]: Pair, friendly: boolean, at: number): Promise<Set<string>> {
+async function setFriendship(
+  table: Table,
+  [a, b]: Pair,
+  friendly: boolean,
+  at: number,
+): Promise<Set<string>> {
   const intent = intentKey([a, b]);
   const tombstones = [userKey(a, TOMBSTONE), userKey(b, TOMBSTONE)];
   const found = await getItems(table, [intent, endKey(a, b), endKey(b, a), ...tombstones]);
@@ -81,6 +86,8 @@ export async function deleteFriend(table: Table, id: string, friendId: string, n
 /** Returns how many interrupted changes there were. */
 export async function finishFriendships(table: Table): Promise<number> {
   const intents = await queryItems(table, FRIENDSHIP_INTENTS);
-  await inParallel(intents, (intent) => writeBothEnds(table, [String(intent.a), String(intent.b)], Number(intent.turn), writtenAt(intent)));
+  await inParallel(intents, (intent) =>
+    writeBothEnds(table, [String(intent.a), String(intent.b)], Number(intent.turn), writtenAt(intent)),
+  );
   return intents.length;
 }

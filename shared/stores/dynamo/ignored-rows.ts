@@ -15,15 +15,7 @@ import { IGNORED_CAUSES, type IgnoredCause, type IgnoredRows } from "../../intak
 import { separateEdits } from "../../intake/separate-edits.ts";
 import type { Item, Table } from "./client.ts";
 import { type Barred, readBarred } from "./erasure.ts";
-import {
-  EDIT,
-  IMPORTED,
-  listPartition,
-  PLACE,
-  placePartition,
-  userPartition,
-  writtenAt,
-} from "./layout.ts";
+import { EDIT, IMPORTED, listPartition, PLACE, placePartition, userPartition, writtenAt } from "./layout.ts";
 import type { ListRecord } from "./lists.ts";
 import { changedFields, type PlaceEditRecord } from "./places.ts";
 import { parseRecord } from "./records.ts";
@@ -60,14 +52,19 @@ function reviewPlace({ deletedPlaces, isBackup, itemsOf, count }: Review, change
   if (Object.entries(fieldsOfChange(imported, change)).some(isOutranked)) count("places", "edited");
 }
 
-function causeForList({ barred, isBackup, itemsOf, editsOf }: Review, change: ListChange): IgnoredCause | null {
+function causeForList(
+  { barred, isBackup, itemsOf, editsOf }: Review,
+  change: ListChange,
+): IgnoredCause | null {
   const { id } = change;
   const items = itemsOf(listPartition(id));
   const [edited, imported] = [EDIT, IMPORTED].map((sk) => parseRecord<ListRecord>(items, sk));
   const { ownerId } = { ...(edited ?? imported), ...change };
   if (ownerId && barred.isBarredUser(ownerId)) return causeForBarred(ownerId);
-  if (!edited && (items.some(({ sk }) => sk === EDIT) || barred.listDeletedAt(id) !== undefined)) return "deleted-list";
-  const isOwnVersion = (edit: UserEdit) => "listId" in edit && edit.listId === id && edit.type !== "reset-own-list";
+  if (!edited && (items.some(({ sk }) => sk === EDIT) || barred.listDeletedAt(id) !== undefined))
+    return "deleted-list";
+  const isOwnVersion = (edit: UserEdit) =>
+    "listId" in edit && edit.listId === id && edit.type !== "reset-own-list";
   if (ownerId && !isBackup && editsOf(ownerId).some(isOwnVersion)) return "outranked";
   const leavesAlone = (list: ListRecord | null) =>
     list !== null && isDeepStrictEqual(applyListChange({ id, ...list }, change), { id, ...list });
@@ -148,7 +145,10 @@ function reviewUser(
 function isSuperseded(edit: Edit, { barred, itemsOf }: Review): boolean {
   if (edit.type === "list") {
     const head = itemsOf(listPartition(edit.id)).find(({ sk }) => sk === EDIT);
-    return timeOfEdit(edit) < Math.max(head ? writtenAt(head) : -Infinity, barred.listDeletedAt(edit.id) ?? -Infinity);
+    return (
+      timeOfEdit(edit) <
+      Math.max(head ? writtenAt(head) : -Infinity, barred.listDeletedAt(edit.id) ?? -Infinity)
+    );
   }
   if (edit.type !== "place" && edit.type !== "deleted-place") return false;
   const later = laterPlaceEdit(parseRecord(itemsOf(placePartition(edit.id)), EDIT), edit);
@@ -189,7 +189,8 @@ export async function findIgnoredRows(
     },
   };
   // Where a backup has edits of its own, those decide the result, so they are counted in place of the rows.
-  const idsWith = (type: Edit["type"]) => new Set(edits.flatMap((edit) => (edit.type === type ? edit.id : [])));
+  const idsWith = (type: Edit["type"]) =>
+    new Set(edits.flatMap((edit) => (edit.type === type ? edit.id : [])));
   const [editedPlaces, editedLists] = [idsWith("place"), idsWith("list")];
   for (const change of changes.places()) if (!editedPlaces.has(change.id)) reviewPlace(review, change);
   for (const change of changes.lists()) if (!editedLists.has(change.id)) reviewList(review, change);

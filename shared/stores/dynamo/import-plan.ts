@@ -111,7 +111,8 @@ function missingRowsRevision(change: UserChange, plan: ImportPlan): Revision {
     revise(stored) {
       const record: UserRecord = JSON.parse(stored ?? "{}");
       const whole = userRevision({ ...change, home: record.home ? {} : change.home }, plan).revise(null);
-      const rows = whole && applyUserChange(fromUserRecord(change.id, whole), fromUserRecord(change.id, record));
+      const rows =
+        whole && applyUserChange(fromUserRecord(change.id, whole), fromUserRecord(change.id, record));
       return rows && toUserRecord(rows, record.lists);
     },
   };
@@ -137,12 +138,17 @@ export function importStages(plan: ImportPlan, { onlyMissing = false } = {}): St
   const { changes, owned } = plan;
   const { counts, places, users, lists } = changes;
   // A backup brings its own edits, with the corrections that files had made to them.
-  const uncorrecting = (revision: Revision) => (changes.isSeparated ? { ...revision, correctEdit: undefined } : revision);
+  const uncorrecting = (revision: Revision) =>
+    changes.isSeparated ? { ...revision, correctEdit: undefined } : revision;
   const adapted = (revision: Revision) => uncorrecting(onlyMissing ? ifMissing(revision) : revision);
   return [
     stage(counts.places, places, (change) => adapted(placeRevision(change, plan))),
     stage(counts.users, users, (change) => (onlyMissing ? missingRowsRevision : userRevision)(change, plan)),
-    stage(owned.size, () => owned, ([id, listIds]) => ownerRevision(id, listIds, plan)),
+    stage(
+      owned.size,
+      () => owned,
+      ([id, listIds]) => ownerRevision(id, listIds, plan),
+    ),
     stage(counts.lists, lists, (change) => adapted(listRevision(change, plan))),
   ];
 }

@@ -1,15 +1,24 @@
 import { becomesPrivateHome } from "../../domain/private-homes.ts";
 import type { Changes } from "../../intake/changes.ts";
-import type { ImportOptions, ImportOutcome } from "../../ports/fact-store.ts";
 import { separateEdits } from "../../intake/separate-edits.ts";
-import { deleteItem, deleteItems, getItems, type Item, inGroupsOf, type Key, putItems, type Table } from "./client.ts";
+import type { ImportOptions, ImportOutcome } from "../../ports/fact-store.ts";
+import {
+  deleteItem,
+  deleteItems,
+  getItems,
+  type Item,
+  inGroupsOf,
+  type Key,
+  putItems,
+  type Table,
+} from "./client.ts";
 import { mark, reviseImportedHidden } from "./hidden-places.ts";
 import { findRemovals, type ImportPlan, importStages, listsByOwner, type Revision } from "./import-plan.ts";
 import { editKey, IMPORTED, idIn, importedKey, PLACE } from "./layout.ts";
 import { droppedMergedRows } from "./merged-rows.ts";
 import { deleteRecord, isChunked, packRecord, readPartition, recordText, writeRecord } from "./records.ts";
-import { inParallel } from "./retries.ts";
 import { addBarred, deleteBarredLists, eraseBarredUsers, type Restoring, restoringSteps } from "./restore.ts";
+import { inParallel } from "./retries.ts";
 import type { Survey } from "./survey.ts";
 
 type ReadItems = (keys: Key[]) => Promise<Item[]>;
@@ -121,9 +130,17 @@ export async function importChanges(
   const { edits = [] } = changes;
   const barred = await addBarred(table, edits);
   const restoring: Restoring = { table, barred, survey, now, beforeChange };
-  const planOf = (rows: Changes): ImportPlan => ({ changes: rows, replace: new Set(replace), barred, owned: listsByOwner(rows) });
+  const planOf = (rows: Changes): ImportPlan => ({
+    changes: rows,
+    replace: new Set(replace),
+    barred,
+    owned: listsByOwner(rows),
+  });
   const plan = planOf(changes);
-  const stages = [...(ifMissing ? importStages(planOf(ifMissing), { onlyMissing: true }) : []), ...importStages(plan)];
+  const stages = [
+    ...(ifMissing ? importStages(planOf(ifMissing), { onlyMissing: true }) : []),
+    ...importStages(plan),
+  ];
   const restorations = restoringSteps(edits, restoring);
   const total = stages.reduce((sum, { count }) => sum + count, restorations.length);
   const applyRevisions = recordReviser(restoring);
@@ -159,7 +176,10 @@ export async function importChanges(
   await inParallel(droppedMergedRows(survey, plan), async (item) => {
     await beforeChange();
     // The user may have rated the place since the survey, in the same item.
-    await deleteItem(table, item, { condition: "attribute_not_exists(#at) OR #at = :at", values: { at: item.at ?? 0 } });
+    await deleteItem(table, item, {
+      condition: "attribute_not_exists(#at) OR #at = :at",
+      values: { at: item.at ?? 0 },
+    });
   });
 
   // Removals are found afresh by each call, so they need no checkpoint. A place is hidden before it is removed,

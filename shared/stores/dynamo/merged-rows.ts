@@ -48,7 +48,8 @@ export function droppedMergedRows(survey: Survey, plan: ImportPlan): Item[] {
       if (!replace.has(edit.kind) && !mergedThere.has(edit.fromFilesOf)) continue;
       listed ??= rowsOfMergedIds(plan);
       inBackup ??= new Set(backedUp.get(id)?.map((other) => packEdit(id, other, 0).head.sk));
-      if (!listed.has(rowKey(edit.fromFilesOf, edit.kind, edit.event)) && !inBackup.has(item.sk)) dropped.push(item);
+      if (!listed.has(rowKey(edit.fromFilesOf, edit.kind, edit.event)) && !inBackup.has(item.sk))
+        dropped.push(item);
     }
   }
   return dropped;

@@ -147,7 +147,12 @@ export async function correctPlace(table: Table, id: string, fields: PlaceEdit, 
   });
 }
 
-export async function patchPlace(table: Table, id: string, fields: PlaceEdit, now: number): Promise<Place | null> {
+export async function patchPlace(
+  table: Table,
+  id: string,
+  fields: PlaceEdit,
+  now: number,
+): Promise<Place | null> {
   const { place } = await editPlace(table, id, ({ edit, exists }) =>
     exists ? withFields(edit, fields, now) : null,
   );

@@ -72,7 +72,9 @@ export function laterPlaceEdit(stored: PlaceEditRecord | null, edit: PlaceEdit):
 /** What is stored may lack the times that a backup of it spells out. */
 const withTimes = ({ fields, created, deleted, at, times }: PlaceEditRecord) => [
   [created, deleted, at ?? UNDATED_IN_TABLE],
-  new Map(Object.entries(fields).map(([field, value]) => [field, [value, times?.[field] ?? UNDATED_IN_TABLE]])),
+  new Map(
+    Object.entries(fields).map(([field, value]) => [field, [value, times?.[field] ?? UNDATED_IN_TABLE]]),
+  ),
 ];
 
 async function restorePlace(edit: PlaceEdit, { table, beforeChange }: Restoring): Promise<void> {
@@ -114,7 +116,10 @@ function deletionTest(edits: readonly UserEdit[], alreadyKnown: readonly UserEdi
 export function compareEdits(id: string, items: readonly Item[], edits: readonly UserEdit[]) {
   const stored = new Map(items.map((item) => [item.sk, { item, edit: editIn(item, items) }]));
   const storedEdits = [...stored.values()].flatMap(({ edit }) => edit ?? []);
-  const [isDeletedHere, isDeletedThere] = [deletionTest(storedEdits, edits), deletionTest(edits, storedEdits)];
+  const [isDeletedHere, isDeletedThere] = [
+    deletionTest(storedEdits, edits),
+    deletionTest(edits, storedEdits),
+  ];
   const newer = new Map<string, { edit: UserEdit; replaces?: Item }>();
   const older: UserEdit[] = [];
   const repeated = new Set<string>();
@@ -142,7 +147,8 @@ async function restoreHome(id: string, items: readonly Item[], edit: UserEdit, r
   if (!stored) await updateItem(table, userKey(id, HOME), {});
   for (const level of HOME_LEVELS) {
     const [name, at = UNDATED_IN_BACKUP] = [edit.home[level], edit.times?.[level]];
-    const storedAt = stored?.[level] === undefined ? -Infinity : Number(stored[levelTime(level)] ?? UNDATED_IN_TABLE);
+    const storedAt =
+      stored?.[level] === undefined ? -Infinity : Number(stored[levelTime(level)] ?? UNDATED_IN_TABLE);
     if (name === undefined || at < storedAt || (at === storedAt && name === stored?.[level])) continue;
     await beforeChange();
     await updateItem(table, userKey(id, HOME), {
@@ -228,19 +234,28 @@ export async function deleteBarredLists(
 ): Promise<void> {
   const deletedThere = digestsIn(edits, "deleted-list");
   const storedIds = deletedThere.size > 0 ? Array.from(surveyed(survey, LIST), ([id]) => id) : [];
-  const writtenThere = new Map(edits.flatMap((edit) => (edit.type === "list" ? [[edit.id, timeOfEdit(edit)]] : [])));
+  const writtenThere = new Map(
+    edits.flatMap((edit) => (edit.type === "list" ? [[edit.id, timeOfEdit(edit)]] : [])),
+  );
   await inParallel([...new Set([...importedIds, ...storedIds])], async (id) => {
     const at = barred.listDeletedAt(id);
     if (at === undefined || at <= (writtenThere.get(id) ?? -Infinity)) return;
     const head = await getItem(table, editKey(listPartition(id)));
-    if (head && (!deletedThere.has(digestOf(id)) || at < writtenAt(head) || recordText([head], EDIT) === "null")) return;
+    if (
+      head &&
+      (!deletedThere.has(digestOf(id)) || at < writtenAt(head) || recordText([head], EDIT) === "null")
+    )
+      return;
     await beforeChange();
     await replaceUnlessRewritten(table, head ?? undefined, deletionOf(id, at));
   });
 }
 
 /** Erases the city's users whom a backup names as erased. Call it last: the backup may give their lists to others. */
-export async function eraseBarredUsers(edits: readonly Edit[], { table, survey, now, beforeChange }: Restoring) {
+export async function eraseBarredUsers(
+  edits: readonly Edit[],
+  { table, survey, now, beforeChange }: Restoring,
+) {
   const erased = digestsIn(edits, "erased-user");
   for (const [id, items] of erased.size > 0 ? surveyed(survey, USER) : []) {
     if (isErased(items) || !erased.has(digestOf(id))) continue;

@@ -207,7 +207,10 @@ export async function* scanTable(
     const { fact, edits = [] } = ownedLists.get(key) ?? {};
     if (fact?.kind !== "list") continue;
     // The owner's version is the fact, but a backup needs the city's list too.
-    ownedLists.set(key, scanned(null, () => (edits.length > 0 ? edits : [{ type: "imported-list", ...fact.list }])));
+    ownedLists.set(
+      key,
+      scanned(null, () => (edits.length > 0 ? edits : [{ type: "imported-list", ...fact.list }])),
+    );
   }
   yield* ownedLists.values();
   await matchHiddenPlaces(scan);

@@ -1,4 +1,11 @@
-import { type Deletion, type EventEdit, fieldTimes, isHiddenBy, UNDATED_IN_TABLE, type UserEdit } from "../../domain/edit.ts";
+import {
+  type Deletion,
+  type EventEdit,
+  fieldTimes,
+  isHiddenBy,
+  UNDATED_IN_TABLE,
+  type UserEdit,
+} from "../../domain/edit.ts";
 import {
   byEventKind,
   columnsOf,
@@ -100,7 +107,9 @@ export function packEdit(id: string, edit: UserEdit, now: number): PackedRecord 
 function eventEditIn(item: Item, kind: EventKind): EventEdit | Deletion {
   const { sk, until = 0, later = "[]" } = item;
   // Before format 3, a deleted rating was a null one.
-  const isDeletion = isTimed(kind) ? sk.startsWith(deletionPrefix(kind)) : item.deleted || item.rating === null;
+  const isDeletion = isTimed(kind)
+    ? sk.startsWith(deletionPrefix(kind))
+    : item.deleted || item.rating === null;
   if (isDeletion) {
     return {
       type: "deletion",

@@ -141,7 +141,9 @@ export async function editHome(table: Table, id: string, home: HomeEdit, now: nu
   const levels = HOME_LEVELS.filter((level) => home[level] !== undefined);
   const settings = levels.map((level) => `#${level} = :${level}, #${levelTime(level)} = :now`);
   const update = levels.length > 0 ? `SET ${settings.join(", ")}` : undefined;
-  await writeUnlessErased(table, id, HOME, (key) => updateItem(table, key, { update, values: { ...home, now } }));
+  await writeUnlessErased(table, id, HOME, (key) =>
+    updateItem(table, key, { update, values: { ...home, now } }),
+  );
 }
 
 export function editInterests(
