@@ -73,6 +73,15 @@ export type Edit = { id: string; at?: number } & (
 
 export const timeOfEdit = ({ at }: { at?: number }): number => at ?? UNDATED_IN_BACKUP;
 
+/** A backup may come from a machine whose clock is ahead. Its edits must not outrank those made after its import. */
+export function noLaterThan(now: number, edit: Edit): Edit {
+  const dated = { ...edit, at: Math.min(timeOfEdit(edit), now) };
+  const times = "times" in edit && edit.times;
+  return times
+    ? Object.assign(dated, { times: fieldTimes(times, (field) => Math.min(times[field], now)) })
+    : dated;
+}
+
 export type EditOf<Type extends Edit["type"]> = Extract<Edit, { type: Type }>;
 
 /** A fact, and the edits that lie over it. What was deleted has edits only. */

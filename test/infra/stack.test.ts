@@ -153,6 +153,7 @@ describe("by default", () => {
     ["Rebuild", "dynamodb:PutItem", "keys", false],
     ["Rebuild", "dynamodb:DeleteTable", "control", false],
     ["Rebuild", "s3:PutObject", "inbox/places.csv", false],
+    ["Rebuild", "s3:PutObject", ".last-read/hashes", true],
   ])("%s: %s on %s is allowed: %s", (name, action, key, allowed) => {
     const nameOf = (type) => arnOf(type, plain(type).id.toLowerCase());
     const resource = action.startsWith("s3")

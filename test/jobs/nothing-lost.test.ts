@@ -1,6 +1,7 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { ScanCommand } from "@aws-sdk/client-dynamodb";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { importChanged } from "../../cli/deploy/launch.ts";
 import { filesToImport } from "../../cli/upload-import.ts";
 import { backUp } from "../support/backup.ts";
@@ -144,3 +145,11 @@ test.each(["jsonl", "csv"])(
     expect(await restored.client.getList("walk")).toMatchObject({ placeIds: ["p1", "p2"], size: 9 });
   },
 );
+
+test("an import scans the table once, even with --replace and rows that name stored places", async () => {
+  const { job, table, commit, run } = await startCity(visits("ann,p1,1"));
+  await commit(visits("bo,p2,1"), { replace: ["visits"] });
+  const send = vi.spyOn(table.client, "send");
+  await run({ facts: { ...job.facts, scanFacts: () => [] } });
+  expect(send.mock.calls.filter(([command]) => command instanceof ScanCommand)).toHaveLength(1);
+});

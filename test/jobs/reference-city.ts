@@ -148,7 +148,7 @@ export function referenceCity(now) {
     const rows = entries(files).filter(([[table, id]]) =>
       table === "places" ? place(id) : table === "lists" && current(table, id),
     );
-    // An exported place has every column.
+    // An exported place or user has every column.
     const shown = union(
       [...entries(files, "places"), ...entries(edits, "places")].map(([key]) => key[1]),
     ).filter(place);
@@ -167,7 +167,7 @@ export function referenceCity(now) {
       ([[table, user]]) => table === "places" || table === "lists" || !erased.has(user),
     );
     return {
-      rows: [...empty, ...rows, ...ofUsers],
+      rows: [...empty, ...rows, ...users.map((user) => [["users", user], null]), ...ofUsers],
       edits: new Map(living.map(([key, edit]) => [text(key), edit])),
       erased: new Set(erased),
     };

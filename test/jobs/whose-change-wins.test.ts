@@ -273,7 +273,7 @@ async function play(run) {
     async backup({ format }) {
       const texts = await backUp(real, format);
       for (const id of reference.erased) expect(Object.values(texts).join()).not.toContain(id);
-      backups.push({ texts, state: reference.backUp(USERS) });
+      backups.push({ texts, state: reference.backUp([...(await real.scan()).users.keys()]) });
     },
     async restore({ which }) {
       if (backups.length === 0) return;

@@ -1,3 +1,4 @@
+import { noLaterThan } from "../../domain/edit.ts";
 import { becomesPrivateHome } from "../../domain/private-homes.ts";
 import type { Changes } from "../../intake/changes.ts";
 import { separateEdits } from "../../intake/separate-edits.ts";
@@ -127,7 +128,8 @@ export async function importChanges(
     await announced;
   };
   const changes = separateEdits(given);
-  const { edits = [] } = changes;
+  const startedAt = now();
+  const edits = changes.edits?.map((edit) => noLaterThan(startedAt, edit)) ?? [];
   const barred = await addBarred(table, edits);
   const restoring: Restoring = { table, barred, survey, now, beforeChange };
   const planOf = (rows: Changes): ImportPlan => ({

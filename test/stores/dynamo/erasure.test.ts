@@ -114,7 +114,7 @@ test("a user with 5,000 friends and a list of several chunks is erased whole", a
   const left = await items();
   expect(left.filter(({ sk }) => sk === "friend#zelda")).toHaveLength(5_000);
   expect(left.filter(({ pk }) => pk === "list#long")).toEqual([
-    { pk: "list#long", sk: "edit", json: "null" },
+    { pk: "list#long", sk: "edit", json: "null", at: expect.any(Number) },
   ]);
   expect((await facts.readUser(friends[4_999])).friends).toEqual([]);
 });
