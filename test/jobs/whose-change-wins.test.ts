@@ -79,7 +79,10 @@ const textsOf = (tables) =>
 
 /** A city's source always has these places, so that its other files stay valid. */
 const SOURCE_PLACES = PLACES.slice(0, 2);
-const someTables = (rows) => fc.record(rows, { requiredKeys: [] });
+const someTables = (rows) =>
+  fc
+    .tuple(fc.record(rows), fc.subarray(Object.keys(rows)))
+    .map(([all, tables]) => Object.fromEntries(tables.map((table) => [table, all[table]])));
 const inboxRows = fileRows(PLACES, { withOwners: false });
 
 const step = (weight, op, given) => ({ weight, arbitrary: fc.record({ op: fc.constant(op), ...given }) });

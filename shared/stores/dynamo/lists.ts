@@ -132,7 +132,11 @@ export async function correctList(table: Table, change: ListChange, now: number)
   const items = await readPartition(table, listPartition(change.id));
   const edited = parseRecord<ListRecord>(items, EDIT);
   const head = items.find(({ sk }) => sk === EDIT);
-  if (edited) await replaceUnlessRewritten(table, head, packEdit({ ...edited, ...change }, now));
+  if (!edited) return;
+  // The API's version outlasts `--replace lists`, so its new owner needs a pointer that does too.
+  if (change.ownerId && change.ownerId !== edited.ownerId)
+    await putItem(table, userKey(change.ownerId, OWNS + change.id));
+  await replaceUnlessRewritten(table, head, packEdit({ ...edited, ...change }, now));
 }
 
 export async function deleteList(table: Table, id: string, now: number): Promise<boolean> {

@@ -50,6 +50,14 @@ test("a changed list replaces the API's, and keeps the owner that the file doesn
   expect(await facts.readList("walk")).toBeNull();
 });
 
+test("an owner whom a file gave to the API's list keeps it after --replace", async () => {
+  const { facts, bulk } = await startTable();
+  await facts.putList(walk(["tower"]));
+  await importing(bulk, { lists: [walk(["park"], "ann")] });
+  await importing(bulk, {}, { replace: ["lists"] });
+  expect((await facts.describeUser("ann")).lists).toMatchObject([{ id: "walk" }]);
+});
+
 test("a list that is put while an import corrects it stays as put", async () => {
   const { facts, faulty, proxy } = await startTable();
   await facts.putList(walk(["tower"]));
