@@ -127,7 +127,8 @@ export const BROAD_INTERESTS = {
   nightlife: ["bar", "brewery", "nightclub", "music_venue"],
   outdoors: ["park", "garden", "beach", "waterfront", "nature", "viewpoint"],
   shopping: ["market", "mall", "bookshop", "clothes_shop", "shop"],
-  history: ["historic_site", "monument", "museum"],
+  // It is also the name of a taste, which puts history museums before others.
+  history: ["historic_site", "museum"],
   architecture: ["historic_site", "place_of_worship", "attraction", "bridge", "square"],
   kids: ["zoo", "playground", "amusement", "park", "beach"],
 } satisfies Record<string, Kind[]>;

@@ -109,7 +109,8 @@ export function listInterests({ places, content }: Model, context: ServingContex
     ...Array.from(tasteCountsOf(content)(hidden), (count, taste) => {
       const name = stringAt(content.tasteNames, taste);
       const diet = DIETS.find((each) => tasteOfDiet(each) === name);
-      return entry(diet ? "diet" : "taste", diet ?? name, name, count);
+      // A taste with a broad interest's name is part of that interest.
+      return entry(diet ? "diet" : "taste", diet ?? name, name, name in BROAD_INTERESTS ? 0 : count);
     }),
   ]
     .filter((interest) => interest.places > 0)

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { FACT_LIMITS } from "../../shared/domain/limits.ts";
 import { SCHEMAS } from "../../shared/intake/columns.ts";
 import { FILE_LIMITS, formatCount } from "../../shared/intake/input-file.ts";
-import { PUBLIC_DETAILS } from "../../shared/intake/sources/details.ts";
+import PUBLIC_DETAILS from "../../shared/intake/sources/public-details.json" with { type: "json" };
 import { SAMPLE_CITY, terminal } from "../support/command-line.ts";
 import { examplesIn, pageText, runExample } from "../support/doc-examples.ts";
 import { feature, geoJson } from "./files.ts";
@@ -55,7 +55,8 @@ test("the guide to places runs on the sample city", async () => {
     answers.push(
       JSON.parse(await runExample(example, { cwd, env: { PLACEWISE_URL: url, PLACEWISE_KEY: key } })),
     );
-  const [found, filtered, edited] = answers;
+  const [found, filtered, interests, edited] = answers;
+  expect(interests.items).toContainEqual(expect.objectContaining({ interest: "culture", type: "broad" }));
   expect(found.items[0].name).toBe("Λευκός Πύργος");
   expect(filtered.items[0]).toMatchObject({ kind: "museum", open: true });
   expect(edited.attributes).toEqual({ wheelchair: "limited", price: 1 });

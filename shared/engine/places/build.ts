@@ -12,7 +12,7 @@ import { lexicon } from "./lexicon.ts";
 import { findWholes } from "./parts.ts";
 import { type PriorWeights, priorOf } from "./prior.ts";
 import { dietTastes, readTraits } from "./read-traits.ts";
-import { isBelied, kindGuesser, visitPatternsOf } from "./visit-patterns.ts";
+import { isContradicted, kindGuesser, visitPatternsOf } from "./visit-patterns.ts";
 
 /** A word of a name is kept if this many places have it. */
 const LEAST_WORD_HOLDERS = 3;
@@ -25,7 +25,7 @@ export function buildContent(city: City, priorWeights?: PriorWeights): Content {
   shareWithinChains(identities, chains);
   const patterns = visitPatternsOf(city);
   identities.forEach((identity, place) => {
-    if (identity.isByName && isBelied(identity, patterns.get(place))) identity.kind = null;
+    if (identity.isByName && isContradicted(identity, patterns.get(place))) identity.kind = null;
   });
   const errands = findErrands(identities, descriptions, places);
   const guess = kindGuesser(identities, patterns);

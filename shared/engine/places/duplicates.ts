@@ -35,19 +35,12 @@ const MOST_COMPARED = 50;
 function mayBeOne(a: Kind | null, b: Kind | null): boolean {
   if (a === b || a === null || b === null) return true;
   // "Attraction" says only that a place is worth seeing.
-  if (a === "attraction" || b === "attraction")
-    return !isAmong(a === "attraction" ? b : a, [
-      "meals",
-      "snacks",
-      "nightlife",
-      "transport",
-      "lodging",
-      "services",
-    ]);
+  const other = a === "attraction" ? b : b === "attraction" ? a : null;
+  if (other) return isAmong(other, ["sights", "exhibits", "outdoors", "shows", "leisure", "shopping"]);
   return CONFUSABLE.some((kinds) => isAmong(a, kinds) && isAmong(b, kinds));
 }
 
-/** Groups of places, each with at least two records of one real place. */
+/** Each set has two or more records of one real place. */
 function findDuplicates(
   candidates: number[],
   descriptions: Description[],
@@ -56,6 +49,21 @@ function findDuplicates(
 ): number[][] {
   const words = descriptions.map(({ name }) => wordsOf(name).filter((word) => !lexicon().articles.has(word)));
   const distinctive = words.map((some) => some.filter((word) => !isGenericWord(word)).join(" "));
+
+  const translates = (a: number, b: number) => descriptions[a].names.en === descriptions[b].name;
+
+  /** Whether one name only adds the word for its kind to the other, as "Hotel Moss" does to "Moss". */
+  function isShortened(a: number, b: number): boolean {
+    const { kind } = identities[a];
+    if (!kind || kind !== identities[b].kind || !distinctive[a] || distinctive[a] !== distinctive[b])
+      return false;
+    const [shorter, longer] = [words[a], words[b]].sort((x, y) => x.length - y.length);
+    const added = longer.filter((word) => !shorter.includes(word));
+    return (
+      shorter.every((word) => longer.includes(word)) &&
+      added.every((word) => (entriesFor(word)?.[0].kind ?? kind) === kind)
+    );
+  }
 
   function areOne(a: number, b: number): boolean {
     const [first, second] = [descriptions[a].attributes, descriptions[b].attributes];
@@ -66,20 +74,8 @@ function findDuplicates(
     const isGrounds = [kind, otherKind].some((each) => each && each !== "monument" && isAmong(each, GROUNDS));
     // On a shop, the id is often its chain's by mistake.
     if (isGrounds && first.wikidata && second.wikidata) return meters < APART_METERS.sameWikidata;
-    const [shorter, longer] = [words[a], words[b]].sort((x, y) => x.length - y.length);
-    const isSameName =
-      shorter.join() === longer.join() ||
-      (!!descriptions[a].names.en && descriptions[a].names.en === descriptions[b].name) ||
-      (!!descriptions[b].names.en && descriptions[b].names.en === descriptions[a].name);
-    // "Moss" and "Moss Museum"
-    const isShortened =
-      kind !== null &&
-      kind === otherKind &&
-      distinctive[a] !== "" &&
-      distinctive[a] === distinctive[b] &&
-      shorter.every((word) => longer.includes(word)) &&
-      longer.every((word) => shorter.includes(word) || (entriesFor(word)?.[0].kind ?? kind) === kind);
-    if (!isSameName && !isShortened && !(first.wikidata && second.wikidata)) return false;
+    const isSameName = words[a].join() === words[b].join() || translates(a, b) || translates(b, a);
+    if (!isSameName && !isShortened(a, b) && !(first.wikidata && second.wikidata)) return false;
     if (!isGrounds && differIn("addr:housenumber")) return false;
     if (distinctive[a] === "" || identities[a].isBrand)
       return meters < (isGrounds ? APART_METERS.usual : APART_METERS.commonName);
@@ -100,20 +96,20 @@ function findDuplicates(
     ]))
       if (key && !byKey.get(key)?.push(place)) byKey.set(key, [place]);
   }
-  const groups = new Map<number, number[]>();
+  const sets = new Map<number, number[]>();
   for (const places of byKey.values()) {
     places.forEach((a, i) => {
       for (const b of places.slice(i + 1, i + 1 + MOST_COMPARED)) {
-        const [first, second] = [groups.get(a) ?? [a], groups.get(b) ?? [b]];
+        const [first, second] = [sets.get(a) ?? [a], sets.get(b) ?? [b]];
         // Every pair must agree, or a row of like-named places would be chained into one.
         if (first === second || first.length + second.length > MOST_COMPARED) continue;
         if (!first.every((x) => second.every((y) => areOne(x, y)))) continue;
         const joined = [...first, ...second];
-        for (const place of joined) groups.set(place, joined);
+        for (const place of joined) sets.set(place, joined);
       }
     });
   }
-  return [...new Set(groups.values())];
+  return [...new Set(sets.values())];
 }
 
 /** The first place, with whatever only the second knows. */
@@ -127,7 +123,8 @@ function withDetailsOf(main: Place, other: Place): Place {
     openingHours: main.openingHours ?? other.openingHours,
     rating: reviewed.rating ?? main.rating,
     likes: reviewed.likes ?? main.likes,
-    boost: main.boost === 1 ? other.boost : main.boost,
+    // A low boost on one record was probably meant to hide the duplicate, and not the place.
+    boost: Math.max(main.boost, other.boost),
     names: { ...other.names, ...main.names },
     // Search reads `alt_name`, so the other record's name still finds the place.
     attributes: {
@@ -157,8 +154,8 @@ export function withEachPlaceOnce(city: City, now: number): City {
       !Number.isNaN(lat[place]) &&
       !isPrivateHome(descriptions[place]),
   );
-  const groups = findDuplicates(candidates, descriptions, identities, city.places);
-  if (groups.length === 0)
+  const sets = findDuplicates(candidates, descriptions, identities, city.places);
+  if (sets.length === 0)
     return shownAs.includes(NEVER_SHOWN) ? { ...city, places: { ...city.places, shownAs } } : city;
 
   const visitors = columnCounts(city.activity, count);
@@ -166,8 +163,8 @@ export function withEachPlaceOnce(city: City, now: number): City {
   const details = (place: number) =>
     Object.keys(descriptions[place].attributes).length + Object.keys(descriptions[place].names).length;
   const places = descriptions.map((_, place) => placeAt(city.places, place));
-  for (const group of groups) {
-    const [main, ...others] = group.sort(
+  for (const records of sets) {
+    const [main, ...others] = records.sort(
       (a, b) => visitors[b] - visitors[a] || listed[b] - listed[a] || details(b) - details(a) || a - b,
     );
     for (const other of others) {

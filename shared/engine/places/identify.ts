@@ -44,9 +44,11 @@ const FOOD_AND_DRINK = ["meals", "snacks", "nightlife"];
 function kindByCategories(readings: CategoryReading[], named: Reading): Kind | null {
   const [main] = readings;
   if (!main?.kind) return null;
-  // Yelp lists "Bars", "Bakeries" and "Pizza" in no order, so among places to eat and drink the name may choose.
-  const isToEat = [main.kind, named.kind].every((kind) => kind && isAmong(kind, FOOD_AND_DRINK));
-  if (isToEat && readings.some(({ kind }) => kind === named.kind)) return named.kind;
+  // Yelp lists "Bars" and "Pizza", or "Art Galleries" and "Museums", in no order, so between those the name may choose.
+  const areAlike = [FOOD_AND_DRINK, ["exhibits"]].some((groups) =>
+    [main.kind, named.kind].every((kind) => kind && isAmong(kind, groups)),
+  );
+  if (areAlike && readings.some(({ kind }) => kind === named.kind)) return named.kind;
   const { narrowsTo } = main;
   if (!narrowsTo) return main.kind;
   const covered = readings.filter(({ kind }) => kind && isAmong(kind, narrowsTo));

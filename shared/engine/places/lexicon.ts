@@ -127,7 +127,7 @@ export interface Match {
   to: number;
 }
 
-/** What the words are from. More of the lexicon counts in the later ones. */
+/** What the words are from. Doubtful words count in a trusted name, and in a category that has no other word. */
 export type TextSort = "name" | "trustedName" | "category";
 
 /** The longest known phrases, from left to right, that stand where they count. */
@@ -143,10 +143,11 @@ export function matchesIn(words: string[], sort: TextSort): Match[] {
       const phrase = words.slice(from, to).join(" ");
       const known = entriesFor(phrase) ?? (to === from + 1 ? compoundEntries(phrase) : undefined);
       const entries = known?.filter(({ position, isDoubtful }) => {
-        if (isDoubtful && sort === "name") return false;
+        const isWholeCategory = sort === "category" && to - from === words.length;
+        if (isDoubtful && sort !== "trustedName" && !isWholeCategory) return false;
         if (position === "end") return endsPhrase(to);
         if (position === "start") return from <= first;
-        return position === "anywhere" || (sort === "category" && to - from === words.length);
+        return position === "anywhere" || isWholeCategory;
       });
       if (!entries?.length) continue;
       matches.push({ entries, from, to });

@@ -54,11 +54,11 @@ export function visitPatternsOf(city: City): VisitPatterns {
 
 const visitorsIn = (counts: Uint32Array): number => counts[BINS.returns] + counts[BINS.returns + 1];
 
-/** A name is doubted where this share of people first came from this bin on, 20:00, and this many more, which rules out chance. */
+/** A place is a night spot if this share of its visitors, plus a margin against chance, first came after 20:00. */
 const NIGHT = { fromBin: 8, share: 1 / 4, margin: 3 };
 
 /** A "garden" or a "market" that people go to at night is an arena or a bar, whatever its name says. */
-export function isBelied({ kind, tastes }: Identity, counts: Uint32Array | undefined): boolean {
+export function isContradicted({ kind, tastes }: Identity, counts: Uint32Array | undefined): boolean {
   const { group, usualHours, errand } = kindInfo(kind);
   if (
     !counts ||
@@ -74,7 +74,7 @@ export function isBelied({ kind, tastes }: Identity, counts: Uint32Array | undef
   return atNight >= NIGHT.share * visitorsIn(counts) + NIGHT.margin;
 }
 
-/** Times tell only broad sorts apart, so each group is guessed as one kind of it. */
+/** Times are too coarse to tell kinds apart, so each group is guessed as one typical kind. */
 const GUESSED_AS: Partial<Record<KindGroup, Kind>> = {
   meals: "restaurant",
   snacks: "cafe",
@@ -84,9 +84,9 @@ const GUESSED_AS: Partial<Record<KindGroup, Kind>> = {
   sights: "attraction",
   outdoors: "attraction",
 };
-/** Above the privacy floor. */
+/** No guess rests on fewer people, which keeps it above the privacy floor. */
 const FEWEST_VISITORS = 4;
-/** A sort with fewer visitors to its named places has no pattern to go by. */
+/** A guessed kind needs this many visitors to places that are known to be of it. */
 const FEWEST_EXAMPLES = 100;
 /** Visitors come in parties, so they count as this part of an independent observation. */
 const INDEPENDENCE = 0.5;
@@ -104,7 +104,7 @@ export function kindGuesser(identities: Identity[], patterns: VisitPatterns): (p
     sums.places++;
     for (let bin = 0; bin < BINS.count; bin++) sums.counts[bin] += counts[bin];
   }
-  const sorts = [...examples]
+  const classes = [...examples]
     .filter(([, { counts }]) => visitorsIn(counts) >= FEWEST_EXAMPLES)
     .map(([kind, { places, counts }]) => ({
       kind,
@@ -113,12 +113,12 @@ export function kindGuesser(identities: Identity[], patterns: VisitPatterns): (p
     }));
   return (place) => {
     const counts = patterns.get(place);
-    if (!counts || visitorsIn(counts) < FEWEST_VISITORS || sorts.length < 3) return null;
-    const logs = sorts.map(({ logPrior, logChances }) =>
+    if (!counts || visitorsIn(counts) < FEWEST_VISITORS || classes.length < 3) return null;
+    const logs = classes.map(({ logPrior, logChances }) =>
       logChances.reduce((sum, logChance, bin) => sum + INDEPENDENCE * counts[bin] * logChance, logPrior),
     );
     const best = Math.max(...logs);
     const chance = 1 / logs.reduce((sum, log) => sum + Math.exp(log - best), 0);
-    return chance >= LEAST_CHANCE ? sorts[logs.indexOf(best)].kind : null;
+    return chance >= LEAST_CHANCE ? classes[logs.indexOf(best)].kind : null;
   };
 }

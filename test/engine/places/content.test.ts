@@ -108,6 +108,8 @@ describe("kinds", () => {
     [["Community and Government > Education > College and University > College Quad"], "school"],
     [["Landmarks and Outdoors > Well"], "park"],
     [["Convention Center"], "event_venue"],
+    [["call_center"], null],
+    [["Towers"], "attraction"],
     [["Casinos"], "casino"],
     [["boat_tours"], "tour"],
     [["townhall", "attraction"], "attraction"],

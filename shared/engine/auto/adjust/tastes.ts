@@ -1,4 +1,4 @@
-import { KINDS, type KindInfo, kindInfo } from "../../../domain/kinds.ts";
+import { BROAD_INTERESTS, KINDS, type KindInfo, kindInfo } from "../../../domain/kinds.ts";
 import { cachedPer } from "../../../math/cached.ts";
 import { rowLength, type Sparse, transpose } from "../../../math/sparse.ts";
 import { foldCase } from "../../dataset/city.ts";
@@ -75,7 +75,7 @@ export function tastesAt({ likelyKinds: kinds, kindNames, tastes }: Content, pla
 export const tasteName = ({ kindNames, tasteNames }: Content, taste: number): string =>
   taste <= kindNames.length ? kindNames[taste - 1] : stringAt(tasteNames, taste - kindNames.length - 1);
 
-const spelling = (name: string): string => foldCase(name).replaceAll("_", " ");
+const spelling = (name: string): string => foldCase(name).replace(/[_-]/g, " ");
 
 const tastesByName = cachedPer((content: Content) => {
   const byName = new Map<string, number[]>();
@@ -84,6 +84,8 @@ const tastesByName = cachedPer((content: Content) => {
   };
   content.kindNames.forEach((kind, i) => {
     add(i + 1, kind, KINDS[kind].label, KINDS[kind].plural);
+    for (const [name, kinds] of Object.entries<string[]>(BROAD_INTERESTS))
+      if (kinds.includes(kind)) add(i + 1, name);
   });
   for (let taste = 0; taste < content.firstWord; taste++) {
     const name = stringAt(content.tasteNames, taste);
