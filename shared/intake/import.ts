@@ -124,7 +124,7 @@ function differenceNotes({ file, differingLines }: Reading): string[] {
   return [`${file.name}: ${lines} gave other values for an earlier row; the later row was kept`];
 }
 
-/** What is said of several files alike is said once. */
+/** Joins a note that several files share into one, which names them all. */
 function joinedNotes(notes: readonly string[], files: readonly InputFile[]): string[] {
   const byText = new Map<string, string[]>();
   for (const note of new Set(notes)) {
@@ -140,7 +140,7 @@ async function schemaOf({ file, table, options, isCarried }: PlannedFile): Promi
   return table === "lists" ? listSchemaOf(file, options) : SCHEMAS[table];
 }
 
-/** A column that one of a file's tables took is read. */
+/** Notes on unread columns. A file may fill several tables, and a column is unread only if none of them used it. */
 function columnNotes(readings: readonly Reading[]): string[] {
   return readings.flatMap(({ file, table, unread, isCarried }) => {
     const all = readings.filter((other) => other.file === file);

@@ -36,9 +36,9 @@ export interface Layout {
   unknown: string[];
   /** Headings whose column also has a better heading. */
   outranked: { heading: string; by: string }[];
-  /** A heading that stands twice, so that neither is the better one. */
+  /** A heading that occurs twice, so that it is unclear which to read. */
   repeated: string | null;
-  /** Higher for more columns, and then for plainer names. */
+  /** How well the headings match the table: higher for more known columns, and a little higher for exact names. */
   fit: number;
 }
 

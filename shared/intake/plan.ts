@@ -17,7 +17,7 @@ export interface PlannedFile {
   options: ReadOptions;
   /** The places that a file of check-ins describes, of which only new ones are taken. */
   isCarried?: boolean;
-  /** Only its content says that it holds places, so it is some other program's export. */
+  /** Its name doesn't say that it holds places, but its content does. Its ids may then be mere row numbers. */
   isGuess?: boolean;
 }
 
@@ -32,7 +32,8 @@ const WEAK_NAMES: [RegExp, Table[]][] = [
   [/^user$/, ["users"]],
 ];
 
-/** Saved lists and check-ins bring their places, Yelp's users their friends, and a file of no name anything. */
+/** Files that may fill a second table: lists and check-ins can describe places, Yelp's users list their friends, and
+ * a file whose name says nothing (null) may hold any table. */
 const MAY_HOLD_MORE: (Table | null)[] = ["lists", "visits", "users", null];
 
 function wordsOf(name: string): string[] | null {
@@ -47,7 +48,7 @@ export function tableOfFile(name: string): Table | null {
   const words = wordsOf(name) ?? [];
   // Only an export writes this table, so `place-edits.csv` holds places.
   if (words.join() === "edits") return "edits";
-  // A singular counts only alone: user_visits holds no users.
+  // A singular counts only as the whole name: user.csv holds users, but user_visits.csv doesn't.
   if (words.length === 1) words.push(`${words[0]}s`);
   const tables = TABLES.filter(
     (table) => table !== "edits" && namesOf(SCHEMAS[table]).some((word) => words.includes(word)),
@@ -158,7 +159,7 @@ async function holdingOf(file: InputFile, options: ReadOptions): Promise<Holding
     const row = await firstRowOf(file, options, named ?? "places");
     return row ? holdingByRow(file, options, named, row) : byName;
   } catch (error) {
-    // A file with a table is refused when it is read, and one that only lies in a folder needs no refusal.
+    // A file named for a table gets this error later, when it is read. Any other file in a folder is passed over.
     if (error instanceof IntakeError && (named || (file.optional && !isGeoJson(file)))) return byName;
     throw error;
   }
@@ -196,14 +197,14 @@ function passOver(file: InputFile, planned: readonly PlannedFile[]): string {
   const why =
     unreadable ??
     `its name stands for no table; name it after its table (${TABLES.join(", ")}), as in places.csv, or pass --as TABLE`;
-  // visits.ods beside visits.csv is where that came from; alone, it is the city's visits.
+  // Beside visits.csv, visits.ods is only its original. Alone, it holds the city's visits and must not be skipped.
   const table = unreadable && tableOfFile(file.name.replace(/\w+$/, "csv"));
   const isOnlyFile = table && planned.every((other) => other.table !== table);
   if (!file.optional || planned.length === 0 || isOnlyFile) throw new IntakeError(file.name, why);
   return `${file.name} was not read: ${why}`;
 }
 
-/** In a folder, a workbook or an archive beside a text file of its name is where that came from. */
+/** Whether a workbook or an archive lies in a folder beside a text file of the same name, which was made from it. */
 function isOriginal(file: InputFile, files: readonly InputFile[]): boolean {
   const isPacked = ({ name }: InputFile) => /\.(gz|xls[xm]|parquet|kmz|pbf)$/i.test(name);
   const isTwin = (other: InputFile) =>

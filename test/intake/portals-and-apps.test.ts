@@ -122,11 +122,14 @@ const mark = (name, shape, points) =>
   `<Placemark><name>${name}</name><${shape}><coordinates>${points}</coordinates></${shape}></Placemark>`;
 const folder = (name, ...marks) => `<Folder><name>${name}</name>${marks.join("")}</Folder>`;
 
-test("My Maps' directions add only their new stops, in any language and order", async () => {
+test.for([
+  ["Route von Fig & Co nach Museum", ""],
+  ["Tuesday", "<styleUrl>#line-1267FF-5000-nodesc</styleUrl>"],
+])("My Maps' directions in the layer %s add only their new stops", async ([layer, style]) => {
   const route = "Route von Fig & Co nach Museum";
   const directions = folder(
-    route,
-    mark(route, "LineString", "16.37,48.2 16.39,48.21"),
+    layer,
+    mark(route, "LineString", "16.37,48.2 16.39,48.21").replace("</name>", `</name>${style}`),
     mark("Fig & Co", "Point", "16.3701,48.2001"),
     mark("Clock Museum", "Point", "16.39, 48.21, 0"),
   );

@@ -1,7 +1,7 @@
 import { withoutFormulaGuard } from "../spreadsheet.ts";
 import type { Header } from "./header.ts";
 
-/** How exports keep a spreadsheet from turning 007 into 7. */
+/** Exports write ="007" to keep a spreadsheet from turning 007 into 7. */
 const TEXT_FORMULA = /^="([^"]*)"$/;
 
 /** Tidies the cells of a CSV or TSV row in place, and says whether any holds something. */

@@ -7,8 +7,8 @@ import { type SplitRow, splitRows } from "./split-lines.ts";
 import { blankLineCounter, lineBatches, peek } from "./text.ts";
 
 const TOTAL = /^(Grand [Tt]otal|Totals?|GRAND TOTAL|TOTALS?|Sum|SUM):?$/;
-/** Excel's hint at the separator. */
-const NO_ROW = /^sep=.$/;
+/** Excel may name the separator in a first line, such as "sep=;". */
+const SEPARATOR_LINE = /^sep=.$/;
 /** What may stand right below a header: a Markdown rule, or dashes for columns with no unit. */
 const RULE = /^[-–:=\s]*$/;
 
@@ -46,7 +46,7 @@ export async function* delimitedRows(
   const unnamed = options.columns ? [] : [...headings.keys()].filter((position) => headings[position] === "");
   const laterHeaderIn = laterHeaderReader(schema, header);
   const isRow = ({ line, cells, raw }: SplitRow): boolean => {
-    if (line === header.line || (cells.length <= 2 && NO_ROW.test(raw))) return false;
+    if (line === header.line || (cells.length <= 2 && SEPARATOR_LINE.test(raw))) return false;
     if (line === header.line + 1 && cells.length > 1 && RULE.test(cells.join(""))) return false;
     if (!tidy(cells)) return false;
     if (line < header.line) {
@@ -65,7 +65,7 @@ export async function* delimitedRows(
   };
 
   const countLine = blankLineCounter(fileName);
-  // The last row is held back until the end shows whether it is the file's last.
+  // Each batch's last row is held back, because only the file's last row can be a row of totals.
   let held: SourceRow | undefined;
   const dialect = {
     delimiter: header.delimiter,

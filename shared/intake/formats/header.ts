@@ -33,7 +33,7 @@ function assertUsable(fileName: string, schema: Schema, { line, headings, layout
 
 const shapeOf = (cell: string): string => cell.replace(/\d+/g, "0");
 
-/** Whether a numbered cell has its like on another line, as "user1" has in "user7". It is then an id, and no heading. */
+/** Whether a cell such as "user1" has a twin such as "user7" on another line. If so, the line holds ids, not headings. */
 function hasNumberedIds(cells: readonly string[], lines: readonly string[], delimiter: string): boolean {
   if (!cells.some((cell) => /\d/.test(cell))) return false;
   const isAlike = (other: string, i: number): boolean =>
@@ -41,11 +41,11 @@ function hasNumberedIds(cells: readonly string[], lines: readonly string[], deli
   return lines.some((line) => headingsOf(line, delimiter).some(isAlike));
 }
 
-/** One known word may as well be a title, or a place's name. */
+/** Whether a line names all the required columns, and more than one. A single known word could be a title. */
 const isWhole = (schema: Schema, layout: Layout): boolean =>
   layout.own.size > 1 && missingColumns(schema, layout).length === 0;
 
-/** Tells a header further down, as in files that were joined, and whether its columns stand as the first one's do. */
+/** Recognises a second header, as in files that were joined, and says whether it has the first one's columns. */
 export function laterHeaderReader(
   schema: Schema,
   { headings, layout: { own } }: Header,
@@ -53,7 +53,7 @@ export function laterHeaderReader(
   const layoutOf = layoutReader(schema);
   return (cells) => {
     if (headings.length > 1 && cells.every((cell, i) => cell === (headings[i] ?? ""))) return "same";
-    // Nearly every row has a digit, which spares it the reading as a header.
+    // Nearly every data row has a digit, so this skips the slower check below.
     if (cells.some((cell) => /\d/.test(cell))) return null;
     const layout = layoutOf(cells);
     if (!isWhole(schema, layout) || layout.repeated !== null) return null;
@@ -67,7 +67,7 @@ export function findHeader(fileName: string, lines: readonly string[], schema: S
   const layoutOf = layoutReader(schema);
   let best: Header | null = null;
   for (const [index, text] of lines.entries()) {
-    // A heading may take two lines. A better one further down would have rows above it.
+    // Look one line past a complete header, since headings may take two lines. Anything lower is data.
     if (best && index > best.line && isWhole(schema, best.layout)) break;
     if (text.trim() === "") continue;
     for (const delimiter of DELIMITERS) {

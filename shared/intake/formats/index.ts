@@ -70,7 +70,7 @@ async function* textRows(file: InputFile, schema: Schema, options: ReadOptions, 
     const start = head.join("");
     const section = sectionOf(start);
     if (start.length < 1024 && start.trim() === "") {
-      // JSON Lines have no header, so that is how a table with no rows looks.
+      // JSON Lines have no header, so an empty file is a table with no rows.
       if (!isJsonLines(file.name, start)) throw fail("the file is empty");
     } else if (start.slice(0, 4).includes("\0")) {
       throw fail("is not text in this encoding; name its encoding with --encoding (such as utf-16le)");

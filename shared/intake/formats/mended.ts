@@ -3,7 +3,7 @@ import { tidy, widthChecker } from "./cells.ts";
 import { splitRows } from "./split-lines.ts";
 import { blankLineCounter } from "./text.ts";
 
-// A file of rejected rows is CSV in sections. Each has a header that names its table and that table's columns.
+// Reads rejected-rows.csv after the user has corrected it. It is CSV in sections. Each has a header that names its table and that table's columns.
 
 /** The first headings of a section. Below them stand a row's file, line and cause. */
 export const sectionHeadings = (table: string): string[] => [`rejected ${table}`, "line", "cause"];

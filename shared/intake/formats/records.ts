@@ -20,7 +20,7 @@ function featureFields({ id, geometry, properties }: JsonObject): JsonObject {
   return fields;
 }
 
-/** Where a record keeps its columns, if not in itself: GeoJSON's, ArcGIS's and Opendatasoft's ways. */
+/** A record's columns. GeoJSON keeps them under `properties`, ArcGIS under `attributes`, and Opendatasoft under `fields`. */
 function ownFields(record: JsonObject): JsonObject {
   const { geometry, attributes, recordid, fields } = record;
   if (record.type === "Feature" || ("geometry" in record && "properties" in record))

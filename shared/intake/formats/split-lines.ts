@@ -57,7 +57,7 @@ function linesSpanned(cells: readonly string[]): number {
 function areWholeRows(lines: string[], cells: string[], { delimiter, width, names = -1 }: Dialect): boolean {
   if (lines.length === 1 || width < 2) return false;
   const name = cells[names] ?? "";
-  // A comma with a space after it is a writer's.
+  // A comma with a space after it is punctuation, not a separator.
   if (delimiter !== "\t" && (!name.includes("\n") || name.includes(`${delimiter} `))) return false;
   return lines.every((line) => line === "" || line.split(delimiter).length >= width);
 }

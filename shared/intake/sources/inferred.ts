@@ -4,7 +4,7 @@ import { areaOf, degreesIn, type Position, positionOf } from "../values/position
 import { isObject, itemsOf, structured } from "../values/printed.ts";
 import type { Fields } from "./source.ts";
 
-// What any file of places may say in other words than our columns: where a place is, that it has closed, which it is.
+// Works out a place's position, area, closure and id from a file that has no columns for them.
 
 /** By column. */
 export type Values = Record<string, unknown>;
@@ -74,7 +74,7 @@ export function listedCategories(cell: unknown): unknown[] | undefined {
 /** Under a heading such as "POI" or "Venue", this says whether the row is one, and not which. */
 export const isYesOrNo = (cell: unknown): boolean => /^(y|n|yes|no|true|false)$/i.test(String(cell));
 
-/** From the ways in which files say the opposite of `closed`, or more than it. */
+/** Whether a place has closed, going by a closing date, an `is_open` flag or a status column. */
 export function closedIn(row: Fields): boolean | undefined {
   const closedOn = row.get("date_closed", "closed_date", "closed_at");
   if (closedOn !== undefined) return /\d/.test(String(closedOn));

@@ -31,7 +31,7 @@ export function targetOf(field: string, { name, columns }: Schema): string | und
 interface MappingContext {
   file: Pick<InputFile, "name">;
   options: ReadOptions;
-  /** Told of each path of --map and --attributes that a row has. */
+  /** Called with each path of --map and --attributes that is found in a row. */
   onFound?(path: string): void;
   /** For files whose ids may only number their rows: whether another place has this one's. */
   isTaken?(place: Values): boolean;
@@ -179,7 +179,7 @@ function layoutOf(
   const mapped = paths.filter(
     ([target, path]) => target in schema.columns && [path, ...TAG_OBJECTS].some(find),
   );
-  // A heading that is mapped stands for no second column, unless it is that column's very name.
+  // A heading that --map uses is not also read as a synonym. It still fills a column of exactly its name.
   const taken = mapped.map(([, path]) => path).filter((path) => !(plainName(path) in schema.columns));
   const hidden = new Set([...(source?.hides ?? []), ...taken].map(plainName));
   const layout = plainLayout(headings.map((heading) => (hidden.has(plainName(heading)) ? "" : heading)));

@@ -9,9 +9,9 @@ export interface Fields {
    * Null if one is there but empty, undefined if none is there.
    */
   get(...paths: string[]): unknown;
-  /** The same for one heading, which doesn't count as read for it. */
+  /** One heading's cell, without marking the column as read. */
   peek(heading: string): unknown;
-  /** The same, as text; empty where there is none. */
+  /** Like `get`, as text; empty where there is none. */
   text(...paths: string[]): string;
   /** The row's object of tags, whose keys count as headings too. */
   tags: JsonObject;
@@ -41,7 +41,7 @@ export interface Source {
   details?: Record<string, Getter>;
   /** Headings that mean something else here than they usually do. */
   hides?: string[];
-  /** Rows that stand for nothing in this table. */
+  /** Whether a row is to be passed over, such as a building's corner among places. */
   skips?(row: Fields, table: Table): boolean;
   /** The tables that one file fills at once, judged by its first row. */
   holds?(row: Fields): Table[];

@@ -82,7 +82,8 @@ export function checkedText(column: string, cell: unknown, maxLength: number): s
 }
 
 /** Without the differences that nobody can see: split accents, no-break spaces and padding with NUL. */
-const plainText = (text: string): string => text.normalize().replaceAll("\u00a0", " ").replaceAll("\0", "");
+export const plainText = (text: string): string =>
+  text.normalize().replaceAll("\u00a0", " ").replaceAll("\0", "");
 
 function describeRange({ min, max, whole }: NumberRange): string {
   const kind = whole ? "a whole number" : "a number";
@@ -98,7 +99,7 @@ function positionHint(degrees: number, lonCell: unknown): string {
   return isSwapped ? "; lat and lon look swapped, so swap them back" : "";
 }
 
-/** One reader serves all of a file's rows, so that a row costs no allocation. */
+/** One reader serves all of a file's rows, so nothing is allocated for each row. */
 export function rowReader<Column extends string>(context: RowContext): Row<Column> {
   const cell = (column: string): unknown => cellOf(context.current(), column);
   const filledText = (column: string): string | null => {

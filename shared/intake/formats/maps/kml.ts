@@ -1,22 +1,25 @@
 import { distanceMeters } from "../../../math/geography.ts";
 import { FILE_LIMITS, formatCount, IntakeError } from "../../input-file.ts";
 import { type Position, positionOf } from "../../values/positions.ts";
+import { plainText } from "../../values/row.ts";
 import { type XmlHandlers, xmlItems } from "../xml.ts";
 import { descriptionIn } from "./balloon.ts";
 import { featureOf, fieldSetter, type MapContext, type MarkFields } from "./marks.ts";
 
-const FIELDS = ["name", "address", "phoneNumber", "description"];
+const FIELDS = ["name", "address", "phoneNumber", "description", "styleUrl"];
 /** Columns that say how a mark is drawn, and nothing of the place. */
 const DRAWING = /^(style|stroke|fill|icon|label|visibility$|open$|time|gx_media_links$)/;
 const CATEGORY = /^(categor(y|ies)|type|amenity|tourism|historic|leisure|shop)$/i;
 const UNNAMED_LAYER = /^((untitled|layer|my places|temporary places|waypoints)\b|$)/i;
 /** My Maps moves a stop of its directions onto the nearest street. */
 const SAME_STOP_METERS = 250;
+/** The style that My Maps draws directions in. */
+const DIRECTIONS_STYLE = /^#line-1267FF/;
 const ROWS_PER_BATCH = 1_000;
 
 interface Folder {
   name: string;
-  /** My Maps saves directions as a folder with a line of the same name, and then a mark for each stop. */
+  /** My Maps saves directions as a folder with a line, named alike until the user renames one, and then a mark for each stop. */
   isDirections?: boolean;
 }
 
@@ -69,7 +72,7 @@ function placemarkHandlers(
       } else if (name === "Folder") folders.push({ name: "" });
       else if (name === "NetworkLink") onLink();
       else if (name === "name" && parent === "Folder" && folder)
-        return (text) => Object.assign(folder, { name: text.trim() });
+        return (text) => Object.assign(folder, { name: plainText(text.trim()) });
 
       const current = mark;
       if (!current) return;
@@ -148,7 +151,9 @@ export async function* placemarks(
   function take(mark: Placemark): object[] {
     const { folder, fields, shapes } = mark;
     if (isLine(mark)) {
-      if (folder?.name && folder.name === fields.get("name")) folder.isDirections = true;
+      const isDirections =
+        DIRECTIONS_STYLE.test(String(fields.get("styleUrl"))) || folder?.name === fields.get("name");
+      if (folder && isDirections) folder.isDirections = true;
       const { lat, lon } = positionOf(shapes) ?? {};
       lines.push({ ...mark, shapes: [{ type: "Point", coordinates: [lon, lat] }] });
       return [];

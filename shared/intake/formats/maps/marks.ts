@@ -1,4 +1,5 @@
 import { FILE_LIMITS, formatCount, IntakeError } from "../../input-file.ts";
+import { plainText } from "../../values/row.ts";
 
 export interface MapContext {
   /** The file's. */
@@ -15,7 +16,8 @@ export const fieldSetter =
   (fileName: string, fields: MarkFields, key: string) =>
   (text: string): void => {
     // A copy, since a part of a string keeps the whole piece of the file in memory.
-    if (fields.set(key, Buffer.from(text.trim()).toString()).size > FILE_LIMITS.columns)
+    const copy = Buffer.from(plainText(text.trim())).toString();
+    if (fields.set(key, copy).size > FILE_LIMITS.columns)
       throw new IntakeError(fileName, `a mark may have at most ${formatCount(FILE_LIMITS.columns)} fields`);
   };
 
