@@ -43,7 +43,9 @@ export function isPlace(tags: Tags): boolean {
   if (!(tags.name ?? tags["name:en"] ?? tags.brand)) return isUnnamedPlace(tags);
   if (/^(route|route_master|network)$/.test(tags.type)) return false;
   // Each radio station's aerial is mapped as a tower.
-  if (tags["tower:type"] === "communication" && !tags.tourism) return false;
+  const isAerial =
+    tags["tower:type"] === "communication" || (tags.man_made === "tower" && "frequency" in tags);
+  if (isAerial && !tags.tourism) return false;
   const isSquare = tags.highway === "pedestrian" && (tags.area === "yes" || tags.type === "multipolygon");
   const isKnownBuilding = "building" in tags && Boolean(tags.wikipedia ?? tags.wikidata ?? tags.heritage);
   const isVisitorCentre = /^(office|visitor_centre)$/.test(tags.information);
