@@ -10,6 +10,7 @@ import { createCityBuilder } from "../engine/dataset/builder.ts";
 import type { City } from "../engine/dataset/city.ts";
 import { ModelFileError } from "../engine/errors.ts";
 import { compiledYears } from "../engine/hours/hours.ts";
+import { autoRecipe } from "../engine/auto/build.ts";
 import { ENGINE_VERSION, summariseModel } from "../engine/model/model.ts";
 import { encodeModel, modelMemoryBytes, openModel } from "../engine/model-file/file.ts";
 import { extentOf } from "../intake/far-places.ts";
@@ -220,7 +221,7 @@ function createFingerprint(settings: { requestMemoryMb: number }, now: number) {
       if (fact.kind === "place" && fact.place.openingHours) years ??= compiledYears(now);
       sum += BigInt(`0x${sha256(JSON.stringify(plain(fact)))}`);
     },
-    finish: (): string => sha256(JSON.stringify([ENGINE_VERSION, { ...settings, years }, sum.toString(16)])),
+    finish: (): string => sha256(JSON.stringify([ENGINE_VERSION, autoRecipe(), { ...settings, years }, sum.toString(16)])),
   };
 }
 

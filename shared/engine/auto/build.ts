@@ -4,8 +4,10 @@ import type { IndexedCity } from "../model/index-city.ts";
 import type { BuildContext } from "../model/parallel.ts";
 import { FIND_NEAREST, nearestPlaces } from "./candidates/content-links.ts";
 import { PROJECT_LINKS } from "./candidates/links.ts";
-import { defaultMixture } from "./candidates/sources.ts";
+import { defaultMixture, SOURCE_NAMES } from "./candidates/sources.ts";
 import { SOLVE_VECTORS } from "./features/low-rank.ts";
+import { featuresOf } from "./features/features.ts";
+import { TRAINING } from "./parameters.ts";
 import { buildSignals, quickSignals } from "./signals.ts";
 import { COLLECT_OUTCOMES, fitMixture } from "./training/fit-mixture.ts";
 import { COLLECT_EXAMPLES, fitRanker, TRAIN_NETWORKS } from "./training/fit-ranker.ts";
@@ -30,9 +32,8 @@ export const AUTO_TASKS = [
   SCORE_QUERIES,
 ];
 
-/** A ranker has thousands of weights, which fewer profiles can neither fit nor put to a fair test. */
-const FEWEST_USERS_FOR_A_RANKER = 300;
-const FEWEST_QUERIES_FOR_A_NEXT_RANKER = 1_000;
+/** What a rebuild fits. It is part of a model's fingerprint, so a new feature or source is fitted at the next nightly run. */
+export const autoRecipe = () => [SOURCE_NAMES, featuresOf("general"), featuresOf("next"), TRAINING];
 
 type Fitted = Omit<AutoIndex, "signals">;
 
@@ -43,7 +44,7 @@ const UNFITTED: Fitted = {
 };
 
 /**
- * Fits both predictors on folds that have some facts held aside, then derives the signals again from all the facts.
+ * Fits both predictors on folds that have some facts held out, then derives the signals again from all the facts.
  * Without `fits`, the default weights serve.
  */
 export async function buildAuto(
@@ -67,7 +68,7 @@ async function fit(
   nearest: Sparse,
   { parallel, onStep }: Pick<BuildContext, "parallel" | "onStep">,
 ): Promise<Fitted> {
-  onStep("linking places with some held aside");
+  onStep("linking places with some held out");
   const folds: PreparedFold[] = [];
   for (const fold of foldsOf(city))
     folds.push({ ...fold, signals: await buildSignals(fold.city, nearest, parallel) });
@@ -81,11 +82,11 @@ async function fit(
   onStep("fitting the rankers");
   const users = new Set(folds.flatMap(({ queries }) => [...queries.general.users])).size;
   const { ranker = null, onTest = null } =
-    users >= FEWEST_USERS_FOR_A_RANKER ? await fitRanker(folds, "general", mixture, parallel) : {};
+    users >= TRAINING.fewestForRanker.general ? await fitRanker(folds, "general", mixture, parallel) : {};
   const next: Predictor = { mixture: nextMixture, ranker: null };
   if (
     forward.reduce((sum, { queries }) => sum + queries.next.users.length, 0) >=
-    FEWEST_QUERIES_FOR_A_NEXT_RANKER
+    TRAINING.fewestForRanker.next
   )
     next.ranker = (await fitRanker(forward, "next", nextMixture, parallel)).ranker;
 

@@ -44,7 +44,7 @@ export function calibrate(
     const place = candidates[i];
     const quota = quotaOf(tasteAt(place));
     const score = scoreAt(place);
-    leaders[quota] ??= topK(calibrationDepth);
+    leaders[quota] ??= topK(Math.ceil(calibrationDepth));
     if (score > leaders[quota].threshold && competes(place)) leaders[quota].offer(place, score);
   }
 

@@ -8,7 +8,7 @@ export const DEFAULT_PARAMETERS = {
   // Prediction
 
   /** The advice network's part in the ranker's output. It has few examples, so it does best beside the general one. */
-  adviceWeight: 0.4,
+  adviceWeight: 0.3,
   /** For a stated taste, a place's predicted lift over its popularity counts to this power, or its neighbours would lead. */
   liftPower: 0.5,
   /** The most that a place outside the candidates loses if its visitors are unlike the user. */
@@ -35,7 +35,7 @@ export const DEFAULT_PARAMETERS = {
   // Popularity
 
   /** The power of the discount at the default novelty. More shows fewer landmarks, and costs accuracy. */
-  discountAtDefault: 0.15,
+  discountAtDefault: 0.1,
   /** The same at a novelty of 1. With 4, places that have a third of the visitors of the last of the best known lead. */
   discountAtMost: 4,
 
@@ -88,8 +88,25 @@ export const STATED_MIXTURE = {
   categories: 0.0002,
 };
 
-/** The numbers that a rebuild fits the ranker with. Changing one makes the next nightly run rebuild. */
+/** The numbers that a rebuild fits with. Changing one makes the next nightly run rebuild. */
 export const TRAINING = {
+  /** With fewer profiles, fitted weights would be mostly noise. */
+  fewestProfiles: 20,
+  /** A ranker has thousands of weights, which fewer profiles, or fewer later visits, can neither fit nor test. */
+  fewestForRanker: { general: 300, next: 1_000 },
+  /** With fewer users, editorial lists stand in as profiles too. */
+  fewUsers: 100,
+  /** How many training queries are made at most. This bounds a rebuild's time. */
+  queries: { general: 14_000, next: 16_000 },
+  /** Each fold costs as much as linking the city again. Twice as many gave no gain. */
+  folds: 4,
+  /** Of those, how many are cut by time, and the share of all visits that each asks for. */
+  timeFolds: 2,
+  timeFoldShare: 0.15,
+  /** The share of a profile that a random fold hides: enough to learn from, and the rest still looks like the profile. */
+  hiddenShare: 0.25,
+  /** The share of queries that are asked as a few ratings from nobody known, so that the ranker fits those too. */
+  anonymousShare: 0.1,
   /** About this many of a query's other candidates are set against its hidden ones. More cost time and add nothing. */
   negatives: { general: 40, next: 24 },
   epochs: { general: 9, next: 6 },

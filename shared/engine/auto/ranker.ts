@@ -77,8 +77,8 @@ export const canServe = ({ features }: Ranker): boolean => features.every((name)
 const MOST_LOG_ODDS = 30;
 
 /**
- * Shares out anew what the mixture gave the top candidates. The other places were not looked at so closely, so they
- * are scaled down where need be to stay behind its better half. Gives that scale.
+ * Rescores the top candidates with the network, and keeps their total. The other places are scaled down if they would
+ * otherwise pass the median top candidate, and the result is that scale. `adviceWeight` blends in the advice network.
  */
 export function applyRanker(candidates: Candidates, ranker: Ranker, adviceWeight = 0): number {
   const { request, sums } = candidates;
@@ -125,8 +125,8 @@ export function applyRanker(candidates: Candidates, ranker: Ranker, adviceWeight
 const GRAPH_FILTER_WEIGHT = 0.3;
 
 /**
- * Without times, the network has never seen the future that it is asked about. The two-hop graph filter is fitted
- * to nothing, so adding it is a hedge against what the held-aside places taught wrongly.
+ * In a city without times, the network learns only to fill gaps in profiles, and not what comes later.
+ * The two-hop graph filter is not fitted at all, so adding it makes up for some of that bias.
  */
 function addGraphFilter(
   odds: Float32Array,

@@ -95,8 +95,8 @@ function timedVisitsOf(city: IndexedCity, liked: Liked, people: Contributors) {
 }
 
 /**
- * Each place's share of the users who like it; below the privacy floor it has none. Lists count for much only where
- * users are few, and what its source knows of a place only where both are.
+ * Each place's share of the users who like it; below the privacy floor it has none. Lists add to it, mainly where
+ * users are few. So does the prior, which fades as visits arrive.
  */
 function popularityOf(
   city: IndexedCity,

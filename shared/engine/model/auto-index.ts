@@ -56,7 +56,7 @@ export interface Signals {
   times: VisitTimes | null;
 }
 
-/** A city and the signals derived from it: the model, or a fold that has some facts held aside. */
+/** A city and the signals derived from it: the model, or a fold that has some facts held out. */
 export interface SignalledCity {
   city: IndexedCity;
   signals: Signals;
@@ -80,7 +80,7 @@ export interface Predictor {
   ranker: Ranker | null;
 }
 
-/** Scores on places that were held aside. No profile is scored by a ranker that was fitted on it. */
+/** Scores on places that were held out. No profile is scored by a ranker that was fitted on it. */
 export interface Validation {
   metric: "ndcg@20";
   /** The profiles tried: users and, where those are few, editorial lists. */
@@ -88,7 +88,7 @@ export interface Validation {
   blend: number;
   popularity: number;
   bestSignal: { name: string; score: number };
-  /** The trials that go forward in time, alone; null without times. */
+  /** The same on later visits alone; null without times. */
   latest: { blend: number; popularity: number } | null;
   /** "blend", or the source that beat it. */
   serving: string;
@@ -100,6 +100,6 @@ export interface AutoIndex {
   general: Predictor;
   /** Predicts the very next visit, for a request with `at`. */
   next: Predictor;
-  /** Null where there is too little activity to hold any aside. */
+  /** Null where there is too little activity to hold any out. */
   validation: Validation | null;
 }

@@ -9,16 +9,17 @@ export interface Contribution {
   words?: Pick<Reason, "text" | "taste" | "meters">;
 }
 
-/** Places along which the ceiling falls. It is multiplied by `factor`. */
+/** Places in falling order of popularity. `factor` times the ceiling at one of them bounds the scores from there on. */
 export interface BoundedRun {
   places: Uint32Array;
   factor: number;
 }
 
-/** Lets the ranking find the best of places that are costly to score, and in no order of their scores. */
+/** Upper bounds, which let the ranking find the best places without scoring them all. */
 export interface LazyScores {
-  /** Each place that wasn't reached is in a run whose ceiling at that place its score doesn't pass. */
+  /** Every place that wasn't reached is in at least one run that bounds its score. */
   runs: BoundedRun[];
+  /** An upper bound. It lets the ranking stop early, because it never rises as popularity falls. */
   ceiling(place: number): number;
   /** For any place, a quick number that is no lower than its score. */
   bound(place: number): number;

@@ -62,6 +62,18 @@ describe("a model with a network", () => {
     }
   });
 
+  test("the advice network and the ranker count for visits and for a few ratings, but not at a novelty of 0", () => {
+    const advised = withPredictors(({ mixture, ranker }) => ({
+      mixture,
+      ranker: { ...ranker, adviceNetwork: ranker.network.toReversed() },
+    }));
+    for (const query of queries.slice(0, 2)) {
+      expect(scoresOf(advised, query)).not.toEqual(scoresOf(model, query));
+      expect(scoresOf(advised, { ...query, parameters: { adviceWeight: 0 } })).toEqual(scoresOf(model, query));
+      expect(scoresOf(advised, { ...query, novelty: 0 })).toEqual(scoresOf(model, { ...query, novelty: 0 }));
+    }
+  });
+
   test("one harsh word in a tip makes no dislike, and two do", () => {
     const scoresAfter = (text) => {
       const tips = [{ placeId: "bars-1", text, time: null, ...scoreTip(text) }];

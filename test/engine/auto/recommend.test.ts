@@ -4,39 +4,11 @@ import { historyFromProfile } from "../../../shared/engine/dataset/user-history.
 import { recommend, starterPlaces } from "../../../shared/engine/index.ts";
 import { scorePlaces } from "../../../shared/engine/methods/methods.ts";
 import { rankPlaces } from "../../../shared/engine/pipeline/rank.ts";
-import { seededRandom } from "../../../shared/math/random.ts";
 import { range } from "../../../shared/math/sparse.ts";
 import { modelOf, placeFact, placesIn, rating, userFact } from "../../support/cities.ts";
+import { at, CENTRE, cityFacts } from "./named-city.ts";
 import { idsOf, placesOf, rated, scoresOf, themeOf } from "./towns.ts";
 
-const SORTS = {
-  airport: "Airport",
-  hotel: "Hotel",
-  square: "Square",
-  museum: "Museum",
-  park: "Park",
-  pizza: "Pizzeria",
-  thai: "Thai Kitchen",
-  cafe: "Café",
-  jazz: "Jazz Club",
-  nightclub: "Nightclub",
-};
-const CENTRE = { lat: 40.62, lon: 22.92 };
-const at = (hour) => ({ ...CENTRE, time: Date.UTC(2027, 0, 5, hour - 2) });
-
-/** A made-up city with only names. People go at random, the more often the earlier a sort stands in `SORTS`. */
-function cityFacts({ users = 200, fieldsOf = () => ({}) } = {}) {
-  const random = seededRandom(1);
-  const spot = () => ({ lat: 40.6 + random() / 25, lon: 22.9 + random() / 25 });
-  const named = Object.entries(SORTS).flatMap(([sort, noun]) =>
-    placesOf(sort, sort === "airport" ? 2 : 60).map((id, i) => [id, `Z${sort.slice(0, 2)}${i} ${noun}`]),
-  );
-  const branches = placesOf("chain", 6).map((id) => [id, "Moss Bean Coffee"]);
-  const all = [...named.slice(0, 2), ...branches, ["nameless-0", null], ...named.slice(2)];
-  const places = all.map(([id, name]) => placeFact(id, { name, ...spot(), ...fieldsOf(id) }));
-  const outing = () => Array.from({ length: 15 }, () => all[Math.floor(all.length * random() ** 3)][0]);
-  return [...places, ...placesOf("u", users).map((id) => userFact(id, outing()))];
-}
 const unfitted = (facts) => modelOf(facts, { methods: [] });
 const BOOSTS = { "park-59": 900, "museum-1": 2, "square-0": 0 };
 const busy = await unfitted(cityFacts());
@@ -230,6 +202,13 @@ describe("whatever the request", () => {
           score ?? 0,
         );
       }
+    }));
+
+  test("the steps that explain a score multiply to it", () =>
+    forAll(40, models, queries, (model, query) => {
+      fc.pre(query.ratings.size > 0);
+      for (const { score, steps } of recommend(model(), { ...query, explain: true }).items)
+        expect(Object.values(steps).reduce((product, factor) => product * factor) / score).toBeCloseTo(1, 9);
     }));
 
   test("a dislike raises no score", () =>

@@ -166,5 +166,6 @@ test("a build with a network gives the same bytes when its blocks run apart and 
   };
   const [plain, apart] = [await buildModel(city), await buildModel(city, { parallel: backwards })];
   expect(tasks).toContain("auto/train-networks");
+  expect(plain.auto.general.ranker.adviceNetwork).not.toBeNull();
   expect(modelChecksum(encodeModel(apart))).toBe(modelChecksum(encodeModel(plain)));
 });

@@ -21,7 +21,7 @@ import { type Contributors, contributorsOf } from "./people.ts";
 
 // Links from what people did: the places that they share, list together, or visit one after the other.
 
-/** A longer group is dealt into several, or its cost would be its length squared. */
+/** A longer group is split into several, or its cost would be its length squared. */
 const LONGEST_GROUP = 600;
 /** So that the model of a very large city still loads in time, its places get fewer co-visit links each. */
 const MOST_COVISIT_LINKS = 20_000_000;
@@ -139,7 +139,7 @@ function projectionOf(
   places: number,
   { weightOf, beta, power, linksPerPlace }: Weighting,
 ): Projection {
-  const { parts, origins } = dealLongGroups(groups);
+  const { parts, origins } = splitLongGroups(groups);
   const scales = new Float32Array(columnCounts(parts, places)).map((degree) => Math.max(degree, 1) ** -beta);
   return {
     groupsOf: transpose(parts, places),
@@ -154,8 +154,8 @@ function projectionOf(
   };
 }
 
-/** Deals each long group at random into even parts, in place. Also gives the group that each part came from. */
-function dealLongGroups({ offsets: starts, columns }: Sparse): { parts: Sparse; origins: Uint32Array } {
+/** Splits each long group at random into even parts, in place. Also gives the group that each part came from. */
+function splitLongGroups({ offsets: starts, columns }: Sparse): { parts: Sparse; origins: Uint32Array } {
   const random = seededRandom(1);
   const [offsets, origins] = [growable(Uint32Array), growable(Uint32Array)];
   append(offsets, 0);

@@ -5,13 +5,13 @@ import type { Request } from "../request.ts";
 import { clearSums, createSums, type SourceSums, slotFor } from "./accumulator.ts";
 import { POPULARITY, SIGNAL_NAMES, SOURCE_NAMES, SOURCES } from "./sources.ts";
 
-/** What every source says for one request. It lives in the request's workspace. */
+/** The places that the sources found for one request. It lives in the request's workspace. */
 export interface Candidates {
   request: Request;
   mixture: Mixture;
   /** The profile's own places have the first slots. */
   sums: SourceSums;
-  /** What turns each of `SIGNAL_NAMES` into shares that sum to 1; 0 for a silent one. */
+  /** What turns each of `SIGNAL_NAMES` into shares that sum to 1; 0 for one that found nothing. */
   scales: number[];
 }
 
@@ -44,7 +44,7 @@ export function findCandidates(request: Request, mixture: Mixture): Candidates {
   const scaleOf = (total: number, amountAt: (slot: number) => number): number => {
     let unseen = total;
     for (let slot = 0; slot < seen; slot++) unseen -= amountAt(slot);
-    // A source that points almost only at the profile itself has little to say of the rest.
+    // If nearly all of a source's weight is on the profile itself, the little that is left must not be scaled up to 1.
     return total > 0 ? 1 / Math.max(unseen, total / 10) : 0;
   };
   const scales = SOURCE_NAMES.map((name, index) => {

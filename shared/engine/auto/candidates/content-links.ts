@@ -23,9 +23,9 @@ import { linkWriter, type Projection } from "./links.ts";
 
 const NEAREST_PLACES = 32;
 const CATEGORY_LINKS = 16;
-const MOST_TERMS = 12;
+const MOST_TASTES = 12;
 /** A category or word leads to this many of its places, the most popular. */
-const PLACES_PER_TERM = 48;
+const PLACES_PER_TASTE = 48;
 const NAME_WORD_WEIGHT = 0.5;
 
 /** Derived on first use, which costs less than reading them from a model file. */
@@ -83,36 +83,36 @@ export function distanceLinks(
   return { links: writer.finish(), density };
 }
 
-/** Place → its most telling tastes, categories and words of its name, with a weight for each of those terms. */
-const termsOf = cachedPer(({ tastes, tasteNames, firstWord, kinds }: IndexedCity["content"]) => {
+/** Place → its rarest tastes, categories and words of its name, with a weight for each. */
+const rarestTastesOf = cachedPer(({ tastes, tasteNames, firstWord, kinds }: IndexedCity["content"]) => {
   const holders = columnCounts(tastes, stringCount(tasteNames));
-  // Squared inverse document frequency, so that sums over shared terms are the cosine's numerator.
+  // Squared inverse document frequency, so that sums over shared tastes are the cosine's numerator.
   const weights = new Float32Array(holders).map(
-    (held, term) => (Math.log(kinds.length / (held || 1)) * (term < firstWord ? 1 : NAME_WORD_WEIGHT)) ** 2,
+    (held, taste) => (Math.log(kinds.length / (held || 1)) * (taste < firstWord ? 1 : NAME_WORD_WEIGHT)) ** 2,
   );
   const rows = Array.from(range(kinds.length), (place) =>
     rowOf(tastes, place)
-      .filter((term) => holders[term] > 1 && holders[term] < kinds.length)
+      .filter((taste) => holders[taste] > 1 && holders[taste] < kinds.length)
       .sort((a, b) => weights[b] - weights[a])
-      .subarray(0, MOST_TERMS),
+      .subarray(0, MOST_TASTES),
   );
-  return { terms: sparseFromRows(rows), weights };
+  return { rarest: sparseFromRows(rows), weights };
 });
 
-/** The cosine of two places' terms, leaning towards the more popular target. */
+/** The cosine of two places' tastes, tilted towards the more popular target. */
 export function categoryProjection({ content }: IndexedCity, popularity: Float32Array): Projection {
-  const { terms, weights } = termsOf(content);
-  const holders = transpose(terms, weights.length);
-  for (let term = 0; term < weights.length; term++) {
-    if (rowLength(holders, term) <= PLACES_PER_TERM) continue;
-    rowOf(holders, term).sort((a, b) => popularity[b] - popularity[a] || mix(a) - mix(b));
+  const { rarest, weights } = rarestTastesOf(content);
+  const holders = transpose(rarest, weights.length);
+  for (let taste = 0; taste < weights.length; taste++) {
+    if (rowLength(holders, taste) <= PLACES_PER_TASTE) continue;
+    rowOf(holders, taste).sort((a, b) => popularity[b] - popularity[a] || mix(a) - mix(b));
   }
   const originScales = popularity.map(
-    (_, place) => 1 / Math.sqrt(rowOf(terms, place).reduce((sum, term) => sum + weights[term], 0) || 1),
+    (_, place) => 1 / Math.sqrt(rowOf(rarest, place).reduce((sum, taste) => sum + weights[taste], 0) || 1),
   );
   return {
-    groupsOf: terms,
-    placesOf: filterEntries(holders, (term, _, entry) => entry - holders.offsets[term] < PLACES_PER_TERM),
+    groupsOf: rarest,
+    placesOf: filterEntries(holders, (taste, _, entry) => entry - holders.offsets[taste] < PLACES_PER_TASTE),
     weights,
     originScales,
     targetScales: originScales.map((scale, place) => scale * (popularity[place] * popularity.length) ** 0.3),

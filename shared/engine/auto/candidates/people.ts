@@ -9,7 +9,8 @@ import {
 } from "../../../math/sparse.ts";
 import { FLOOR_USERS, hashOfSet } from "../../dataset/privacy.ts";
 
-// Each signal counts only the people whose facts it is made of. Others would lift one person's history over the floor.
+// The privacy floor is counted apart for each source, among the people whose facts that source uses.
+// Otherwise three people's untimed visits would let one person's route through.
 
 /** Those whose facts make one signal. */
 export interface Contributors {

@@ -15,7 +15,8 @@ import { isLiked, likedPlaces } from "../likes.ts";
 import type { Request } from "../request.ts";
 import { addPlace, type Column } from "./accumulator.ts";
 
-// Other users' places. They are found only through common places, and count for a common place only together.
+// Candidates from other users' places. By the privacy floor, users are matched only through places that several
+// people have, and a place counts only if several of the matched users have it.
 
 const MOST_VOTERS = 64;
 /** A place with more visitors says little about who is alike, so an even sample of them stands for all. */

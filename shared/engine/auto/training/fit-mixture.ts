@@ -6,10 +6,10 @@ import { findCandidates, shareOf } from "../candidates/candidates.ts";
 import { defaultMixture, mixtureOf, type PredictionTask, SIGNAL_NAMES } from "../candidates/sources.ts";
 import { type PreparedFold, requestOfQuery } from "./queries.ts";
 
-/** What the signals said of one query's hidden places. */
+/** The shares that the sources gave to one query's hidden places. */
 export interface Outcome {
-  /** 1 for each of `SIGNAL_NAMES` that had anything to say. */
-  spoke: number[];
+  /** 1 for each of `SIGNAL_NAMES` that found any place. */
+  isActive: number[];
   /** A row of shares for each hidden place. */
   shares: number[][];
 }
@@ -31,7 +31,7 @@ export const COLLECT_OUTCOMES: Task<{ fold: PreparedFold; task: PredictionTask }
       const hidden = rowOf(fold.queries[task].hidden, from + i);
       const stride = Math.ceil(hidden.length / MOST_PLACES_A_QUERY);
       return {
-        spoke: candidates.scales.map(Math.sign),
+        isActive: candidates.scales.map(Math.sign),
         shares: [...hidden]
           .filter((_, position) => position % stride === 0)
           .map((place) => SIGNAL_NAMES.map((_, signal) => shareOf(candidates, signal, place))),
@@ -63,8 +63,8 @@ export async function fitMixture(
 }
 
 /**
- * Expectation-maximisation, with each query's weights shared among the signals that spoke in it
- * (Hunter 2004), so that a signal is not blamed for the profiles that lack its data.
+ * Expectation-maximisation, with each query's weights shared among the sources that were active in it
+ * (Hunter 2004), so that a source is not blamed for the profiles that lack its data.
  */
 function maximise(outcomes: Outcome[], start: Mixture): number[] {
   const prior = SIGNAL_NAMES.map((signal) => start[signal]);
@@ -72,9 +72,9 @@ function maximise(outcomes: Outcome[], start: Mixture): number[] {
   for (let round = 0; round < ROUNDS; round++) {
     const credit = prior.map((weight) => PRIOR_QUERIES * weight);
     const exposure = prior.map(() => PRIOR_QUERIES);
-    for (const { spoke, shares } of outcomes) {
-      const speaking = dot(weights, spoke);
-      for (let signal = 0; signal < weights.length; signal++) exposure[signal] += spoke[signal] / speaking;
+    for (const { isActive, shares } of outcomes) {
+      const activeWeight = dot(weights, isActive);
+      for (let signal = 0; signal < weights.length; signal++) exposure[signal] += isActive[signal] / activeWeight;
       for (const row of shares) {
         const mixed = dot(weights, row);
         for (let signal = 0; signal < weights.length; signal++)

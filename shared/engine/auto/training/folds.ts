@@ -6,43 +6,31 @@ import type { IndexedCity } from "../../model/index-city.ts";
 import { priorWithLists } from "../../places/prior.ts";
 import { contributorsOf } from "../candidates/people.ts";
 import { isLiked, type Liked, likedPlaces } from "../likes.ts";
+import { TRAINING } from "../parameters.ts";
 import { OUTING_SECONDS } from "../request.ts";
-
 import { FORM, type Fold, packed, type TrainingQuery, withTimesOnly } from "./queries.ts";
 
-/** With fewer profiles, a fit would be mostly noise. */
-const FEWEST_USERS = 20;
-/** With fewer users than this, editorial lists stand in as profiles too. */
-const FEW_USERS = 100;
-const WANTED_QUERIES = 14_000;
-const MOST_FOLDS = 4;
 /** Each fold takes about as much memory as the model. In so large a city, one has queries enough. */
 const MOST_PAIRS_FOR_SEVERAL_FOLDS = 1_500_000;
-const HIDDEN_SHARE = 0.25;
+/** Long profiles must not outweigh the others. */
 const MOST_HIDDEN = 60;
-const ANONYMOUS_SHARE = 0.1;
 const MOST_ANONYMOUS_PLACES = 6;
-
-/** Each forward fold is cut this share of all visits before the next, or before the end. */
-const FORWARD_SHARE = 0.15;
-const FORWARD_FOLDS = 2;
 const FEWEST_TIMED_VISITS = 200;
-const WANTED_NEXT_QUERIES = 16_000;
 
-const hasForwardFolds = ({ activity }: IndexedCity): boolean =>
-  (activity.times?.columns.length ?? 0) >= FEWEST_TIMED_VISITS;
-
-/** Random folds teach what goes with what. Where there are times, forward folds teach what comes later. */
+/**
+ * A fold is a copy of the city with some visits held out. Random folds teach which places go together.
+ * Where visits have times, forward folds are cut at a moment, and teach what comes later.
+ */
 export function foldsOf(city: IndexedCity): Fold[] {
   const liked = likedPlaces(city);
   const { isCopy } = contributorsOf(liked, placeCount(city));
   const placesOf = placesByUser(city, liked, isCopy);
-  if (placesOf.size < FEWEST_USERS) return [];
+  if (placesOf.size < TRAINING.fewestProfiles) return [];
   const random = seededRandom(1);
   const isLarge = liked.columns.length > MOST_PAIRS_FOR_SEVERAL_FOLDS;
-  const forward = forwardFolds(city, isCopy, isLarge ? 1 : FORWARD_FOLDS, random);
-  if (forward.length === 0) return randomFolds(city, placesOf, isLarge ? 1 : MOST_FOLDS, random);
-  return [...randomFolds(city, placesOf, isLarge ? 0 : MOST_FOLDS - forward.length, random), ...forward];
+  const forward = forwardFolds(city, isCopy, isLarge ? 1 : TRAINING.timeFolds, random);
+  if (forward.length === 0) return randomFolds(city, placesOf, isLarge ? 1 : TRAINING.folds, random);
+  return [...randomFolds(city, placesOf, isLarge ? 0 : TRAINING.folds - forward.length, random), ...forward];
 }
 
 /** The places of each user that has at least two. A user with no activity is known by the lists they own. */
@@ -60,12 +48,12 @@ function placesByUser(city: IndexedCity, liked: Liked, isCopy: Uint8Array): Map<
     const places = [...(listed.get(user) ?? (isCopy[user] ? [] : rowOf(liked, user)))];
     if (places.length > 1) byUser.set(user, places);
   }
-  if (byUser.size >= FEW_USERS) return byUser;
+  if (byUser.size >= TRAINING.fewUsers) return byUser;
   for (const [user, places] of listed) if (places.size > 1) byUser.set(user, [...places]);
   return byUser;
 }
 
-/** A fold tries at most half of the profiles, so that it stays much like the whole city. Small cities get more folds. */
+/** A fold hides places from at most half of the profiles, so that it stays much like the whole city. Small cities get more folds. */
 function randomFolds(
   city: IndexedCity,
   placesOf: Map<number, number[]>,
@@ -73,14 +61,14 @@ function randomFolds(
   random: Random,
 ): Fold[] {
   const users = [...placesOf.keys()];
-  const size = Math.min(WANTED_QUERIES, Math.floor(users.length / 2));
-  return Array.from({ length: Math.min(most, Math.round(WANTED_QUERIES / size)) }, (_, fold) => {
+  const size = Math.min(TRAINING.queries.general, Math.floor(users.length / 2));
+  return Array.from({ length: Math.min(most, Math.round(TRAINING.queries.general / size)) }, (_, fold) => {
     if (fold % 2 === 0) shuffle(users, random);
     const queries = users.slice((fold % 2) * size, ((fold % 2) + 1) * size).map((user): TrainingQuery => {
       const places = shuffle([...(placesOf.get(user) ?? [])], random);
-      const isAnonymous = random() < ANONYMOUS_SHARE && places.length <= MOST_HIDDEN;
+      const isAnonymous = random() < TRAINING.anonymousShare && places.length <= MOST_HIDDEN;
       const count = Math.max(
-        Math.min(MOST_HIDDEN, Math.max(1, Math.round(HIDDEN_SHARE * places.length))),
+        Math.min(MOST_HIDDEN, Math.max(1, Math.round(TRAINING.hiddenShare * places.length))),
         isAnonymous ? places.length - 1 - randomBelow(random, MOST_ANONYMOUS_PLACES) : 0,
       );
       const isUser = user < userCount(city) && rowLength(city.activity, user) > 0;
@@ -93,13 +81,13 @@ function randomFolds(
   });
 }
 
-/** Each knows the city up to a time, and asks for the visits between then and the next fold's. */
+/** Each fold has the city's visits up to its cut, and asks for those between there and the next fold's cut. */
 function forwardFolds(city: IndexedCity, isCopy: Uint8Array, count: number, random: Random): Fold[] {
-  if (!hasForwardFolds(city)) return [];
   const sorted = city.activity.times?.columns.toSorted() ?? [];
+  if (sorted.length < FEWEST_TIMED_VISITS) return [];
   const timeAt = (fold: number): number =>
-    sorted[Math.floor(sorted.length * (1 - fold * FORWARD_SHARE))] ?? Infinity;
-  const nextShare = WANTED_NEXT_QUERIES / (count * FORWARD_SHARE * sorted.length);
+    sorted[Math.floor(sorted.length * (1 - fold * TRAINING.timeFoldShare))] ?? Infinity;
+  const nextShare = TRAINING.queries.next / (count * TRAINING.timeFoldShare * sorted.length);
   return Array.from({ length: count }, (_, fold) => {
     const [cut, end] = [timeAt(fold + 1), timeAt(fold)];
     const general: TrainingQuery[] = [];
@@ -112,7 +100,7 @@ function forwardFolds(city: IndexedCity, isCopy: Uint8Array, count: number, rand
       const to = seconds.findLastIndex((time) => time < end) + 1;
       if (from < 0 || from >= to) continue;
       const isWanted = (place: number) => isLiked(city.activity, findEntry(city.activity, user, place));
-      // From the cut, and from some time later, as a profile is live while the model grows old.
+      // Ask at the cut and again later, since in service a profile keeps growing after the model was built.
       for (const visitCount of new Set([from, from + randomBelow(random, to - from)])) {
         const known = new Set(places.subarray(0, visitCount));
         const hidden = [...new Set(places.subarray(visitCount, to))].filter(
@@ -120,7 +108,7 @@ function forwardFolds(city: IndexedCity, isCopy: Uint8Array, count: number, rand
         );
         if (visitCount === 0 || hidden.length === 0) continue;
         const query = { user, form: FORM.forward, visitCount, hidden: hidden.slice(0, MOST_HIDDEN) };
-        general.push(random() < ANONYMOUS_SHARE ? anonymously(query, [...known], 1, random) : query);
+        general.push(random() < TRAINING.anonymousShare ? anonymously(query, [...known], 1, random) : query);
       }
       for (let visit = from; visit < to; visit++) {
         if (random() < nextShare && isWanted(places[visit]))
@@ -128,14 +116,14 @@ function forwardFolds(city: IndexedCity, isCopy: Uint8Array, count: number, rand
       }
     }
     const queries = {
-      general: packed(shuffle(general, random).slice(0, WANTED_QUERIES / count ** 2)),
+      general: packed(shuffle(general, random).slice(0, TRAINING.queries.general / count ** 2)),
       next: packed(shuffle(next, random)),
     };
     return { city: cityBefore(city, cut), whole: city, queries };
   }).filter(({ city: { activity } }) => activity.columns.length > 0);
 }
 
-/** Most tell the time alone. Of those on an outing, some take the other forms that a request with `at` may have. */
+/** A query for one visit. Most give only the time. Some give a position or no user, as a request with `at` may. */
 function nextQuery(
   user: number,
   places: Uint32Array,

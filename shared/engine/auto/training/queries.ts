@@ -23,7 +23,7 @@ import type { PredictionTask } from "../candidates/sources.ts";
 import { likesOnly } from "../likes.ts";
 import { type Request, requestOf } from "../request.ts";
 
-/** How a query shows its profile, and what its request tells. TrainingQueries are kept as columns, so these are bits. */
+/** Bit flags for how a training query gives its profile and its `at`. */
 export const FORM = {
   /** The places come as ratings from nobody known. */
   anonymous: 1,
@@ -37,20 +37,20 @@ export const FORM = {
 
 /** Requests whose right answers are known. */
 export interface TrainingQueries {
-  /** Each query's user or, counting on from the last user, its editorial list. */
+  /** Each query's user. An editorial list that stands in for one is numbered after the last user. */
   users: Uint32Array;
   forms: Uint8Array;
   /** For a forward query, how many of the user's timed visits have happened. */
   visitCounts: Uint32Array;
-  /** TrainingQuery → places: those that an anonymous profile rates, and the right answers. */
+  /** Query → places: those that an anonymous profile rates, and the right answers. */
   rated: Sparse;
   hidden: Sparse;
 }
 
-/** A city with some facts held aside, and the queries that ask for them. */
+/** A city with some facts held out, and the queries that ask for them. */
 export interface Fold {
   city: IndexedCity;
-  /** With nothing held aside. A forward query's profile is read from here, as a live one would be. */
+  /** With nothing held out. A forward query's profile is read from here, as a live one would be. */
   whole: IndexedCity;
   queries: Record<PredictionTask, TrainingQueries>;
 }

@@ -25,7 +25,7 @@ const DEPTH = 20;
 /** A weight that does little more than decide ties. */
 const SLIGHT = 1e-6;
 
-/** One signal, with its ties and silences left to popularity, and popularity's to the fitted mixture. */
+/** A mixture in which one source ranks alone. Popularity breaks its ties, and the fitted mixture breaks the rest. */
 export const servedAlone = (winner: string, mixture: Mixture): Mixture =>
   mixtureOf((signal) => {
     if (signal === winner) return 1;
@@ -98,7 +98,7 @@ const meanOf = (results: QueryResult[], scoreOf: (result: QueryResult) => number
 
 /**
  * Whether the mixture alone beat the ranker by over two standard errors. A smaller lead proves nothing:
- * the ranker on query has seen half the profiles that the one to be served has.
+ * the ranker on test has seen half the profiles that the one to be served has.
  */
 export function isRankerHarmful(results: QueryResult[]): boolean {
   const lead = meanOf(results, ({ mixture, ranker }) => mixture - ranker);
@@ -117,7 +117,7 @@ export function validationOf(results: QueryResult[], form: "mixture" | "ranker")
     name,
     score: meanOf(results, (result) => result.signals[signal]),
   }));
-  // A signal that never spoke has popularity's score, and must not take its name.
+  // A source that never found a place has popularity's score, and must not take its name.
   const bestSignal = singles.reduce(
     (best, single) => (single.score > best.score ? single : best),
     singles[POPULARITY],
