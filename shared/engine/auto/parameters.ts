@@ -35,7 +35,7 @@ export const DEFAULT_PARAMETERS = {
   // Popularity
 
   /** The power of the discount at the default novelty. More shows fewer landmarks, and costs accuracy. */
-  discountAtDefault: 0.1,
+  discountAtDefault: 0.15,
   /** The same at a novelty of 1. With 4, places that have a third of the visitors of the last of the best known lead. */
   discountAtMost: 4,
 
