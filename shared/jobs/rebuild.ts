@@ -5,12 +5,12 @@ import { hasExpired, withPublished } from "../control/pointer.ts";
 import { failedRebuild, withoutResult } from "../control/queue.ts";
 import type { ControlState, ModelRecord, RebuildRecord, RunningRebuild } from "../control/records.ts";
 import type { Fact } from "../domain/fact.ts";
+import { autoRecipe } from "../engine/auto/build.ts";
 import { assertBuildFits, assertModelFits, fitsMemory, leastModelBytes } from "../engine/build/capacity.ts";
 import { createCityBuilder } from "../engine/dataset/builder.ts";
 import type { City } from "../engine/dataset/city.ts";
 import { ModelFileError } from "../engine/errors.ts";
 import { compiledYears } from "../engine/hours/hours.ts";
-import { autoRecipe } from "../engine/auto/build.ts";
 import { ENGINE_VERSION, summariseModel } from "../engine/model/model.ts";
 import { encodeModel, modelMemoryBytes, openModel } from "../engine/model-file/file.ts";
 import { extentOf } from "../intake/far-places.ts";
@@ -221,7 +221,8 @@ function createFingerprint(settings: { requestMemoryMb: number }, now: number) {
       if (fact.kind === "place" && fact.place.openingHours) years ??= compiledYears(now);
       sum += BigInt(`0x${sha256(JSON.stringify(plain(fact)))}`);
     },
-    finish: (): string => sha256(JSON.stringify([ENGINE_VERSION, autoRecipe(), { ...settings, years }, sum.toString(16)])),
+    finish: (): string =>
+      sha256(JSON.stringify([ENGINE_VERSION, autoRecipe(), { ...settings, years }, sum.toString(16)])),
   };
 }
 

@@ -5,8 +5,8 @@ import type { BuildContext } from "../model/parallel.ts";
 import { FIND_NEAREST, nearestPlaces } from "./candidates/content-links.ts";
 import { PROJECT_LINKS } from "./candidates/links.ts";
 import { defaultMixture, SOURCE_NAMES } from "./candidates/sources.ts";
-import { SOLVE_VECTORS } from "./features/low-rank.ts";
 import { featuresOf } from "./features/features.ts";
+import { SOLVE_VECTORS } from "./features/low-rank.ts";
 import { TRAINING } from "./parameters.ts";
 import { buildSignals, quickSignals } from "./signals.ts";
 import { COLLECT_OUTCOMES, fitMixture } from "./training/fit-mixture.ts";
@@ -85,8 +85,7 @@ async function fit(
     users >= TRAINING.fewestForRanker.general ? await fitRanker(folds, "general", mixture, parallel) : {};
   const next: Predictor = { mixture: nextMixture, ranker: null };
   if (
-    forward.reduce((sum, { queries }) => sum + queries.next.users.length, 0) >=
-    TRAINING.fewestForRanker.next
+    forward.reduce((sum, { queries }) => sum + queries.next.users.length, 0) >= TRAINING.fewestForRanker.next
   )
     next.ranker = (await fitRanker(forward, "next", nextMixture, parallel)).ranker;
 

@@ -24,7 +24,10 @@ const town = await unfittedModelOf(townFacts(["visits"], { users: 1_200, placesP
 /** The same city, with its cafés' kind taken to be a guess. */
 const guessed = {
   ...quiet,
-  content: { ...quiet.content, kinds: quiet.content.kinds.map((kind) => (quiet.content.kindNames[kind - 1] === "cafe" ? 0 : kind)) },
+  content: {
+    ...quiet.content,
+    kinds: quiet.content.kinds.map((kind) => (quiet.content.kindNames[kind - 1] === "cafe" ? 0 : kind)),
+  },
 };
 
 const likes = (...sorts) => rated(sorts.flatMap(([sort, count]) => placesOf(sort, count)));
@@ -33,7 +36,8 @@ const visitor = (...ids) => userFact("new", ids).profile;
 /** Each of these gives a number from the overridden parameters. */
 const count = (model, query, sort) => (parameters) =>
   idsOf(model, { limit: 10, ...query, parameters }).filter((id) => themeOf(id) === sort).length;
-const sorts = (model, query) => (parameters) => new Set(idsOf(model, { ...query, parameters }).map(themeOf)).size;
+const sorts = (model, query) => (parameters) =>
+  new Set(idsOf(model, { ...query, parameters }).map(themeOf)).size;
 const lead = (model, query, first, second) => (parameters) => {
   const { items } = recommend(model, { ...query, candidates: [first, second], parameters });
   const scoreOf = (id) => items.find(({ placeId }) => placeId === id).score;
@@ -43,7 +47,11 @@ const fewer = (measure) => (parameters) => -measure(parameters);
 
 /** For each parameter: what it is for, the value that switches it off, and a measure that must then fall. */
 const CASES = {
-  liftPower: ["a link doesn't outweigh all else", 1, fewer(lead(town, { ratings: likes(["art", 3]) }, "art-9", "bars-9"))],
+  liftPower: [
+    "a link doesn't outweigh all else",
+    1,
+    fewer(lead(town, { ratings: likes(["art", 3]) }, "art-9", "bars-9")),
+  ],
   audienceWeight: [
     "places that no source reached stand by who likes them",
     0,
@@ -70,44 +78,96 @@ const CASES = {
     0,
     fewer(lead(rare, { ratings: likes(["bookshop", 1]), isCalibrated: false }, "bookshop-2", "museum-50")),
   ],
-  wordWeight: ["a word of the liked names is a taste", 0, lead(quiet, { ratings: likes(["rooftop", 3]) }, "rooftop-8", "other-1")],
-  carryOver: ["related kinds follow a taste", 0, lead(quiet, { ratings: likes(["museum", 3]) }, "gallery-1", "park-1")],
+  wordWeight: [
+    "a word of the liked names is a taste",
+    0,
+    lead(quiet, { ratings: likes(["rooftop", 3]) }, "rooftop-8", "other-1"),
+  ],
+  carryOver: [
+    "related kinds follow a taste",
+    0,
+    lead(quiet, { ratings: likes(["museum", 3]) }, "gallery-1", "park-1"),
+  ],
   guessWeight: [
     "a guessed kind counts for less",
     1,
     lead(guessed, { interests: interests({ cafe: 5, park: 5 }), isCalibrated: false }, "park-1", "cafe-1"),
   ],
-  discountAtDefault: ["popular places count for less", 0, fewer(lead(busy, { profile: visitor("cafe-1"), isCalibrated: false }, "chain-0", "jazz-50"))],
-  discountAtMost: ["novelty 1 favours lesser places", 0.2, lead(busy, { profile: visitor("cafe-1"), novelty: 1 }, "park-30", "square-0")],
+  discountAtDefault: [
+    "popular places count for less",
+    0,
+    fewer(lead(busy, { profile: visitor("cafe-1"), isCalibrated: false }, "chain-0", "jazz-50")),
+  ],
+  discountAtMost: [
+    "novelty 1 favours lesser places",
+    0.2,
+    lead(busy, { profile: visitor("cafe-1"), novelty: 1 }, "park-30", "square-0"),
+  ],
   halfDistanceMeters: [
     "answers are near",
     1e9,
     (parameters) =>
-      -Math.max(...recommend(busy, { at: CENTRE, near: CENTRE, parameters }).items.map((item) => item.distanceMeters)),
+      -Math.max(
+        ...recommend(busy, { at: CENTRE, near: CENTRE, parameters }).items.map((item) => item.distanceMeters),
+      ),
   ],
-  closedFactor: ["a closed place falls", 1, lead(quiet, { at: { time: at(11).time } }, "museum-1", "museum-0")],
+  closedFactor: [
+    "a closed place falls",
+    1,
+    lead(quiet, { at: { time: at(11).time } }, "museum-1", "museum-0"),
+  ],
   offHourFactor: [
     "no nightclub in the morning",
     1,
-    fewer(count(quiet, { interests: interests({ nightclub: 5, cafe: 5 }), at: { time: at(9).time } }, "nightclub")),
+    fewer(
+      count(
+        quiet,
+        { interests: interests({ nightclub: 5, cafe: 5 }), at: { time: at(9).time } },
+        "nightclub",
+      ),
+    ),
   ],
   dislikeLinks: [
     "places with a disliked one's audience fall",
     0,
     fewer(count(town, { ratings: rated(placesOf("bars", 3), 1), limit: 100 }, "bars")),
   ],
-  dislikeTaste: ["places of a disliked one's kind fall", 0, lead(quiet, { ratings: rated(["park-0"], 1) }, "cafe-50", "park-50")],
-  lowInterestFactor: ["a low interest keeps its kind away", 1, fewer(count(quiet, { interests: interests({ museum: 1 }) }, "museum"))],
-  calibrationStated: ["each stated taste gets places", 0, sorts(quiet, { ratings: likes(["museum", 4], ["jazz", 2]) })],
+  dislikeTaste: [
+    "places of a disliked one's kind fall",
+    0,
+    lead(quiet, { ratings: rated(["park-0"], 1) }, "cafe-50", "park-50"),
+  ],
+  lowInterestFactor: [
+    "a low interest keeps its kind away",
+    1,
+    fewer(count(quiet, { interests: interests({ museum: 1 }) }, "museum")),
+  ],
+  calibrationStated: [
+    "each stated taste gets places",
+    0,
+    sorts(quiet, { ratings: likes(["museum", 4], ["jazz", 2]) }),
+  ],
   calibrationHabit: [
     "visited kinds gain",
     0,
     lead(busy, { profile: visitor(...placesOf("cafe", 5)) }, "cafe-50", "park-50"),
   ],
   calibrationNoProfile: ["no kind fills the page", 0, sorts(quiet, {})],
-  calibrationDepth: ["the quotas hold for a whole page", 1, count(quiet, { ratings: likes(["museum", 3], ["jazz", 3]) }, "museum")],
-  otherShare: ["another kind can get in", 0, lead(busy, { ratings: likes(["jazz", 3]) }, "museum-0", "jazz-50")],
-  balance: ["a weak taste isn't crowded out", 0, count(busy, { ratings: likes(["museum", 4], ["jazz", 1]) }, "jazz")],
+  calibrationDepth: [
+    "the quotas hold for a whole page",
+    1,
+    count(quiet, { ratings: likes(["museum", 3], ["jazz", 3]) }, "museum"),
+  ],
+  otherShare: [
+    "another kind can get in",
+    0,
+    lead(busy, { ratings: likes(["jazz", 3]) }, "museum-0", "jazz-50"),
+  ],
+  balance: [
+    "a weak taste isn't crowded out",
+    0,
+    count(busy, { ratings: likes(["museum", 4], ["jazz", 1]) }, "jazz"),
+  ],
 };
 
 // predict.test.ts has the case of `adviceWeight`, which needs a fitted model.

@@ -69,7 +69,9 @@ describe("a model with a network", () => {
     }));
     for (const query of queries.slice(0, 2)) {
       expect(scoresOf(advised, query)).not.toEqual(scoresOf(model, query));
-      expect(scoresOf(advised, { ...query, parameters: { adviceWeight: 0 } })).toEqual(scoresOf(model, query));
+      expect(scoresOf(advised, { ...query, parameters: { adviceWeight: 0 } })).toEqual(
+        scoresOf(model, query),
+      );
       expect(scoresOf(advised, { ...query, novelty: 0 })).toEqual(scoresOf(model, { ...query, novelty: 0 }));
     }
   });
@@ -169,12 +171,6 @@ describe("at", () => {
     ],
     [
       "timeless",
-      "ratings and a time",
-      { ratings: rated(placesOf("north-bar", 4)), at: { time: timeAt(8) } },
-      /^north/,
-    ],
-    [
-      "timeless",
       "a new user, where they last were",
       { profile: wasNorthThenSouth, at: { time: timeAt(8) } },
       /^south/,
@@ -184,6 +180,13 @@ describe("at", () => {
       const ids = idsOf(models[town], { ...query, novelty, limit: 5 });
       expect(ids, `novelty ${novelty}`).toEqual(Array(5).fill(expect.stringMatching(pattern)));
     }
+  });
+
+  test("in a town without times, a time alone doesn't change the prediction", () => {
+    const query = { ratings: rated(["north-bar-1", "north-bar-2"]), novelty: 0 };
+    expect(scoresOf(models.timeless, { ...query, at: { time: timeAt(8) } })).toEqual(
+      scoresOf(models.timeless, query),
+    );
   });
 
   test("a point on the other side of the world still gets a full answer", () => {

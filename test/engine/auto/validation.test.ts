@@ -154,7 +154,7 @@ test("a winning signal is what serves", async () => {
 });
 
 test("a build with a network gives the same bytes when its blocks run apart and in another order", async () => {
-  const city = cityFromFacts(townFacts(EVERYTHING, { users: 320 }));
+  const city = cityFromFacts(townFacts(EVERYTHING, { users: 340, placesPerTheme: 40 }));
   const tasks = new Set();
   const backwards = async (task, input, blocks) => {
     tasks.add(task.name);

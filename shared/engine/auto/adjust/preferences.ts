@@ -149,7 +149,9 @@ export function preferencesOf(request: AdviceRequest) {
   }
   function liftAt(place: number): number {
     const taste = tasteAt(place);
-    return 1 + lifts[taste] * (taste < kindCount && kinds[place] === 0 ? Math.min(1, parameters.guessWeight) : 1);
+    return (
+      1 + lifts[taste] * (taste < kindCount && kinds[place] === 0 ? Math.min(1, parameters.guessWeight) : 1)
+    );
   }
   const depth = parameters.calibrationDepth;
   return {

@@ -74,7 +74,8 @@ function maximise(outcomes: Outcome[], start: Mixture): number[] {
     const exposure = prior.map(() => PRIOR_QUERIES);
     for (const { isActive, shares } of outcomes) {
       const activeWeight = dot(weights, isActive);
-      for (let signal = 0; signal < weights.length; signal++) exposure[signal] += isActive[signal] / activeWeight;
+      for (let signal = 0; signal < weights.length; signal++)
+        exposure[signal] += isActive[signal] / activeWeight;
       for (const row of shares) {
         const mixed = dot(weights, row);
         for (let signal = 0; signal < weights.length; signal++)
