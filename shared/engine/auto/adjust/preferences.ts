@@ -45,9 +45,16 @@ function votesOf({ model, history, interests, strength, parameters }: AdviceRequ
   for (const [name, rating] of interests) {
     const tastes = tastesNamed(content, name).filter((taste) => tasteIndexOf(model).popularity[taste] > 0);
     const weight = (parameters.interestWeight * (rating - NEUTRAL_RATING)) / MOST_LIKING;
-    // One name may stand for several tastes, such as a kind and a category.
+    // One name may stand for several tastes. They share it by popularity, so that "food" is mostly restaurants.
+    const { popularity } = tasteIndexOf(model);
+    const total = tastes.reduce((sum, taste) => sum + popularity[taste], 0);
     for (const taste of weight > 0 ? tastes : [])
-      votes.push({ place: -1, tastes: [taste], weight: weight / tastes.length, isStated: true });
+      votes.push({
+        place: -1,
+        tastes: [taste],
+        weight: (weight * popularity[taste]) / total,
+        isStated: true,
+      });
   }
   return votes;
 }
