@@ -40,6 +40,7 @@ async function prepare(dist: string, city: string, dataDir: string, { firstByteM
     AWS_ENDPOINT_URL_DYNAMODB: table.endpoint,
     AWS_LAMBDA_FUNCTION_MEMORY_SIZE: "1024",
     PLACEWISE_TABLE: table.table.name,
+    PLACEWISE_USAGE_TABLE: "unused",
     PLACEWISE_BUCKET: "bench",
     PLACEWISE_CITY: "bench",
     PLACEWISE_BUCKET_ORIGIN: bucket.endpoint,

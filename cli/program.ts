@@ -13,6 +13,8 @@ const COMMANDS = new Map<string, () => Promise<Command>>([
   ["rebuild", async () => (await import("./commands/models.ts")).rebuildCommand()],
   ["models", async () => (await import("./commands/models.ts")).modelsCommand()],
   ["rollback", async () => (await import("./commands/models.ts")).rollbackCommand()],
+  ["usage", async () => (await import("./commands/usage.ts")).usageCommand()],
+  ["experiments", async () => (await import("./commands/experiments.ts")).experimentsCommand()],
   ["keys", async () => (await import("./commands/keys.ts")).keysCommand()],
   ["export", async () => (await import("./commands/export.ts")).exportCommand()],
 ]);

@@ -4,6 +4,8 @@ import type { HttpMethod, OperationName, PathOf } from "./types.ts";
 export const OPERATIONS: { [Name in OperationName]: [HttpMethod, PathOf<Name>] } = {
   health: ["GET", "/v1/health"],
   recommend: ["POST", "/v1/recommendations"],
+  recommendRows: ["POST", "/v1/rows"],
+  sendFeedback: ["POST", "/v1/feedback"],
   planItinerary: ["POST", "/v1/itineraries"],
   planTrip: ["POST", "/v1/trips"],
   predict: ["POST", "/v1/predictions"],
@@ -54,6 +56,15 @@ export const OPERATIONS: { [Name in OperationName]: [HttpMethod, PathOf<Name>] }
   getRebuild: ["GET", "/v1/rebuilds/{id}"],
   listModels: ["GET", "/v1/models"],
   activateModel: ["POST", "/v1/models/{id}/activate"],
+
+  getUsage: ["GET", "/v1/usage"],
+  listScenarios: ["GET", "/v1/scenarios"],
+  putScenarios: ["PUT", "/v1/scenarios"],
+  startExperiment: ["POST", "/v1/experiments"],
+  listExperiments: ["GET", "/v1/experiments"],
+  getExperiment: ["GET", "/v1/experiments/{id}"],
+  adoptExperiment: ["POST", "/v1/experiments/{id}/adopt"],
+  stopExperiment: ["DELETE", "/v1/experiments/{id}"],
 
   listKeys: ["GET", "/v1/keys"],
   createKey: ["POST", "/v1/keys"],

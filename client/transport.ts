@@ -104,7 +104,7 @@ function refusal({ status, statusText, headers }: Response, text: string): Place
 }
 
 /** These make something new each time, so they aren't repeated when only the answer may have been lost. */
-const CREATING_PATHS = ["/v1/keys", "/v1/guests", "/v1/imports", "/v1/exports"];
+const CREATING_PATHS = ["/v1/keys", "/v1/guests", "/v1/imports", "/v1/exports", "/v1/experiments"];
 
 export function createTransport(options: ClientOptions) {
   const {
@@ -124,7 +124,9 @@ export function createTransport(options: ClientOptions) {
     const headers: Record<string, string> = key ? { authorization: `Bearer ${key}` } : {};
     if (body !== undefined) headers["content-type"] = "application/json";
     if (accept) headers.accept = accept;
-    const init = { method, headers, signal, body: JSON.stringify(body) };
+    // A browser then finishes sending feedback after its page has closed.
+    const keepalive = path === "/v1/feedback";
+    const init = { method, headers, signal, keepalive, body: JSON.stringify(body) };
     const mayRepeat = method !== "POST" || !CREATING_PATHS.includes(path);
 
     for (let attempt = 0; ; attempt++) {

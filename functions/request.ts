@@ -9,6 +9,7 @@ import { dynamoControlStore } from "../shared/stores/dynamo/control-store.ts";
 import { dynamoFactStore } from "../shared/stores/dynamo/fact-store.ts";
 import { dynamoGuestStore } from "../shared/stores/dynamo/guests.ts";
 import { dynamoKeyStore } from "../shared/stores/dynamo/keys.ts";
+import { dynamoUsageStore } from "../shared/stores/dynamo/usage.ts";
 import { s3BlobStore } from "../shared/stores/s3.ts";
 import { variable } from "./environment.ts";
 import { encodeGatewayPath } from "./gateway-path.ts";
@@ -27,6 +28,7 @@ const services = createServices({
   control: dynamoControlStore(table),
   keys: dynamoKeyStore(table),
   guests: dynamoGuestStore(table),
+  usage: dynamoUsageStore({ ...table, name: variable("PLACEWISE_USAGE_TABLE") }),
   blobs: s3BlobStore({ bucket: variable("PLACEWISE_BUCKET") }),
   requestMemoryMb: Number(process.env.AWS_LAMBDA_FUNCTION_MEMORY_SIZE ?? Infinity),
   swapSliceMs: 40,

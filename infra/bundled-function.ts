@@ -83,9 +83,9 @@ export class BundledFunction extends Construct {
     this.role.addToPrincipalPolicy(new PolicyStatement({ actions, resources }));
   }
 
-  allowOnTable(operations: string[]): void {
+  allowOnTable(operations: string[], table = this.storage.table): void {
     const actions = operations.map((operation) => `dynamodb:${operation}`);
-    this.allow(actions, [this.storage.table.tableArn]);
+    this.allow(actions, [table.tableArn]);
   }
 
   allowOnObjects(operations: string[], prefixes: string[]): void {

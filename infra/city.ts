@@ -28,6 +28,8 @@ export class PlacewiseCity extends Construct {
   /** With `domain`: the host name that its DNS record must point at. */
   readonly domainTarget?: string;
   readonly table: ITable;
+  /** Counts of feedback, which name no user. */
+  readonly usageTable: ITable;
   readonly bucket: IBucket;
   readonly failureQueue: IQueue;
   readonly requestFunction: IFunction;
@@ -75,6 +77,7 @@ export class PlacewiseCity extends Construct {
     this.url = domain ? `https://${domain.name}` : open.api.apiEndpoint;
     this.privateUrl = closed.api.apiEndpoint;
     this.table = storage.table;
+    this.usageTable = storage.usageTable;
     this.bucket = storage.bucket;
     this.failureQueue = rebuild.failures;
     this.requestFunction = request.lambda;

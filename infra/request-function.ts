@@ -25,6 +25,7 @@ export class RequestFunction extends BundledFunction {
       memorySize: settings.requestMemoryMb,
       timeout: TIMEOUT,
       environment: {
+        PLACEWISE_USAGE_TABLE: storage.usageTable.tableName,
         PLACEWISE_REBUILD_FUNCTION: rebuild.functionName,
         PLACEWISE_BUCKET_ORIGIN: `https://${storage.bucket.bucketRegionalDomainName}`,
         ...(settings.tileUrl && { PLACEWISE_TILE_URL: settings.tileUrl }),
@@ -42,6 +43,7 @@ export class RequestFunction extends BundledFunction {
       "DeleteItem",
       "BatchWriteItem",
     ]);
+    this.allowOnTable(["GetItem", "Query", "PutItem", "BatchWriteItem"], storage.usageTable);
     // An upload or download URL acts with the rights of the role that signed it.
     this.allowOnObjects(["GetObject"], [MODELS, UPLOADS, EXPORTS, REPORTS]);
     this.allowOnObjects(["PutObject"], [UPLOADS]);

@@ -44,11 +44,17 @@ const citySettings = z.strictObject({
       user: rate.optional(),
       itineraries: rate.default(5),
       trips: rate.default(1),
+      rows: rate.default(5),
+      feedback: rate.optional(),
       guests: rate.default(2),
       admin: rate.default(1),
       private: rate.default(20),
     })
-    .transform((rates) => ({ ...rates, user: rates.user ?? Math.max(USER_RATE, rates.server) }))
+    .transform((rates) => ({
+      ...rates,
+      feedback: rates.feedback ?? rates.public,
+      user: rates.user ?? Math.max(USER_RATE, rates.server),
+    }))
     .prefault({}),
   domain: z
     .strictObject({

@@ -1,5 +1,5 @@
 import { Duration, RemovalPolicy, Stack, Validations } from "aws-cdk-lib";
-import { AttributeType, BillingMode, type ITable, Table } from "aws-cdk-lib/aws-dynamodb";
+import { AttributeType, BillingMode, type ITable, Table, type TableProps } from "aws-cdk-lib/aws-dynamodb";
 import { BlockPublicAccess, Bucket, BucketEncryption, CfnBucket, HttpMethods } from "aws-cdk-lib/aws-s3";
 import { AwsCustomResource, AwsCustomResourcePolicy, PhysicalResourceId } from "aws-cdk-lib/custom-resources";
 import { Construct, type IConstruct } from "constructs";
@@ -15,9 +15,10 @@ const RECOVERY_DAYS = 14;
 const EXPIRING_PREFIXES = [INBOX, UPLOADS, EXPORTS, REPORTS];
 const EXPIRY_DAYS = 14;
 
-/** The table of facts and the bucket of files: all that outlives the stack. */
+/** The table of facts, the table of usage and the bucket of files: all that outlives the stack. */
 export class Storage extends Construct {
   readonly table: ITable;
+  readonly usageTable: ITable;
   readonly bucket: Bucket;
   /** With `existingTableName`: the step of the deploy that turns on that table's backups. */
   readonly backupsCall?: IConstruct;
@@ -26,25 +27,30 @@ export class Storage extends Construct {
     super(scope, id);
     const { existingTableName, deleteDataOnDestroy } = settings;
 
+    const tableProps: TableProps = {
+      partitionKey: { name: "pk", type: AttributeType.STRING },
+      sortKey: { name: "sk", type: AttributeType.STRING },
+      billingMode: BillingMode.PAY_PER_REQUEST,
+      pointInTimeRecoverySpecification: {
+        pointInTimeRecoveryEnabled: true,
+        recoveryPeriodInDays: RECOVERY_DAYS,
+      },
+      deletionProtection: !deleteDataOnDestroy,
+      // Kept even if the first deploy fails, since a rollback that tried to delete a protected table would fail too.
+      removalPolicy: deleteDataOnDestroy ? RemovalPolicy.DESTROY : RemovalPolicy.RETAIN,
+    };
+
     if (existingTableName) {
       // A table that was restored from a backup, or kept from an earlier stack. The stack never deletes it.
       const existing = new Construct(this, "ExistingTable");
       this.table = Table.fromTableName(existing, "Table", existingTableName);
       this.backupsCall = turnOnBackups(existing, this.table);
     } else {
-      this.table = new Table(this, "Table", {
-        partitionKey: { name: "pk", type: AttributeType.STRING },
-        sortKey: { name: "sk", type: AttributeType.STRING },
-        billingMode: BillingMode.PAY_PER_REQUEST,
-        pointInTimeRecoverySpecification: {
-          pointInTimeRecoveryEnabled: true,
-          recoveryPeriodInDays: RECOVERY_DAYS,
-        },
-        deletionProtection: !deleteDataOnDestroy,
-        // Kept even if the first deploy fails, since a rollback that tried to delete a protected table would fail too.
-        removalPolicy: deleteDataOnDestroy ? RemovalPolicy.DESTROY : RemovalPolicy.RETAIN,
-      });
+      this.table = new Table(this, "Table", tableProps);
     }
+
+    // Apart from the facts, because a rebuild's scan pays for every item of its table.
+    this.usageTable = new Table(this, "UsageTable", { ...tableProps, timeToLiveAttribute: "expiresAt" });
 
     // Not versioned: an old version would keep an erased user.
     this.bucket = new Bucket(this, "Bucket", {

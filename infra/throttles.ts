@@ -15,13 +15,19 @@ const ROUTES_BY_SETTING = {
   public: ["POST /v1/recommendations", "GET /{proxy+}"],
   itineraries: ["POST /v1/itineraries"],
   trips: ["POST /v1/trips"],
+  rows: ["POST /v1/rows"],
+  feedback: ["POST /v1/feedback"],
   server: ["POST /v1/predictions", "POST /v1/tokens"],
   user: ["GET", ...WRITES].map((method) => `${method} /v1/users/{proxy+}`),
   guests: ["POST /v1/guests"],
   admin: [
     ...WRITES.map((method) => `${method} /{proxy+}`),
-    ...["imports", "exports", "rebuilds", "lists"].map((resource) => `GET /v1/${resource}/{proxy+}`),
-    ...["imports", "rebuilds", "models", "keys"].map((resource) => `GET /v1/${resource}`),
+    ...["imports", "exports", "rebuilds", "lists", "experiments"].map(
+      (resource) => `GET /v1/${resource}/{proxy+}`,
+    ),
+    ...["imports", "rebuilds", "models", "keys", "usage", "scenarios", "experiments"].map(
+      (resource) => `GET /v1/${resource}`,
+    ),
     // These need no key, but they are large and seldom asked for: at the public rate they would be most of a flood's bill.
     "GET /",
     "GET /assets/{proxy+}",
@@ -32,7 +38,17 @@ const ROUTES_BY_SETTING = {
 };
 
 export function publicRates({ requestsPerSecond }: Settings): RouteRates {
-  const names = ["public", "itineraries", "trips", "server", "user", "guests", "admin"] as const;
+  const names = [
+    "public",
+    "itineraries",
+    "trips",
+    "rows",
+    "feedback",
+    "server",
+    "user",
+    "guests",
+    "admin",
+  ] as const;
   return Object.fromEntries(
     names.flatMap((name) => ROUTES_BY_SETTING[name].map((routeKey) => [routeKey, requestsPerSecond[name]])),
   );
@@ -41,7 +57,9 @@ export function publicRates({ requestsPerSecond }: Settings): RouteRates {
 /** A busy backend leaves the operator's routes their own allowance here too. */
 export function privateRates({ requestsPerSecond }: Settings): RouteRates {
   const backend = [
-    ...["recommendations", "itineraries", "trips", "predictions", "tokens"].map((name) => `POST /v1/${name}`),
+    ...["recommendations", "itineraries", "trips", "rows", "feedback", "predictions", "tokens"].map(
+      (name) => `POST /v1/${name}`,
+    ),
     "ANY /v1/users/{proxy+}",
     "$default",
   ];

@@ -25,6 +25,7 @@ export const cityNameOf = (manifest: Manifest): string => manifest.city ?? "loca
 /** What a data folder holds. The last is the blob store, with `inbox/` and `models/`. */
 export const partsOf = (folder: string) => ({
   table: join(folder, "table"),
+  usageTable: join(folder, "table", "usage"),
   lock: join(folder, "lock"),
   adminKey: join(folder, "admin-key"),
   address: join(folder, "address"),

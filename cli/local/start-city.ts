@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { type Client, createClient } from "../../client/index.ts";
 import { INBOX } from "../../shared/control/names.ts";
 import { wakeIfDue } from "../../shared/control/queue.ts";
+import { DAY_MS } from "../../shared/control/records.ts";
 import { createLog, describeError, type Log, silentLog } from "../../shared/ports/log.ts";
 import { createApp } from "../../shared/service/app.ts";
 import type { ConsoleAssets } from "../../shared/service/console-assets.ts";
@@ -13,7 +14,9 @@ import { dynamoControlStore } from "../../shared/stores/dynamo/control-store.ts"
 import { dynamoFactStore } from "../../shared/stores/dynamo/fact-store.ts";
 import { dynamoGuestStore, lastGuestDeletionAt } from "../../shared/stores/dynamo/guests.ts";
 import { dynamoKeyStore } from "../../shared/stores/dynamo/keys.ts";
+import { dynamoUsageStore } from "../../shared/stores/dynamo/usage.ts";
 import { BLOB_PATH, folderBlobStore } from "../../shared/stores/folder.ts";
+import { deleteExpired } from "../../shared/stores/local-expiry.ts";
 import { startLocalTable } from "../../shared/stores/local-table.ts";
 import { publishAddress, withdrawAddress } from "./claim-folder.ts";
 import { cityNameOf, type FolderLock, installAdminKey, partsOf, writeManifest } from "./data-folder.ts";
@@ -88,6 +91,8 @@ async function startParts({ folder, manifest }: LocalCity, options: StartOptions
 
   const { table, endpoint, compact, close: closeTable } = await startLocalTable(parts.table);
   undoings.push(closeTable);
+  const usage = await startLocalTable(parts.usageTable);
+  undoings.push(usage.close);
   const { log, write } = terminalLog(city, options.verbose ?? false);
   const warnOf = (event: string) => (error: unknown) => log.warn(event, { cause: describeError(error) });
   const erasureChecks = [dynamoBulkFactStore(table).lastErasureAt, () => lastGuestDeletionAt(table)].map(
@@ -122,6 +127,7 @@ async function startParts({ folder, manifest }: LocalCity, options: StartOptions
     control: dynamoControlStore(table),
     keys: dynamoKeyStore(table),
     guests: dynamoGuestStore(table),
+    usage: dynamoUsageStore(usage.table),
     blobs,
     log,
     requestMemoryMb,
@@ -146,7 +152,14 @@ async function startParts({ folder, manifest }: LocalCity, options: StartOptions
   async function open(): Promise<void> {
     await mkdir(join(parts.blobs, INBOX), { recursive: true });
     const checkTriggers = triggerCheck(withSettledInbox(blobs, parts.blobs), job.wake);
+    let expiredAt = 0;
+    async function expireUsageDaily(): Promise<void> {
+      if (Date.now() - expiredAt < DAY_MS) return;
+      expiredAt = Date.now();
+      await deleteExpired(usage.table, expiredAt).then(usage.compact).catch(warnOf("old usage not deleted"));
+    }
     undoings.push(
+      repeat(TABLE_CHECK_MS, expireUsageDaily),
       repeat(TRIGGER_CHECK_MS, () => checkTriggers().catch(warnOf("inbox not read"))),
       repeat(TABLE_CHECK_MS, () => wakeIfDue(services).catch(warnOf("edits not checked"))),
       repeat(TABLE_CHECK_MS, forgetErased),

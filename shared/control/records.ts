@@ -8,6 +8,7 @@ import type { Table } from "../intake/changes.ts";
 import type { ExportFormat } from "../intake/export.ts";
 import type { Extent } from "../intake/far-places.ts";
 import type { ReadOptions } from "../intake/options.ts";
+import type { ExperimentRecord, Experiments } from "./experiments.ts";
 
 export const CONTROL_FORMAT = 1;
 
@@ -68,6 +69,8 @@ export interface ControlState {
   lookAgain: boolean;
   /** See pacing.ts. `heldUntil` is null once the job has been woken for the edits that were held. */
   edits?: { paidUntil: number; heldUntil: number | null };
+  /** Absent until an operator sets scenarios or starts an experiment. */
+  experiments?: Experiments;
 }
 
 export const INITIAL_STATE: ControlState = {
@@ -212,6 +215,7 @@ export interface ControlRecords {
   model: ModelRecord;
   import: ImportRecord;
   export: ExportRecord;
+  experiment: ExperimentRecord;
   waiting: WaitingRecord;
 }
 export type RecordKind = keyof ControlRecords;

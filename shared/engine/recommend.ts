@@ -44,10 +44,15 @@ export function scoreQuery(model: Model, query: Query, context: ServingContext) 
   return { settings, history, scoring, eligibility, unknownPlaces, describe };
 }
 
+/** Where the scroll of a query stands. */
+export const scrollOf = (model: Model, query: Query) =>
+  openScroll(model.places, hashRequest(query, settingsOf(query)), query.cursor);
+
 /** One page of the answer to a query. Throws `QueryError` for a query that can't be answered as asked. */
-export function recommend(model: Model, query: Query = {}, context: ServingContext = {}): Recommendations {
+export function recommend(model: Model, asked: Query = {}, context: ServingContext = {}): Recommendations {
+  const query = context.overrides ? { ...asked, ...context.overrides } : asked;
   const { settings, scoring, eligibility, unknownPlaces, describe } = scoreQuery(model, query, context);
-  const scroll = openScroll(model.places, hashRequest(query, settings), query.cursor);
+  const scroll = scrollOf(model, asked);
   const unserved = query.cursor ? narrowed(eligibility, scroll.isUnserved) : eligibility;
   const { limit, order } = settings;
   const wasServed = query.cursor ? (place: number) => !scroll.isUnserved(place) : undefined;

@@ -29,7 +29,11 @@ export function sumOf(all: readonly Counts[]): Counts {
     for (const { scenario, answers, places } of counts.scenarios) {
       const sum = entryIn(scenarios, scenario, () => ({ answers: 0, places: new Map() }));
       sum.answers += answers;
-      for (const [placeId, cells] of places) addCells(entryIn(sum.places, placeId, () => []), cells);
+      for (const [placeId, cells] of places)
+        addCells(
+          entryIn(sum.places, placeId, () => []),
+          cells,
+        );
     }
     for (const [id, wins, losses] of counts.experiments) {
       const [, winsBefore = 0, lossesBefore = 0] = experiments.get(id) ?? [];
@@ -37,7 +41,11 @@ export function sumOf(all: readonly Counts[]): Counts {
     }
   }
   return {
-    scenarios: Array.from(scenarios, ([scenario, { answers, places }]) => ({ scenario, answers, places: [...places] })),
+    scenarios: Array.from(scenarios, ([scenario, { answers, places }]) => ({
+      scenario,
+      answers,
+      places: [...places],
+    })),
     experiments: [...experiments.values()],
   };
 }

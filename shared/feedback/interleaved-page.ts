@@ -36,9 +36,13 @@ export function interleavedPage(
   const items = picks.flatMap(
     ({ place, side }) => (side === 1 ? null : ourPlaces.get(place)) ?? theirPlaces.get(place) ?? [],
   );
-  const hasMore = ours.nextCursor !== null || rankings.flat().some((place) => !picks.some((pick) => pick.place === place));
+  const hasMore =
+    ours.nextCursor !== null || rankings.flat().some((place) => !picks.some((pick) => pick.place === place));
   const nextCursor = hasMore ? scrollOf(model, query).cursorAfter(picks.map(({ place }) => place)) : null;
-  return { page: { ...ours, items: withFallingScores(items), nextCursor }, sides: picks.map(({ side }) => side) };
+  return {
+    page: { ...ours, items: withFallingScores(items), nextCursor },
+    sides: picks.map(({ side }) => side),
+  };
 }
 
 /** An earlier model only ranks. The current one says which places pass the filters, and what they are like now. */

@@ -69,7 +69,12 @@ export async function foldLog(store: UsageStore, now: number): Promise<void> {
 export type DayCounts = Pick<StoredSummary, "day" | "scenarios" | "experiments">;
 
 /** Every count of these days and those between, once, whether or not it has been folded. */
-export async function* countsBetween(store: UsageStore, from: string, until: string): AsyncIterable<DayCounts> {
+export async function* countsBetween(
+  store: UsageStore,
+  from: string,
+  until: string,
+): AsyncIterable<DayCounts> {
+  if (from > until) return;
   // The log is read first. An entry that a fold deletes meanwhile is then in a summary.
   const entries = await store.readLog(from, until + END);
   let foldedThrough = "";

@@ -58,7 +58,8 @@ function entryOf(answer: KnownAnswer, { revision, marks, latest: { at, before },
     key: `${new Date(at).toISOString()}#${answer.key}#${revision}`,
     counts: {
       scenarios: [{ scenario: answer.scenario, answers: Number(revision === 1), places }],
-      experiments: answer.draft && votes && was !== is ? [[answer.draft.experiment, gained(1), gained(-1)]] : [],
+      experiments:
+        answer.draft && votes && was !== is ? [[answer.draft.experiment, gained(1), gained(-1)]] : [],
     },
   };
 }

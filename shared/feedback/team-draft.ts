@@ -35,7 +35,8 @@ export function teamDraft(
   function take(place: number | undefined, side: Side): void {
     if (place === undefined || page.size === size) return;
     page.set(place, side);
-    for (const { groupOf, counts } of counted) counts.set(groupOf(place), (counts.get(groupOf(place)) ?? 0) + 1);
+    for (const { groupOf, counts } of counted)
+      counts.set(groupOf(place), (counts.get(groupOf(place)) ?? 0) + 1);
   }
 
   while (page.size < size) {

@@ -44,12 +44,15 @@ export async function readUsage(store: UsageStore, query: UsageQuery) {
       }
     }
   }
-  const mostClicked = (a: Actions, b: Actions) => b.clicked - a.clicked || b.saved - a.saved || b.shown - a.shown;
+  const mostClicked = (a: Actions, b: Actions) =>
+    b.clicked - a.clicked || b.saved - a.saved || b.shown - a.shown;
   return {
     totals,
     days: Array.from(days, ([day, sum]) => ({ day, ...sum })),
     scenarios: Array.from(scenarios, ([scenario, sum]) => ({ scenario, ...sum })).sort(mostClicked),
-    positions: Array.from(positions, ([position, sum]) => ({ position, ...sum })).sort((a, b) => a.position - b.position),
+    positions: Array.from(positions, ([position, sum]) => ({ position, ...sum })).sort(
+      (a, b) => a.position - b.position,
+    ),
     places: Array.from(places, ([placeId, sum]) => ({ placeId, ...sum }))
       .sort((a, b) => mostClicked(a, b) || (a.placeId < b.placeId ? -1 : 1))
       .slice(0, query.limit),
@@ -63,7 +66,11 @@ function addCell(sum: Actions, cells: readonly number[], at: number): void {
 }
 
 /** Each experiment's wins and losses over these days, by its id. */
-export async function readTallies(store: UsageStore, from: string, until: string): Promise<Map<string, Tally>> {
+export async function readTallies(
+  store: UsageStore,
+  from: string,
+  until: string,
+): Promise<Map<string, Tally>> {
   const tallies = new Map<string, Tally>();
   for await (const { experiments } of countsBetween(store, from, until)) {
     for (const [id, wins, losses] of experiments) {
@@ -73,6 +80,7 @@ export async function readTallies(store: UsageStore, from: string, until: string
     }
   }
   // A win that was lost to a failure, or has expired, may still have been taken back.
-  for (const [id, { wins, losses }] of tallies) tallies.set(id, { wins: Math.max(0, wins), losses: Math.max(0, losses) });
+  for (const [id, { wins, losses }] of tallies)
+    tallies.set(id, { wins: Math.max(0, wins), losses: Math.max(0, losses) });
   return tallies;
 }

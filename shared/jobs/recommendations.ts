@@ -1,10 +1,12 @@
 /** Every user's recommendations in one file. Users go in the order of their ids, so the last id is a checkpoint. */
 
+import { NO_EXPERIMENTS } from "../control/experiments.ts";
 import { exportFolder } from "../control/names.ts";
 import { type ExportRecord, MINUTE_MS, unpackRequest } from "../control/records.ts";
 import type { Profile } from "../domain/profile.ts";
 import { compareIds } from "../engine/dataset/strings.ts";
 import { openModel } from "../engine/model-file/file.ts";
+import { defaultsFor } from "../feedback/defaults.ts";
 import { BYTE_ORDER_MARK, spreadsheetCsv } from "../intake/spreadsheet.ts";
 import { BlobGoneError } from "../ports/blob-store.ts";
 import { answerRecommendation, type RecommendationRequest } from "../service/routes/recommendations.ts";
@@ -51,9 +53,9 @@ async function nextUsers(run: Run, after: string | null): Promise<{ users: Profi
   return { users: first(users), hasMore: count > most };
 }
 
-/** Answers as the API would now, to a server key. */
+/** Answers as the API would now, to a server key, with the adopted defaults and no running experiment. */
 async function createAnswerer(run: Run, request: string): Promise<(profile: Profile) => Answer> {
-  const { active } = await run.lease.check();
+  const { active, experiments = NO_EXPERIMENTS } = await run.lease.check();
   const bytes = active && (await run.blobs.read(active.blobKey));
   if (!active || !bytes) throw new BlobGoneError();
   const serving = {
@@ -63,8 +65,11 @@ async function createAnswerer(run: Run, request: string): Promise<(profile: Prof
     now: run.now(),
   };
   const parsed = unpackRequest<RecommendationRequest>(request);
+  const defaults = defaultsFor(experiments, parsed, { scenario: parsed.scenario, mayUseNeighbours: true });
   return (profile) =>
-    answerRecommendation(serving, { ...parsed, userId: profile.id }, profile, { role: "server" });
+    answerRecommendation(serving, { ...parsed, ...defaults, userId: profile.id }, profile, {
+      role: "server",
+    });
 }
 
 export async function writeRecommendations(

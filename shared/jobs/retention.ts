@@ -1,3 +1,4 @@
+import { challengerModelId } from "../control/experiments.ts";
 import { hasEnded } from "../control/import-records.ts";
 import { EXPORTS, MODELS, ownerOf, REPORTS, UPLOADS } from "../control/names.ts";
 import { hasExpired } from "../control/pointer.ts";
@@ -125,6 +126,7 @@ export async function pruneModels(run: Run): Promise<void> {
       ...state.modelIds.filter((id) => !forEdits.has(id)).slice(0, KEPT_MODELS),
       ...state.modelIds.filter((id) => forEdits.has(id)).slice(0, KEPT_EDIT_MODELS),
       ...lastOfRecentDays(state.modelIds, models, run.now()),
+      challengerModelId(state.experiments),
     ]);
     const kept = state.modelIds.filter(
       (id) => id === state.active?.id || (wanted.has(id) && !expired.has(id)),

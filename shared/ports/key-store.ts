@@ -15,9 +15,11 @@ export interface KeyRecord {
 
 export interface KeyStore {
   list(): Promise<KeyRecord[]>;
-  /** Replaces any key of the same id. */
+  /** The keys and the secret in one read. The secret is absent until it is made. */
+  listWithSecret(): Promise<{ records: KeyRecord[]; secret?: string }>;
+  /** Replaces any key of the same id. It also makes the secret, so that no answer has to. */
   put(record: KeyRecord): Promise<void>;
   delete(id: string): Promise<void>;
-  /** The city's secret that signs tokens. The first call makes it. */
+  /** The city's secret that signs tokens and answers' ids. The first call makes it. */
   tokenSecret(): Promise<string>;
 }

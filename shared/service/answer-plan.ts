@@ -30,7 +30,11 @@ export interface AnswerPlan {
 export function checkScenario({ scenarios }: Experiments, scenario: string | undefined): void {
   if (scenario === undefined || scenarios.includes(scenario)) return;
   const known = scenarios.join(", ") || "none yet";
-  throw new Problem(400, `scenario: must be one of this city's (${known}); PUT /v1/scenarios sets them`, "scenario");
+  throw new Problem(
+    400,
+    `scenario: must be one of this city's (${known}); PUT /v1/scenarios sets them`,
+    "scenario",
+  );
 }
 
 /** Loads what a request needs. `alreadyShown` are places to leave out, which the request's cursor is not tied to. */
@@ -51,10 +55,14 @@ export async function planAnswer(
   // Asked again of the final query, which may have gained fields, and so can only have less room for these.
   function settingsFor(asked: PlannedRequest) {
     const current = defaultsFor(experiments, asked, asker);
-    return { current, challenger: experiment && withChallenger(current, experiment.challenger, asked, asker) };
+    return {
+      current,
+      challenger: experiment && withChallenger(current, experiment.challenger, asked, asker),
+    };
   }
   const expected = settingsFor(request);
-  const partsWith = (defaults: Defaults) => partsFor(experiments.adopted.length || experiment ? { ...request, ...defaults } : request);
+  const isAdjusted = experiments.adopted.length > 0 || experiment !== undefined;
+  const partsWith = (defaults: Defaults) => partsFor(isAdjusted ? { ...request, ...defaults } : request);
   const parts = partsWith(expected.current);
   if (expected.challenger) parts.push(...partsWith(expected.challenger));
   const earlierId = experiment?.challenger.model;
@@ -68,15 +76,22 @@ export async function planAnswer(
   function rank(model: Model, query: Query = {}, context: ServingContext = {}): Recommendations {
     const { current, challenger } = settingsFor(query);
     const exclude = alreadyShown.length > 0 && { exclude: [...(query.exclude ?? []), ...alreadyShown] };
+    if (!isAdjusted && !exclude) return recommend(model, query, context);
     const ranker = (ranking: Model, defaults: Defaults) => ({
       model: ranking,
       context: { ...context, overrides: { ...defaults, ...exclude } },
     });
-    if (!experiment || !challenger || earlier === null) return recommend(model, query, ranker(model, current).context);
+    if (!experiment || !challenger || earlier === null)
+      return recommend(model, query, ranker(model, current).context);
 
     const voter = voterOf(experiment, query, { userId, caller, secret, now: source.now });
     const random = voter === null ? Math.random : seededRandom(hashText(voter) ^ hashRequest(query));
-    const { page, sides } = interleavedPage(query, ranker(model, current), ranker(earlier ?? model, challenger), random);
+    const { page, sides } = interleavedPage(
+      query,
+      ranker(model, current),
+      ranker(earlier ?? model, challenger),
+      random,
+    );
     draft = { experiment: experiment.id, sides, voter };
     return page;
   }
@@ -84,7 +99,10 @@ export async function planAnswer(
   function answerId({ items }: Pick<Recommendations, "items">): string {
     const placeIds = items.map(({ placeId }) => placeId);
     const offset = servedCount(request.cursor);
-    return signAnswer({ time: source.now, model: source.id, scenario: scenario ?? null, offset, placeIds, draft }, secret);
+    return signAnswer(
+      { time: source.now, model: source.id, scenario: scenario ?? null, offset, placeIds, draft },
+      secret,
+    );
   }
   return { source, rank, answerId };
 }

@@ -1,6 +1,6 @@
-import { createHmac, timingSafeEqual } from "node:crypto";
 import { isGuestId } from "../domain/guest.ts";
 import { ROLES } from "../domain/role.ts";
+import { readSigned, signValue } from "../feedback/signature.ts";
 import { Problem } from "../ports/problem.ts";
 import { type Caller, checkActsFor } from "./caller.ts";
 import { admitGuest } from "./guests.ts";
@@ -21,19 +21,8 @@ const TOKEN_PREFIX = "pw_token_";
 
 const isToken = (credential: string): boolean => credential.startsWith(TOKEN_PREFIX);
 
-const withSignature = (text: string, secret: string): string =>
-  `${text}.${createHmac("sha256", secret).update(text).digest("base64url")}`;
-
 export const signToken = (claims: TokenClaims, secret: string): string =>
-  withSignature(TOKEN_PREFIX + Buffer.from(JSON.stringify(claims)).toString("base64url"), secret);
-
-/** Null unless this secret signed it. */
-function readToken(token: string, secret: string): TokenClaims | null {
-  const [text] = token.split(".");
-  const [given, expected] = [token, withSignature(text, secret)].map((each) => Buffer.from(each));
-  if (given.length !== expected.length || !timingSafeEqual(given, expected)) return null;
-  return JSON.parse(Buffer.from(text.slice(TOKEN_PREFIX.length), "base64url").toString());
-}
+  signValue(TOKEN_PREFIX, claims, secret);
 
 const BEARER = /^bearer +(\S+)$/i;
 
@@ -52,7 +41,7 @@ export async function authenticate(request: Request, services: Services): Promis
 /** The one read of the table tells whether the user still exists, and gives the profile that the route may want. */
 async function tokenCaller(token: string, services: Services): Promise<Caller> {
   const { live, facts, now } = services;
-  const claims = readToken(token, await live.tokenSecret());
+  const claims = readSigned<TokenClaims>(TOKEN_PREFIX, token, await live.tokenSecret());
   if (!claims) throw new Problem(401, "This token is damaged, or is another city's.");
   const { userId, expiresAt, keyId } = claims;
   if (expiresAt !== undefined && now() >= expiresAt) throw new Problem(401, "This token has expired.");

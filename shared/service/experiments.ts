@@ -66,7 +66,10 @@ export async function describeExperiments(records: ExperimentRecord[], { control
 
 async function checkChallengerModel(id: string, { control, now, requestMemoryMb = Infinity }: Services) {
   const field = "challenger.model";
-  const [{ active, modelIds }, records] = await Promise.all([control.readState(), control.listRecords("model")]);
+  const [{ active, modelIds }, records] = await Promise.all([
+    control.readState(),
+    control.listRecords("model"),
+  ]);
   const [record, served] = [id, active?.id].map((wanted) => records.find((each) => each.id === wanted));
   if (!record || !modelIds.includes(id) || hasExpired(record, now())) {
     throw new Problem(400, `${field}: must be a model that GET /v1/models lists`, field);
@@ -93,7 +96,11 @@ export async function startExperiment(
     const rival = experiments.running.find((each) => each.scenario === scenario);
     if (rival) {
       const where = scenario === null ? "for the whole city" : `in "${scenario}"`;
-      throw new Problem(409, `Experiment ${rival.id} is running ${where}. Stop or adopt it first.`, "scenario");
+      throw new Problem(
+        409,
+        `Experiment ${rival.id} is running ${where}. Stop or adopt it first.`,
+        "scenario",
+      );
     }
     if (challenger.model !== undefined && challengerModelId(experiments) !== undefined) {
       throw new Problem(409, "Only one experiment at a time may try a model.", "challenger.model");
@@ -108,7 +115,9 @@ export async function startExperiment(
     if (error instanceof Problem) await control.deleteRecord("experiment", record.id);
     throw error;
   });
-  const stopped = (await control.listRecords("experiment")).filter(({ id }) => statusOf(state, id) === "stopped");
+  const stopped = (await control.listRecords("experiment")).filter(
+    ({ id }) => statusOf(state, id) === "stopped",
+  );
   for (const { id } of stopped.slice(0, -KEPT_STOPPED)) await control.deleteRecord("experiment", id);
   return record;
 }

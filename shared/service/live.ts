@@ -1,10 +1,13 @@
+import { type Experiments, NO_EXPERIMENTS } from "../control/experiments.ts";
 import { wakeIfDue } from "../control/queue.ts";
 import type { HiddenPlaces } from "../domain/private-homes.ts";
+import type { Model } from "../engine/model/model.ts";
 import { type ModelPart, PART_NAMES } from "../engine/model-file/parts.ts";
 import type { FactStore } from "../ports/fact-store.ts";
 import type { KeyRecord, KeyStore } from "../ports/key-store.ts";
 import { describeError } from "../ports/log.ts";
 import { Problem } from "../ports/problem.ts";
+import { challengerModelCache } from "./challenger-model.ts";
 import { indexKeys, type KeyIndex } from "./keys.ts";
 import { type ModelSources, modelCache, type ServedModel } from "./model-cache.ts";
 import { refreshing } from "./refreshing.ts";
@@ -13,6 +16,10 @@ import { refreshing } from "./refreshing.ts";
 export interface Live {
   /** With its core and these parts. Null before the first build. */
   model(parts?: readonly ModelPart[]): Promise<ServedModel | null>;
+  /** They come with the pointer, at no further read. */
+  experiments(): Promise<Experiments>;
+  /** The earlier model that an experiment tries. Null if it can't be had. */
+  challengerModel(parts: readonly ModelPart[]): Promise<Model | null>;
   /** The places that are closed, deleted or private homes now. */
   hidden(): Promise<HiddenPlaces>;
   now(): number;
@@ -37,27 +44,34 @@ export function createLive(services: LiveSources): Live {
       onFailure: (error) => log.warn("refresh failed", { step, cause: describeError(error) }),
     });
 
+  const challenger = challengerModelCache(services);
   const pointer = cache("pointer", async () => {
     const state = await control.readState();
     await wakeIfDue(services, state).catch((error) =>
       log.warn("job not woken", { cause: describeError(error) }),
     );
-    return state.active;
+    challenger.follow(state);
+    return state;
   });
   const hidden = cache("hidden places", () => facts.hiddenPlaces());
-  const keys = cache("keys", async () => indexKeys(await services.keys.list()));
+  const keys = cache("keys", async () => {
+    const { records, secret } = await services.keys.listWithSecret();
+    return { ...indexKeys(records), secret };
+  });
   const secret = cache("token secret", () => services.keys.tokenSecret());
   const modelFor = modelCache(services);
 
   return {
     async model(parts = []) {
-      const active = await pointer.get();
+      const { active } = await pointer.get();
       return active && modelFor(active, parts);
     },
+    experiments: async () => (await pointer.get()).experiments ?? NO_EXPERIMENTS,
+    challengerModel: challenger.get,
     hidden: async () => hidden.get(),
     now,
     key: async (find) => find(await keys.get()) ?? find(await keys.get(UNKNOWN_KEY_AGE_MS)),
-    tokenSecret: async () => secret.get(),
+    tokenSecret: async () => (await keys.get()).secret ?? secret.get(),
     expire() {
       pointer.expire();
       hidden.expire();

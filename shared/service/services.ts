@@ -6,6 +6,7 @@ import type { GuestStore } from "../ports/guest-store.ts";
 import type { KeyStore } from "../ports/key-store.ts";
 import { createLog, type Log } from "../ports/log.ts";
 import { StoreUnavailableError } from "../ports/problem.ts";
+import type { UsageStore } from "../ports/usage-store.ts";
 import { createLive, type Live } from "./live.ts";
 import type { ModelSources } from "./model-cache.ts";
 
@@ -17,6 +18,7 @@ export interface Services extends Pick<ModelSources, "swapSliceMs"> {
   blobs: BlobStore;
   keys: KeyStore;
   guests: GuestStore;
+  usage: UsageStore;
   /** This function's memory, by which a model that it couldn't hold is refused. No limit unless given. */
   requestMemoryMb?: number;
   /** Gives plans their true travel times and paths. Without it they are estimates. */

@@ -3,7 +3,7 @@ import { CreateTableCommand } from "@aws-sdk/client-dynamodb";
 import { buildFunctions } from "../../scripts/bundles.ts";
 import { startLocalTable } from "../../shared/stores/local-table.ts";
 import { s3BlobStore } from "../../shared/stores/s3.ts";
-import { resourceOf, synthesize } from "../infra/synth.ts";
+import { resourceOf, resourcesOf, synthesize } from "../infra/synth.ts";
 import { gatewayOf, resolveTemplate, statementsOf } from "../infra/template.ts";
 import { startFaultyProxy } from "../support/faulty-proxy.ts";
 import { startMinio } from "../support/minio.ts";
@@ -12,10 +12,11 @@ import { hostFunction } from "./lambda.ts";
 import { dynamoNeeds, invokeNeed, s3Needs } from "./needs.ts";
 
 async function createStorage(template, dynamo, minio) {
-  const { id, Properties } = resourceOf(template, "AWS::DynamoDB::Table");
-  const { KeySchema, AttributeDefinitions, BillingMode } = Properties;
-  const table = { TableName: id.toLowerCase(), KeySchema, AttributeDefinitions, BillingMode };
-  await dynamo.table.client.send(new CreateTableCommand(table));
+  for (const { id, Properties } of resourcesOf(template, "AWS::DynamoDB::Table")) {
+    const { KeySchema, AttributeDefinitions, BillingMode } = Properties;
+    const table = { TableName: id.toLowerCase(), KeySchema, AttributeDefinitions, BillingMode };
+    await dynamo.table.client.send(new CreateTableCommand(table));
+  }
   const bucket = resourceOf(template, "AWS::S3::Bucket").id.toLowerCase();
   await minio.createBucket(bucket);
   const { endpoint, region, credentials } = minio;

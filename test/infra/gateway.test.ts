@@ -12,6 +12,8 @@ const RATES = {
   guests: 106,
   itineraries: 107,
   trips: 108,
+  rows: 109,
+  feedback: 110,
 };
 const folder = scratchFolder();
 let marked;
@@ -36,6 +38,8 @@ test("every route of the service is reachable, under the throttle of its role", 
       guests: RATES.guests,
       itineraries: RATES.itineraries,
       trips: RATES.trips,
+      rows: RATES.rows,
+      feedback: RATES.feedback,
     }[path.split("/")[2]];
     expect(rateFor("Public", method, path), `${method} ${path}`).toBe(own ?? RATES[role ?? "public"]);
     expect(rateFor("Private", method, path), `${method} ${path}`).toBe(RATES.private);
@@ -53,10 +57,10 @@ test("no public route takes preflights, which the gateway then answers itself", 
 test("route keys are only ever added, since a deployed stage can't lose one", () => {
   const keysOf = (name) => Object.keys(gatewayOf(plain, name).stage.Properties.RouteSettings).join(", ");
   expect(keysOf("Public")).toMatchInlineSnapshot(
-    `"POST /v1/recommendations, GET /{proxy+}, POST /v1/itineraries, POST /v1/trips, POST /v1/predictions, POST /v1/tokens, GET /v1/users/{proxy+}, POST /v1/users/{proxy+}, PUT /v1/users/{proxy+}, PATCH /v1/users/{proxy+}, DELETE /v1/users/{proxy+}, POST /v1/guests, POST /{proxy+}, PUT /{proxy+}, PATCH /{proxy+}, DELETE /{proxy+}, GET /v1/imports/{proxy+}, GET /v1/exports/{proxy+}, GET /v1/rebuilds/{proxy+}, GET /v1/lists/{proxy+}, GET /v1/imports, GET /v1/rebuilds, GET /v1/models, GET /v1/keys, GET /, GET /assets/{proxy+}, GET /openapi.json, HEAD /v1/health"`,
+    `"POST /v1/recommendations, GET /{proxy+}, POST /v1/itineraries, POST /v1/trips, POST /v1/rows, POST /v1/feedback, POST /v1/predictions, POST /v1/tokens, GET /v1/users/{proxy+}, POST /v1/users/{proxy+}, PUT /v1/users/{proxy+}, PATCH /v1/users/{proxy+}, DELETE /v1/users/{proxy+}, POST /v1/guests, POST /{proxy+}, PUT /{proxy+}, PATCH /{proxy+}, DELETE /{proxy+}, GET /v1/imports/{proxy+}, GET /v1/exports/{proxy+}, GET /v1/rebuilds/{proxy+}, GET /v1/lists/{proxy+}, GET /v1/experiments/{proxy+}, GET /v1/imports, GET /v1/rebuilds, GET /v1/models, GET /v1/keys, GET /v1/usage, GET /v1/scenarios, GET /v1/experiments, GET /, GET /assets/{proxy+}, GET /openapi.json, HEAD /v1/health"`,
   );
   expect(keysOf("Private")).toMatchInlineSnapshot(
-    `"POST /v1/recommendations, POST /v1/itineraries, POST /v1/trips, POST /v1/predictions, POST /v1/tokens, ANY /v1/users/{proxy+}, $default"`,
+    `"POST /v1/recommendations, POST /v1/itineraries, POST /v1/trips, POST /v1/rows, POST /v1/feedback, POST /v1/predictions, POST /v1/tokens, ANY /v1/users/{proxy+}, $default"`,
   );
 });
 

@@ -53,7 +53,7 @@ describe("by default", () => {
       ...["Lambda::EventInvokeConfig", "Lambda::Function", "Lambda::Permission", "Logs::LogGroup"],
       ...["S3::Bucket", "S3::BucketPolicy", "SQS::Queue", "SQS::QueuePolicy"],
     ]);
-    expect(plain("AWS::DynamoDB::Table").Properties.BillingMode).toBe("PAY_PER_REQUEST");
+    expect(plain("AWS::DynamoDB::Table", "StorageTable").Properties.BillingMode).toBe("PAY_PER_REQUEST");
   });
 
   test("both functions fit a new account", () => {
@@ -67,7 +67,7 @@ describe("by default", () => {
   });
 
   test("data outlives the stack, under logical ids that must never change", () => {
-    const [table, bucket] = [plain("AWS::DynamoDB::Table"), plain("AWS::S3::Bucket")];
+    const [table, bucket] = [plain("AWS::DynamoDB::Table", "StorageTable"), plain("AWS::S3::Bucket")];
     expect([table.id, bucket.id]).toMatchInlineSnapshot(`
       [
         "CityStorageTableBE594D6F",
@@ -86,10 +86,28 @@ describe("by default", () => {
   });
 
   test("the table is protected by its own property, and no rollback tries to delete it", () => {
-    expect(plain("AWS::DynamoDB::Table")).toMatchObject({
+    expect(plain("AWS::DynamoDB::Table", "StorageTable")).toMatchObject({
       Properties: { DeletionProtectionEnabled: true },
       DeletionPolicy: "Retain",
     });
+  });
+
+  test("usage has a table of its own, which expires its items and which the job can't read", () => {
+    const { id, Properties, DeletionPolicy } = plain("AWS::DynamoDB::Table", "UsageTable");
+    expect(id).toMatchInlineSnapshot();
+    expect(DeletionPolicy).toBe("Retain");
+    expect(Properties).toMatchObject({
+      BillingMode: "PAY_PER_REQUEST",
+      TimeToLiveSpecification: { AttributeName: "expiresAt", Enabled: true },
+    });
+    const resource = arnOf("AWS::DynamoDB::Table", id.toLowerCase());
+    const may = (name, action) =>
+      isAllowed(statementsOf(templates.thessaloniki, name), { action: `dynamodb:${action}`, resource });
+    expect([may("Request", "PutItem"), may("Request", "Scan"), may("Rebuild", "Scan")]).toEqual([
+      true,
+      false,
+      false,
+    ]);
   });
 
   test("a city can be deployed where no function may have more than 512 MB", () => {
@@ -155,10 +173,10 @@ describe("by default", () => {
     ["Rebuild", "s3:PutObject", "inbox/places.csv", false],
     ["Rebuild", "s3:PutObject", ".last-read/hashes", true],
   ])("%s: %s on %s is allowed: %s", (name, action, key, allowed) => {
-    const nameOf = (type) => arnOf(type, plain(type).id.toLowerCase());
+    const nameOf = (type, part) => arnOf(type, plain(type, part).id.toLowerCase());
     const resource = action.startsWith("s3")
       ? `${nameOf("AWS::S3::Bucket")}/${key}`
-      : nameOf("AWS::DynamoDB::Table");
+      : nameOf("AWS::DynamoDB::Table", "StorageTable");
     const need = { action, resource, partitionKeys: [key] };
     expect(isAllowed(statementsOf(templates.thessaloniki, name), need)).toBe(allowed);
   });
@@ -216,7 +234,9 @@ describe("settings", () => {
 
   test("a restored table is adopted by both functions", () => {
     const { restored } = templates;
-    expect(resourcesOf(restored, "AWS::DynamoDB::Table")).toEqual([]);
+    expect(resourcesOf(restored, "AWS::DynamoDB::Table").map(({ id }) => id)).toEqual([
+      expect.stringContaining("UsageTable"),
+    ]);
     const query = { action: "dynamodb:Query", resource: arnOf("AWS::DynamoDB::Table", "restored-table") };
     for (const name of ["Request", "Rebuild"]) {
       const { Variables } = resourceOf(restored, "AWS::Lambda::Function", name).Properties.Environment;
@@ -232,8 +252,8 @@ describe("settings", () => {
       action: "UpdateContinuousBackups",
       parameters: {
         TableName: "restored-table",
-        PointInTimeRecoverySpecification:
-          plain("AWS::DynamoDB::Table").Properties.PointInTimeRecoverySpecification,
+        PointInTimeRecoverySpecification: plain("AWS::DynamoDB::Table", "StorageTable").Properties
+          .PointInTimeRecoverySpecification,
       },
     });
   });
@@ -275,7 +295,7 @@ describe("settings", () => {
   });
 
   test("data goes with the stack when asked", () => {
-    const table = resourceOf(templates.trial, "AWS::DynamoDB::Table");
+    const table = resourceOf(templates.trial, "AWS::DynamoDB::Table", "StorageTable");
     expect(table.DeletionPolicy).toBe("Delete");
     expect(table.Properties.DeletionProtectionEnabled).toBe(false);
     expect(resourceOf(templates.trial, "AWS::S3::Bucket").DeletionPolicy).toBe("Delete");

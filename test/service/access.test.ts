@@ -26,7 +26,7 @@ afterAll(() => service.close());
 /** Written apart from the route table, so that a new route needs an admin key until someone says otherwise here. */
 function lowestRole({ method, path }) {
   if (path === "/v1/health") return null;
-  if (/^\/v1\/(recommendations|itineraries|trips|guests)$/.test(path)) return "public";
+  if (/^\/v1\/(recommendations|rows|feedback|itineraries|trips|guests)$/.test(path)) return "public";
   if (method === "GET" && /^\/v1\/(places|starter-places|categories|kinds)/.test(path)) return "public";
   return /^\/v1\/(users|predictions|tokens)/.test(path) ? "server" : "admin";
 }

@@ -153,6 +153,20 @@ async function operate(client) {
   await client.createToken({ userId: "ann", ttlSeconds: 60 });
 }
 
+async function experiment(client) {
+  await client.putScenarios({ scenarios: [...(await client.listScenarios()).scenarios, "map"] });
+  const { id } = await client.startExperiment({
+    name: "Bolder",
+    scenario: "map",
+    challenger: { novelty: 1 },
+  });
+  const { rows } = await client.recommendRows({ scenario: "map", rows: [{ limit: 2 }, { kinds: ["bar"] }] });
+  await client.sendFeedback({ answerId: rows[0].answerId, clicked: [rows[0].items[0].placeId] });
+  await Promise.all([client.getUsage({ limit: 5 }), client.getExperiment(id), client.listExperiments()]);
+  await client.adoptExperiment(id);
+  await client.stopExperiment(id);
+}
+
 test("the description is valid OpenAPI 3.1", async () => {
   const validator = new Validator();
   expect(await validator.validate(structuredClone(description))).toEqual({ valid: true });
@@ -165,7 +179,7 @@ test("the description is valid OpenAPI 3.1", async () => {
 
 test("every operation takes and answers what the description says", async () => {
   const called = new Set();
-  for (const use of [read, editFacts, operate]) await use(checkedClient(called));
+  for (const use of [read, editFacts, operate, experiment]) await use(checkedClient(called));
   const { key } = await service.client.createKey({ role: "public", guests: true });
   await checkedClient(called, key).createGuest();
   expect(called).toEqual(new Set(operations().map(({ operationId }) => operationId)));

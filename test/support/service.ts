@@ -18,8 +18,9 @@ import { dynamoControlStore } from "../../shared/stores/dynamo/control-store.ts"
 import { dynamoFactStore } from "../../shared/stores/dynamo/fact-store.ts";
 import { dynamoGuestStore } from "../../shared/stores/dynamo/guests.ts";
 import { dynamoKeyStore } from "../../shared/stores/dynamo/keys.ts";
+import { dynamoUsageStore } from "../../shared/stores/dynamo/usage.ts";
 import { BLOB_PATH, folderBlobStore } from "../../shared/stores/folder.ts";
-import { connectLocalTable, startLocalTable } from "../../shared/stores/local-table.ts";
+import { connectLocalTable, createTable, startLocalTable } from "../../shared/stores/local-table.ts";
 import { listsIn, placesIn, profilesIn } from "./cities.ts";
 import { startFaultyProxy } from "./faulty-proxy.ts";
 
@@ -61,6 +62,8 @@ export async function startService(options = {}) {
   const local = await startLocalTable();
   const proxy = options.proxied ? await startFaultyProxy(local.endpoint) : undefined;
   const appTable = proxy ? connectLocalTable(proxy.endpoint, { maxAttempts: 1 }) : local.table;
+  const usageTable = { ...local.table, name: "usage" };
+  await createTable(usageTable);
   const logLines = [];
   const log = createLog({ city, now, write: (line) => logLines.push(line) });
   const blobs = folderBlobStore(folder, { baseUrl: () => first.url, now });
@@ -105,6 +108,7 @@ export async function startService(options = {}) {
       control: dynamoControlStore(appTable, now),
       keys: dynamoKeyStore(appTable),
       guests: dynamoGuestStore(appTable),
+      usage: dynamoUsageStore({ ...appTable, name: usageTable.name }),
       blobs,
       wakeJob,
       now,
@@ -165,7 +169,7 @@ export async function startService(options = {}) {
   }
 
   if (facts) await addFacts(facts);
-  const stores = { table: local.table, endpoint: local.endpoint, proxy, blobs, folder };
+  const stores = { table: local.table, usageTable, endpoint: local.endpoint, proxy, blobs, folder };
   const jobs = { job, wakes, runJob: runJobNow, idle: runner.idle, rebuild, addFacts };
   return { ...first, ...stores, ...jobs, keys, logLines, startInstance, close };
 }

@@ -100,6 +100,10 @@ export function openScroll({ ids }: Places, request: number, cursor: string | un
   };
 }
 
+/** How many places the pages before a cursor held. */
+export const servedCount = (cursor?: string): number =>
+  cursor === undefined ? 0 : Buffer.from(cursor, "base64url").length / HASH_BYTES - 1;
+
 const sealOf = (request: number, served: readonly number[]): number =>
   served.reduce((hash, place) => stir(stir(hash, place), place / 2 ** 32), request) >>> 0;
 

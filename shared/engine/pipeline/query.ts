@@ -74,6 +74,8 @@ export interface ServingContext {
   privacyFloor?: boolean;
   /** In milliseconds since 1970; the system's clock unless given. */
   now?: number;
+  /** Fields laid over the query, such as a city's own defaults. A cursor is not tied to them. */
+  overrides?: Query;
 }
 
 /** What a request asks to be shown of each place. None of it changes which places come back. */

@@ -36,9 +36,11 @@ function checkChallenger(given: z.output<typeof challenger>): void {
   }
   const { model, method, similarity, strategy, novelty, parameters } = given;
   const isForAuto = novelty !== undefined || Object.keys(parameters ?? {}).length > 0;
-  if (!model && !method && !isForAuto) refuse("challenger", "needs a novelty, a method, a model or parameters");
+  if (!model && !method && !isForAuto)
+    refuse("challenger", "needs a novelty, a method, a model or parameters");
   if (model && Object.keys(given).length > 1) refuse("challenger.model", "is tried alone");
-  if (isForAuto && (method ?? "auto") !== "auto") refuse("challenger.method", 'must be "auto" beside novelty or parameters');
+  if (isForAuto && (method ?? "auto") !== "auto")
+    refuse("challenger.method", 'must be "auto" beside novelty or parameters');
   if (similarity && method !== "lists") refuse("challenger.similarity", 'is for method "lists"');
   if (strategy && method !== "neighbours") refuse("challenger.strategy", 'is for method "neighbours"');
   try {
@@ -60,7 +62,10 @@ const experiment = z.object({
   verdict: z.enum(VERDICTS).describe("It may be read at any time."),
   wins: z.int().describe("Answers in which more of the challenger's places were clicked or saved."),
   losses: z.int(),
-  interval: z.array(z.number()).length(2).describe("The challenger's true share of wins, with 95% confidence."),
+  interval: z
+    .array(z.number())
+    .length(2)
+    .describe("The challenger's true share of wins, with 95% confidence."),
   startedAt: isoTime,
   endedAt: isoTime.nullable(),
 });
@@ -94,7 +99,11 @@ export const experimentRoutes = [
         const { running } = experimentsIn(state);
         const orphan = running.find(({ scenario }) => scenario !== null && !scenarios.includes(scenario));
         if (!orphan) return withExperiments(state, { scenarios });
-        throw new Problem(409, `scenarios: experiment ${orphan.id} is running in "${orphan.scenario}"`, "scenarios");
+        throw new Problem(
+          409,
+          `scenarios: experiment ${orphan.id} is running in "${orphan.scenario}"`,
+          "scenarios",
+        );
       });
       return { scenarios };
     },
@@ -107,9 +116,14 @@ export const experimentRoutes = [
     role: "admin",
     body: z.strictObject({
       name: text(200).min(1, "must not be empty"),
-      scenario: scenarioName.optional().describe("Unless given, every scenario with no experiment of its own."),
+      scenario: scenarioName
+        .optional()
+        .describe("Unless given, every scenario with no experiment of its own."),
       challenger,
-      signedInOnly: z.boolean().optional().describe("Only requests with a `userId` that is no guest's take part."),
+      signedInOnly: z
+        .boolean()
+        .optional()
+        .describe("Only requests with a `userId` that is no guest's take part."),
     }),
     status: 201,
     answer: experiment,
@@ -128,7 +142,9 @@ export const experimentRoutes = [
     role: "admin",
     answer: collection(experiment),
     async handle(_, services) {
-      const records = (await services.control.listRecords("experiment")).sort((a, b) => b.startedAt - a.startedAt);
+      const records = (await services.control.listRecords("experiment")).sort(
+        (a, b) => b.startedAt - a.startedAt,
+      );
       return { items: await describeExperiments(records, services) };
     },
   }),
@@ -156,7 +172,10 @@ export const experimentRoutes = [
       const record = await findExperiment(params.id, services);
       const [{ verdict, status }] = await describeExperiments([record], services);
       if (verdict === "current" && status !== "adopted" && !body.force) {
-        throw new Problem(409, "The challenger lost. Stop the experiment to keep the winner, or adopt with force.");
+        throw new Problem(
+          409,
+          "The challenger lost. Stop the experiment to keep the winner, or adopt with force.",
+        );
       }
       const { model } = record.challenger;
       const servable = model === undefined ? undefined : await servableModel(model, services);
@@ -171,6 +190,7 @@ export const experimentRoutes = [
     role: "admin",
     params: idParams,
     status: 204,
-    handle: async ({ params }, services) => stopExperiment(await findExperiment(params.id, services), services),
+    handle: async ({ params }, services) =>
+      stopExperiment(await findExperiment(params.id, services), services),
   }),
 ];

@@ -17,7 +17,10 @@ const DEFAULT_PLACES = 100;
 const MAX_PLACES = 5_000;
 
 /** An answer has at most `limit` places, but an app may list one each time that it scrolls into view. */
-const placeIds = (description: string) => boundedList(id, 10 * QUERY_LIMITS.limit).optional().describe(description);
+const placeIds = (description: string) =>
+  boundedList(id, 10 * QUERY_LIMITS.limit)
+    .optional()
+    .describe(description);
 
 const day = z.iso.date("must be a day such as 2027-05-08");
 const actions = { shown: z.int(), clicked: z.int(), saved: z.int() };
@@ -41,7 +44,9 @@ export const feedbackRoutes = [
       const answer = readAnswerId(body.answerId, await live.tokenSecret(), now());
       const entry = await recordFeedback(usage, answer, body, now);
       if (!entry || !isFoldDue(entry)) return;
-      await foldLog(usage, now()).catch((error) => log.warn("usage not summed", { cause: describeError(error) }));
+      await foldLog(usage, now()).catch((error) =>
+        log.warn("usage not summed", { cause: describeError(error) }),
+      );
     },
   }),
   route({

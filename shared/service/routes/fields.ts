@@ -18,6 +18,10 @@ export const id = unicode
 /** The parameters of a path whose only one is `{id}`. */
 export const idParams = z.strictObject({ id });
 
+export const scenarioName = z
+  .string()
+  .regex(/^[\w-]{1,40}$/, "must be 1 to 40 letters, digits, hyphens or underscores");
+
 export const rating = z.number().min(1).max(5);
 export const lat = z.number().min(-90).max(90);
 export const lon = z.number().min(-180).max(180);

@@ -1,4 +1,6 @@
+import { experimentRoutes } from "./experiments.ts";
 import { exportRoutes } from "./exports.ts";
+import { feedbackRoutes } from "./feedback.ts";
 import { healthRoutes } from "./health.ts";
 import { importRoutes } from "./imports.ts";
 import { itineraryRoutes } from "./itineraries.ts";
@@ -11,12 +13,15 @@ import { predictionRoutes } from "./predictions.ts";
 import { rebuildRoutes } from "./rebuilds.ts";
 import { recommendationRoutes } from "./recommendations.ts";
 import type { Route } from "./route.ts";
+import { rowRoutes } from "./rows.ts";
 import { tokenRoutes } from "./tokens.ts";
 import { userRoutes } from "./users.ts";
 
 const table = [
   ...healthRoutes,
   ...recommendationRoutes,
+  ...rowRoutes,
+  ...feedbackRoutes,
   ...itineraryRoutes,
   ...placeRoutes,
   ...predictionRoutes,
@@ -27,6 +32,7 @@ const table = [
   ...exportRoutes,
   ...rebuildRoutes,
   ...modelRoutes,
+  ...experimentRoutes,
   ...keyRoutes,
   ...tokenRoutes,
 ];

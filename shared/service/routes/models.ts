@@ -6,6 +6,7 @@ import { fitsMemory } from "../../engine/build/capacity.ts";
 import type { ModelSummary } from "../../engine/model/model.ts";
 import { BlobGoneError, type BlobStore } from "../../ports/blob-store.ts";
 import { Problem } from "../../ports/problem.ts";
+import type { Services } from "../services.ts";
 import { collection, findOr404, idParams, isoTime, toIsoTime, toIsoTimeOrNull } from "./fields.ts";
 import { route } from "./route.ts";
 
@@ -60,6 +61,23 @@ async function matchesChecksum(blobs: BlobStore, { blobKey, sha256 }: ModelRecor
   return hash.digest("hex") === sha256;
 }
 
+/** The record of a model that could serve. Any other is refused. */
+export async function servableModel(wanted: string, services: Services): Promise<ModelRecord> {
+  const { control, blobs, now, requestMemoryMb = Infinity } = services;
+  const record = await findOr404("model", wanted, (id) => control.readRecord("model", id));
+  if (hasExpired(record, now())) {
+    throw new Problem(409, "This model may hold a user who has been erased, and is being deleted.", "id");
+  }
+  if (!fitsMemory(record, requestMemoryMb)) {
+    const detail = `This model is too large for a request function of ${requestMemoryMb} MB.`;
+    throw new Problem(409, `${detail} Choose another, or raise requestMemoryMb.`, "id");
+  }
+  if (!(await matchesChecksum(blobs, record))) {
+    throw new Problem(409, "This model's file is damaged or missing. Choose another, or rebuild.", "id");
+  }
+  return record;
+}
+
 export const modelRoutes = [
   route({
     name: "listModels",
@@ -86,18 +104,9 @@ export const modelRoutes = [
     role: "admin",
     params: idParams,
     answer: model,
-    async handle({ params }, { control, blobs, now, log, requestMemoryMb = Infinity }) {
-      const record = await findOr404("model", params.id, (id) => control.readRecord("model", id));
-      if (hasExpired(record, now())) {
-        throw new Problem(409, "This model may hold a user who has been erased, and is being deleted.", "id");
-      }
-      if (!fitsMemory(record, requestMemoryMb)) {
-        const detail = `This model is too large for a request function of ${requestMemoryMb} MB.`;
-        throw new Problem(409, `${detail} Choose another, or raise requestMemoryMb.`, "id");
-      }
-      if (!(await matchesChecksum(blobs, record))) {
-        throw new Problem(409, "This model's file is damaged or missing. Choose another, or rebuild.", "id");
-      }
+    async handle({ params }, services) {
+      const { control, log } = services;
+      const record = await servableModel(params.id, services);
       const state = await control.updateState((stored) => {
         if (!stored.modelIds.includes(record.id))
           throw new Problem(404, "This model is no longer kept.", "id");

@@ -1,14 +1,14 @@
 import * as z from "zod";
 import { emptyProfile, type Profile } from "../../domain/profile.ts";
-import { partsFor } from "../../engine/model-file/parts.ts";
 import { METHOD_NAMES, type ServingContext } from "../../engine/pipeline/query.ts";
 import { recommend } from "../../engine/recommend.ts";
 import { Problem } from "../../ports/problem.ts";
+import { planAnswer } from "../answer-plan.ts";
 import { type Caller, checkActsFor, isTrusted, profileFor, TRUSTED_LIMITS } from "../caller.ts";
-import { serving } from "../live.ts";
 import type { ServedModel } from "../model-cache.ts";
+import type { Services } from "../services.ts";
 import { recommendationPage } from "./answer-fields.ts";
-import { byId, id, rating } from "./fields.ts";
+import { byId, id, rating, scenarioName } from "./fields.ts";
 import {
   bodyFilters,
   checkPublicLimits,
@@ -47,6 +47,7 @@ export const recommendationRequest = z
     ...bodyFilters,
     maxPerCategory: maxPerCategory.optional(),
     includeSeen: z.boolean().optional().describe("Lets the profile's own places be recommended."),
+    scenario: scenarioName.optional().describe("Where the answer is shown: one of `GET /v1/scenarios`."),
   })
   .overwrite(withImpliedMethod);
 export type RecommendationRequest = z.output<typeof recommendationRequest>;
@@ -55,6 +56,10 @@ export const recommendationAnswer = recommendationPage.extend({
   unknownUser: z
     .boolean()
     .describe("Nothing is stored for `userId`, so only the request's own ratings count."),
+});
+
+export const servedRecommendation = recommendationAnswer.extend({
+  answerId: z.string().describe("For `POST /v1/feedback`."),
 });
 
 export function checkRecommendationRequest(request: RecommendationRequest, caller: Caller): void {
@@ -84,11 +89,12 @@ export function answerRecommendation(
   request: RecommendationRequest,
   stored: Profile | null,
   caller: Caller,
+  rank = recommend,
 ): z.output<typeof recommendationAnswer> {
   const { userId, at } = request;
   const time = at?.time === undefined ? undefined : cityTime(model, at.time, request);
   const query = { ...withCityTime(model, request), at: at && { ...at, time } };
-  const page = recommend(model, withProfile(query, stored), {
+  const page = rank(model, withProfile(query, stored), {
     hidden,
     now,
     privacyFloor: !isTrusted(caller),
@@ -107,6 +113,22 @@ export function answerRecommendation(
   };
 }
 
+/** Answers a request to the API, or one of its rows, which leaves out the places of the rows before. */
+export async function serveRecommendation(
+  request: RecommendationRequest,
+  caller: Caller,
+  { live, facts }: Pick<Services, "live" | "facts">,
+  alreadyShown?: readonly string[],
+): Promise<z.output<typeof servedRecommendation>> {
+  checkRecommendationRequest(request, caller);
+  const [plan, stored] = await Promise.all([
+    planAnswer(live, request, caller, alreadyShown),
+    profileFor(caller, request.userId, facts),
+  ]);
+  const answer = answerRecommendation(plan.source, request, stored, caller, plan.rank);
+  return Object.assign(answer, { answerId: plan.answerId(answer) });
+}
+
 export const recommendationRoutes = [
   route({
     name: "recommend",
@@ -115,15 +137,7 @@ export const recommendationRoutes = [
     summary: "Recommend places from ratings, a stored user or both",
     role: "public",
     body: recommendationRequest,
-    answer: recommendationAnswer,
-    async handle({ body, caller }, { live, facts }) {
-      checkRecommendationRequest(body, caller);
-      const { at, ...query } = body;
-      const [current, stored] = await Promise.all([
-        serving(live, partsFor(query)),
-        profileFor(caller, body.userId, facts),
-      ]);
-      return answerRecommendation(current, body, stored, caller);
-    },
+    answer: servedRecommendation,
+    handle: ({ body, caller }, services) => serveRecommendation(body, caller, services),
   }),
 ];

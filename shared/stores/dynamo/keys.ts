@@ -21,32 +21,40 @@ const storedKey = z.object({
 });
 
 export function dynamoKeyStore(table: Table): KeyStore {
+  async function listWithSecret() {
+    const items = await queryItems(table, PARTITION);
+    // A key that a later release wrote may carry limits unknown here, so it opens nothing.
+    const records = items.flatMap((item) => {
+      const { data } = storedKey.safeParse(item);
+      if (!data) return [];
+      const { sk: id, hash, role, guests, name, createdAt } = data;
+      return [{ id, hash, role, guests, name, createdAt }];
+    });
+    const stored = items.find(({ sk }) => sk === TOKEN_SECRET.sk);
+    return { records, secret: stored && String(stored.secret) };
+  }
+
+  async function tokenSecret() {
+    const stored = await getItem(table, TOKEN_SECRET);
+    if (stored) return String(stored.secret);
+    const made = await updateItem(table, TOKEN_SECRET, {
+      update: "SET #secret = if_not_exists(#secret, :secret)",
+      values: { secret: randomBytes(32).toString("hex") },
+    });
+    if (!made) throw new Error("An update with no condition was refused.");
+    return String(made.secret);
+  }
+
   return {
-    async list() {
-      const items = await queryItems(table, PARTITION);
-      // A key that a later release wrote may carry limits unknown here, so it opens nothing.
-      return items.flatMap((item) => {
-        const { data } = storedKey.safeParse(item);
-        if (!data) return [];
-        const { sk: id, hash, role, guests, name, createdAt } = data;
-        return [{ id, hash, role, guests, name, createdAt }];
-      });
-    },
+    listWithSecret,
+    tokenSecret,
+    list: async () => (await listWithSecret()).records,
     async put({ id, ...fields }) {
+      await tokenSecret();
       await putItem(table, { pk: PARTITION, sk: id, format: FORMAT, ...fields });
     },
     async delete(id) {
       await deleteItem(table, { pk: PARTITION, sk: id });
-    },
-    async tokenSecret() {
-      const stored = await getItem(table, TOKEN_SECRET);
-      if (stored) return String(stored.secret);
-      const made = await updateItem(table, TOKEN_SECRET, {
-        update: "SET #secret = if_not_exists(#secret, :secret)",
-        values: { secret: randomBytes(32).toString("hex") },
-      });
-      if (!made) throw new Error("An update with no condition was refused.");
-      return String(made.secret);
     },
   };
 }

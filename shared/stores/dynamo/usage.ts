@@ -32,7 +32,10 @@ const stamped = (key: Key, expiresAt: number): Item => ({
 
 function bodyOf<Body>({ format, body }: Item): Body {
   if (format === FORMAT) return JSON.parse(String(body));
-  throw new Problem(503, `This city's usage is in format ${format}, which needs a newer release of Placewise.`);
+  throw new Problem(
+    503,
+    `This city's usage is in format ${format}, which needs a newer release of Placewise.`,
+  );
 }
 
 function summaryIn(item: Item): StoredSummary {
@@ -92,7 +95,9 @@ export function dynamoUsageStore(table: Table): UsageStore {
           for await (const item of between(pk, from, until)) items.push(item);
         }),
       );
-      return items.sort((a, b) => (a.sk < b.sk ? -1 : 1)).map((item) => ({ key: item.sk, counts: bodyOf(item) }));
+      return items
+        .sort((a, b) => (a.sk < b.sk ? -1 : 1))
+        .map((item) => ({ key: item.sk, counts: bodyOf(item) }));
     },
     deleteFromLog: (keys) => deleteItems(table, keys.map(logKey)),
 
