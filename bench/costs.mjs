@@ -19,22 +19,31 @@ const MONTH_SECONDS = 30 * 86_400;
 const storage = tableGb * usd.tableGb + modelsGb * usd.bucketGb;
 const scan = ((tableGb * 1e9) / 4096) * usd.readUnit;
 const nights = (seconds) => 30 * (seconds * rebuildGb * usd.gbSecond + scan + usd.metricHour);
-const requests = (count, { ms, kb, readUnits = 0 }) =>
+const requests = (count, { ms, kb, readUnits = 0, writeUnits = 0 }) =>
   count * (usd.request + (ms / 1000) * requestGb * usd.gbSecond + readUnits * usd.readUnit) +
-  count * ((kb / 1e6) * usd.sentGb + 700e-9 * usd.logGb);
+  count * (writeUnits * usd.writeUnit + (kb / 1e6) * usd.sentGb + 700e-9 * usd.logGb);
 
 const month = (routes) =>
   routes.reduce((sum, route) => sum + requests(route.perSecond * MONTH_SECONDS, route), 0);
-const flood = month([
-  { perSecond: 25, ms: 250, kb: 45 }, // the heaviest recommendations and itineraries
-  { perSecond: 1, ms: 2000, kb: 250 }, // trips of 14 days
-  { perSecond: 20, ms: 20, kb: 30, readUnits: 1 }, // public reads
-  { perSecond: 3, ms: 20, kb: 85 }, // the console's page, its script and /openapi.json
-  { perSecond: 123, ms: 20, kb: 1 }, // other routes, most refused with 403
-]);
+// Feedback on ten places writes a receipt and a log entry, deletes that entry later, and has its share of a summary.
+// The heaviest names 100 places with ids of 40 bytes. Their summaries take at most 1 GB a million, for 13 months.
+const feedback = { ms: 30, kb: 0.3, readUnits: 2, writeUnits: 4 };
+const heaviestFeedback = { perSecond: 20, ms: 60, kb: 0.3, readUnits: 5, writeUnits: 21 };
+const floodedUsage = 13 * ((heaviestFeedback.perSecond * MONTH_SECONDS) / 1e6) * usd.tableGb;
+const flood =
+  floodedUsage +
+  month([
+    heaviestFeedback,
+    { perSecond: 5, ms: 3000, kb: 110 }, // twelve of the heaviest rows
+    { perSecond: 25, ms: 250, kb: 45 }, // the heaviest recommendations and itineraries
+    { perSecond: 1, ms: 2000, kb: 250 }, // trips of 14 days
+    { perSecond: 20, ms: 20, kb: 30, readUnits: 1 }, // public reads
+    { perSecond: 3, ms: 20, kb: 85 }, // the console's page, its script and /openapi.json
+    { perSecond: 127, ms: 20, kb: 1 }, // other routes, most refused with 403
+  ]);
 // A guest's token adds to that: each request reads the largest guest, each read of a user returns one, and each write
 // is counted and then refused. The table holds 90 days of their allowance.
-const guestsPerSecond = 172 * 20 * usd.readUnit + 20 * (64 / 1e6) * usd.sentGb + 82 * 4 * usd.writeUnit;
+const guestsPerSecond = 201 * 20 * usd.readUnit + 20 * (64 / 1e6) * usd.sentGb + 82 * 4 * usd.writeUnit;
 // Saving and removing a bookmark adds nothing, so only the throttles limit it. Each rewrites a list of up to 64 KB,
 // and a write reads the guest twice more.
 const bookmarks = 2 * 20 * (64 * usd.writeUnit + 2 * 16 * usd.readUnit) * MONTH_SECONDS;
@@ -42,5 +51,6 @@ const guests = guestsPerSecond * MONTH_SECONDS + bookmarks + 1.8 * usd.tableGb;
 
 console.log("idle", (storage + nights(10)).toFixed(2));
 console.log("million", (storage + nights(60) + requests(1e6, { ms: 20, kb: 5, readUnits: 4 })).toFixed(2));
+console.log("feedback", (requests(1e6, feedback) + 0.3 * usd.tableGb).toFixed(2));
 console.log("flood", (storage + nights(60) + flood).toFixed(0));
 console.log("guests", (storage + nights(60) + flood + guests).toFixed(0));

@@ -75,7 +75,7 @@ test("two cities fit in a user's own stack, with values that CloudFormation fill
   });
   new PlacewiseCity(stack, "Porto", { city: "porto" });
   // This also refuses a template whose resources depend on each other in a cycle.
-  Template.fromStack(stack).resourceCountIs("AWS::DynamoDB::Table", 2);
+  Template.fromStack(stack).resourceCountIs("AWS::DynamoDB::Table", 4);
 });
 
 test("the construct's users add routes to its APIs and override its functions, but for what it must know", () => {

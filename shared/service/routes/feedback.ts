@@ -80,9 +80,9 @@ export const feedbackRoutes = [
       const { from = dayOf(Date.parse(until) - (DEFAULT_DAYS - 1) * DAY_MS) } = query;
       if (from > until) throw new Problem(400, `from: must not be after ${until}`, "from");
       // DynamoDB may take days to delete what has expired.
-      const oldest = dayOf(now() - USAGE_KEPT_DAYS * DAY_MS);
+      const first = dayOf(Math.max(Date.parse(from), now() - USAGE_KEPT_DAYS * DAY_MS));
       const [report, served] = await Promise.all([
-        readUsage(usage, { ...query, from: from < oldest ? oldest : from, until, limit }),
+        readUsage(usage, { ...query, from: first, until, limit }),
         live.model().catch(() => null),
       ]);
       const nameOf = (placeId: string) => {
