@@ -12,7 +12,7 @@ export type Verdict = (typeof VERDICTS)[number];
 const ERROR_RATE = 0.05;
 /**
  * The mixture is Beta(20, 20), which expects shares from about 0.35 to 0.65. The guarantee holds for any choice. This
- * one decides sooner on small differences, and needs 19 straight wins for a large one.
+ * one decides sooner on small differences, and needs 20 straight wins for a large one.
  */
 const PRIOR = 20;
 /** Shares this close to one half are no difference. */

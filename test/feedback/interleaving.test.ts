@@ -72,7 +72,7 @@ test("the verdict is what the interval says", () => {
     const narrow = low >= 0.48 && high <= 0.52 ? "no difference" : "undecided";
     expect(verdictOf(tally)).toBe(low > 0.5 ? "challenger" : high < 0.5 ? "current" : narrow);
   });
-  expect([18, 19].map((wins) => verdictOf({ wins, losses: 0 }))).toEqual(["undecided", "challenger"]);
+  expect([19, 20].map((wins) => verdictOf({ wins, losses: 0 }))).toEqual(["undecided", "challenger"]);
   expect(verdictOf({ wins: 8_000, losses: 8_000 })).toBe("no difference");
 });
 

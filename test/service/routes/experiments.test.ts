@@ -38,12 +38,12 @@ test("a challenger that users prefer wins, becomes the default, and can be undon
   const [before, popular] = [await ask(request), await ask({ ...request, ...POPULAR })];
   expect(placeIdsOf(popular)).not.toEqual(placeIdsOf(before));
   const id = await start(POPULAR, { scenario: "home" });
-  for (let i = 0; i < 19; i++) await vote({ scenario: "home" }, 1);
-  expect(await admin.getExperiment(id)).toMatchObject({ verdict: "challenger", wins: 19, losses: 0 });
+  for (let i = 0; i < 20; i++) await vote({ scenario: "home" }, 1);
+  expect(await admin.getExperiment(id)).toMatchObject({ verdict: "challenger", wins: 20, losses: 0 });
 
   const other = await service.startInstance();
   await other.client.recommend(request);
-  expect(await admin.adoptExperiment(id)).toMatchObject({ status: "adopted", wins: 19 });
+  expect(await admin.adoptExperiment(id)).toMatchObject({ status: "adopted", wins: 20 });
   clock.advance(5_000);
   expect(await other.client.recommend(request)).toMatchObject({ method: "popular", items: popular.items });
   expect((await ask({ userId: "ann" })).method).toBe("auto");
@@ -56,7 +56,7 @@ test("a challenger that users prefer wins, becomes the default, and can be undon
 
 test("a challenger that lost is adopted only by force", async () => {
   const id = await start(POPULAR);
-  for (let i = 0; i < 19; i++) await vote({}, -1);
+  for (let i = 0; i < 20; i++) await vote({}, -1);
   await expect(admin.adoptExperiment(id)).rejects.toMatchObject({ status: 409 });
   expect(await admin.adoptExperiment(id, { force: true })).toMatchObject({
     verdict: "current",
