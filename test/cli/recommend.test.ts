@@ -45,7 +45,7 @@ test("it gives the API's answer", async () => {
   ];
   for (const [flags, request] of cases) {
     const { stdout } = await run(["recommend", "town", "--json", ...flags.split(" ")]);
-    const served = await client.recommend(request);
+    const { answerId, ...served } = await client.recommend(request);
     expect(served.items[0].source).toBe(served.method);
     expect(JSON.parse(stdout)).toEqual({ ...served, model: expect.any(String) });
   }

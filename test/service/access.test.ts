@@ -27,7 +27,8 @@ afterAll(() => service.close());
 function lowestRole({ method, path }) {
   if (path === "/v1/health") return null;
   if (/^\/v1\/(recommendations|rows|feedback|itineraries|trips|guests)$/.test(path)) return "public";
-  if (method === "GET" && /^\/v1\/(places|starter-places|categories|kinds)/.test(path)) return "public";
+  if (method === "GET" && /^\/v1\/(places|starter-places|categories|kinds|interests)/.test(path))
+    return "public";
   return /^\/v1\/(users|predictions|tokens)/.test(path) ? "server" : "admin";
 }
 

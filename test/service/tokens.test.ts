@@ -54,7 +54,8 @@ describe("a token", () => {
     expect(await statusOf(phone.recommend({ userId: "ann", method: "neighbours" }))).toBe(403);
     const exclude = Array.from({ length: 2_001 }, (_, i) => `x${i}`);
     await expect(phone.recommend({ exclude })).rejects.toMatchObject({ status: 400, field: "exclude" });
-    const ask = async (client) => (await client.recommend({ method: "lists", ratings: { hideout: 5 }, limit: 100 })).items;
+    const ask = async (client) =>
+      (await client.recommend({ method: "lists", ratings: { hideout: 5 }, limit: 100 })).items;
     expect(await ask(phone)).toEqual(await ask(service.clients.public));
     expect(await ask(phone)).not.toEqual(await ask(service.clients.server));
   });

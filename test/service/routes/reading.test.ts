@@ -62,13 +62,13 @@ describe("recommendations", () => {
     }));
     const together = await Promise.all(requests.map((request) => browser.recommend(request)));
     for (const [i, request] of requests.entries())
-      expect(together[i]).toEqual(await browser.recommend(request));
+      expect(together[i]).toEqual({ ...(await browser.recommend(request)), answerId: expect.any(String) });
   });
 
   test("need no body", async () => {
     const { body } = await service.call("POST", "/v1/recommendations");
     expect(body.items).toHaveLength(10);
-    expect(body).toEqual(await service.client.recommend({}));
+    expect(body.items).toEqual((await service.client.recommend({})).items);
   });
 
   test.each(["auto", "lists", "neighbours", "popular"])(
