@@ -47,7 +47,7 @@ interface Surroundings {
   afterRun(startedAt: number): Promise<void>;
 }
 
-/** As many as Lambda gives a run that died. */
+/** Lambda tries a run that died this many times, too. */
 const CRASH_RETRIES = 2;
 
 /** The bundle is its own thread entry: see main.ts. */

@@ -37,7 +37,7 @@ export function triggerCheck(
 
 /**
  * Compacts the table after each erasure, so that the user's data leaves its files too. A run of the job that was under
- * way may have imported rows of the user and removed them again, so that run's end is a second occasion.
+ * way may have imported rows of the user and removed them again, so it is compacted again when that run ends.
  */
 export function erasureCheck(lastErasureAt: () => Promise<number | null>, compact: () => Promise<void>) {
   let compactedFor: number | null = null;

@@ -1,11 +1,11 @@
 /**
  * Inbox files that arrive together count as one import: their rows of a list are joined, and their visits without a
- * time add up. That must hold even if they are stored in several imports, because some wait for a place or there are
- * too many. So such an import keeps its lists and counts beside its report, and the later ones add to them.
+ * time add up. That must hold even if they are stored in several imports, because some wait for a place, must be mended,
+ * or are too many. Such an import keeps its lists and counts beside its report, and the later ones add to them.
  */
 import { posix } from "node:path";
 import { MAX_IMPORT_FILES } from "../control/import-records.ts";
-import { storedPartKey } from "../control/names.ts";
+import { INBOX, storedPartKey } from "../control/names.ts";
 import type { ImportRecord } from "../control/records.ts";
 import { FACT_LIMITS } from "../domain/limits.ts";
 import type { Changes, ListChange, UserChange } from "../intake/changes.ts";
@@ -32,6 +32,25 @@ function batchesOf(files: BlobInfo[], arrivalOf: (file: BlobInfo) => string): Ba
     else batches.push({ arrival, files: [file] });
   }
   return batches;
+}
+
+/**
+ * The arrival of each file that is a mended version of one that waited or was set aside. Empty if other files came
+ * with them, apart from places, since then they are all a new delivery.
+ */
+export function mendedFiles(fresh: BlobInfo[], imports: ImportRecord[]): Map<BlobInfo, string> {
+  const leftOut = new Map<string, string | undefined>();
+  for (const { files, arrival } of imports.toSorted((a, b) => a.updatedAt - b.updatedAt)) {
+    for (const { name, fate } of files)
+      if (fate) leftOut.set(INBOX + name, fate === "imported" ? undefined : arrival);
+  }
+  const mended = new Map<BlobInfo, string>();
+  for (const file of fresh.filter((one) => tableOf(one) !== "places")) {
+    const arrival = leftOut.get(file.key);
+    if (!arrival) return new Map();
+    mended.set(file, arrival);
+  }
+  return mended;
 }
 
 /**
@@ -124,7 +143,7 @@ function addedTo(parts: StoredPart[], changes: Changes): Changes {
 export async function withEarlierParts(run: Run, record: ImportRecord, changes: Changes): Promise<NewRows> {
   const parts = await earlierParts(run, record);
   const mayHaveMore =
-    record.files.length === MAX_IMPORT_FILES || record.files.some(({ fate }) => fate === "waiting");
+    record.files.length === MAX_IMPORT_FILES || record.files.some(({ fate }) => fate !== "imported");
   async function remember(): Promise<void> {
     if (!mayHaveMore) return;
     await run.blobs.write(

@@ -24,7 +24,7 @@ import { type NewRows, sinceLastRead } from "./last-read.ts";
 import { KEPT_MS } from "./retention.ts";
 import { endImport, updateImport } from "./update-import.ts";
 
-/** As many as Lambda makes of one event. */
+/** Lambda tries one event this many times. */
 const MAX_ATTEMPTS = 3;
 
 /** An import that is under way comes first; the others go in the order of their commits. */
@@ -224,7 +224,7 @@ async function markHalfImported(run: Run, { tables }: ImportRecord): Promise<voi
   }));
 }
 
-/** For an upload that is stored. The inbox doesn't count, since a feed's next file would clear the mark unseen. */
+/** For an upload that is stored. The inbox doesn't count, since its next file would clear the mark before anyone saw it. */
 async function clearHalfImported(run: Run, { tables }: ImportRecord): Promise<void> {
   await run.lease.update((state) => {
     const halfImported = state.halfImported.filter((table) => !tables.includes(table));
@@ -232,7 +232,7 @@ async function clearHalfImported(run: Run, { tables }: ImportRecord): Promise<vo
   });
 }
 
-/** Only an erasure outranks this: the active model must not outlast its date. */
+/** Refuses to build from half an import, unless the active model has expired because it may hold an erased user. */
 export async function assertNothingHalfImported(run: Run): Promise<void> {
   const { halfImported, active } = await run.lease.check();
   if (halfImported.length === 0) return;

@@ -14,7 +14,7 @@ import type { CheckedImport } from "../intake/import.ts";
 import { FILE_LIMITS, IntakeError } from "../intake/input-file.ts";
 import { REPORTED_PROBLEMS } from "../intake/report.ts";
 import { BlobGoneError, type BlobInfo } from "../ports/blob-store.ts";
-import { type Batch, inboxBatches } from "./arrivals.ts";
+import { type Batch, inboxBatches, mendedFiles } from "./arrivals.ts";
 import type { Run } from "./context.ts";
 import type { ImportReader } from "./import-reader.ts";
 import { KEPT_MS } from "./retention.ts";
@@ -60,7 +60,7 @@ async function listWhenQuiet(run: Run, first: BlobInfo[]): Promise<BlobInfo[]> {
   }
 }
 
-/** A failed import of its own tells the operator, without the cost of copying the file. */
+/** Records a failed import for the file, so that the operator is told. The file is not copied. */
 async function refuseAsTooLarge(run: Run, file: BlobInfo): Promise<void> {
   const record = newImport(newId(run.now()), [asImportFile(file)], run.now());
   const error = `Nothing was stored: ${FILE_SIZE_RULE}.`;
@@ -92,11 +92,15 @@ export async function lookAtInbox(run: Run): Promise<{ files: BlobInfo[]; isDue:
 
 /** Splits the inbox's files into imports. */
 export async function planInbox(run: Run, files: BlobInfo[], rebuildId: string): Promise<Batch[]> {
-  const records = files.length > 0 ? await run.control.listRecords("waiting") : [];
+  if (files.length === 0) return [];
+  const records = await run.control.listRecords("waiting");
   const byId = new Map(records.map((record) => [record.id, record]));
   const since = (file: BlobInfo) => byId.get(idOf(file))?.since ?? 0;
   const waiting = files.filter((file) => byId.has(idOf(file))).sort((a, b) => since(a) - since(b));
   const arrivals = new Map(waiting.map((file) => [file, byId.get(idOf(file))?.arrival ?? ""]));
+  const fresh = files.filter((file) => !arrivals.has(file));
+  for (const [file, arrival] of mendedFiles(fresh, await run.control.listRecords("import")))
+    arrivals.set(file, arrival);
   return inboxBatches(
     arrivals,
     files.filter((file) => !arrivals.has(file)),

@@ -127,7 +127,7 @@ async function keepModel(run: Run): Promise<Published> {
   return { modelId: active?.id ?? null, built: false, activated: active !== null };
 }
 
-/** A model of the very facts that a later scan found holds nobody who was erased in between. */
+/** If a later scan finds the same facts, the model holds nobody who was erased in between, and need not expire. */
 async function clearOfErasures(run: Run, model: ModelRecord, erasureAt: number | null): Promise<void> {
   if (model.erasureAt === erasureAt) return;
   await run.control.updateRecord("model", model.id, (record) => ({ ...record, erasureAt, expiresAt: null }));

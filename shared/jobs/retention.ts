@@ -30,7 +30,7 @@ const KEPT_MODELS = 10;
 const KEPT_EDIT_MODELS = 5;
 const KEPT_REBUILDS = 200;
 
-/** Deletes every record and file that has had its time. */
+/** Deletes every record and file that is older than `KEPT_MS` allows. */
 export async function tidy(run: Run): Promise<void> {
   const isOlder = (time: number, keptMs: number) => run.now() - time >= keptMs;
 
@@ -87,7 +87,7 @@ async function prune<Kind extends RecordKind>(
   return kept;
 }
 
-/** Starts the clock of each model that was built before the latest erasure. Later erasures don't restart it. */
+/** Gives an expiry date to each model that was built before the latest erasure. Later erasures don't move it. */
 async function withExpiries(run: Run, models: ModelRecord[]): Promise<ModelRecord[]> {
   const erasureAt = await run.facts.lastErasureAt();
   if (erasureAt === null) return models;
@@ -101,7 +101,7 @@ async function withExpiries(run: Run, models: ModelRecord[]): Promise<ModelRecor
   );
 }
 
-/** With frequent imports, the newest few alone could all postdate a bad one. */
+/** Each day's last model is kept too, since with frequent imports the newest few may all come after a bad one. */
 function lastOfRecentDays(newestFirst: readonly string[], models: ModelRecord[], now: number): Set<string> {
   const lastByDay = new Map<number, string>();
   for (const id of newestFirst.toReversed()) {

@@ -47,10 +47,10 @@ async function runWithLease(job: JobServices, trigger: JobTrigger): Promise<JobO
   if (!lease) return { status: "busy", built: [] };
 
   const run: Run = { ...job, lease, built: [], isFresh: () => job.remainingMs() >= FRESH_SHARE * budgetMs };
-  // The wait has used this run's time. A run that it woke would bring new retries, and so could be killed for ever.
+  // Waiting for the killed run has used up this one's time. It wakes no other, or a job that always dies would never stop.
   const work = earlier === "dead" ? Promise.reject(new KilledError(KILLED)) : workUntilIdle(run);
   const status = await work.catch(async (error: unknown) => {
-    // If the table is what failed, this fails too, and the lease tells the story by expiring.
+    // If the table is what failed, this fails too, and the expired lease later shows that the run failed.
     const second = await leaveAfterFailure(run, error).catch((thrown: unknown) => thrown);
     // The run that took over may have deleted what this one was working on, which is no failure of the city's.
     if (second instanceof LeaseLostError) return "busy" as const;
@@ -88,7 +88,7 @@ async function doOneRound(run: Run): Promise<Ending> {
   return runExports(run);
 }
 
-/** A waiting file may need the very places of the long upload that this run is finishing. */
+/** The inbox is tried again, since a waiting file may need places from the long upload that this run is finishing. */
 async function inboxOnResuming(run: Run, { stage }: RunningRebuild): Promise<BlobInfo[]> {
   const isClaimed = (await unfinishedImports(run)).some(({ source }) => source === "inbox");
   return stage === "import" && !isClaimed ? (await lookAtInbox(run)).files : [];

@@ -86,6 +86,19 @@ test("inbox files that arrive together add up, though one waits for a place", as
   expect((await city.client.getUser("ann")).visits).toEqual({ p1: 3, later: 1 });
 });
 
+test.each([
+  ["waited", "walk,p33"],
+  ["was set aside", ",p3"],
+])("a mended inbox file that %s adds to those that it first came with", async (_, badRow) => {
+  const city = await startCity({});
+  const lists = (row) => `list_id,place_id\n${row}\n`;
+  await city.drop({ "lists-1.csv": lists("walk,p1"), "lists-2.csv": lists(badRow) });
+  await city.run();
+  await city.drop({ "lists-2.csv": lists("walk,p3") });
+  await city.run();
+  expect((await city.client.getList("walk")).placeIds).toEqual(["p1", "p3"]);
+});
+
 test("inbox files that arrive apart don't add up, though they are imported together", async () => {
   const city = await startCity({});
   await city.drop(inFolder("monday", visits("ann,later,3")));

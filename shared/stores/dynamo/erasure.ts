@@ -152,7 +152,7 @@ export async function finishErasure(table: Table, erasure: Erasure, now: () => n
   return true;
 }
 
-/** Stores an intent unless the user has one, and gives the one that counts. */
+/** Stores the intent to erase or merge a user, and returns it. If there is one already, it returns that one. */
 async function begin(table: Table, id: string, into: string | null, at: number): Promise<Erasure> {
   const item = { ...intentKey(id), at, done: false, into: into ?? undefined };
   if (await putItem(table, item, { condition: "attribute_not_exists(#pk)" })) return erasureIn(item);
@@ -174,7 +174,7 @@ export async function mergeUser(table: Table, into: string, from: string, now: (
   let erasure = await readErasure(table, from);
   if (!erasure) {
     await assertNotErased(table, into);
-    // A merged guest leaves no trace, so one who is gone stands for a merge that is being repeated.
+    // A merged guest leaves no trace, so a missing guest is taken to mean that the merge is being repeated.
     if (isGuestId(from) && (await queryItems(table, userPartition(from), { limit: 1 })).length === 0) return;
     await assertKnown(table, from);
     erasure = await begin(table, from, into, now());

@@ -78,7 +78,7 @@ export async function deleteFriend(table: Table, id: string, friendId: string, n
   await assertKnown(table, id);
   const friendsFirstItem = await queryItems(table, userPartition(friendId), { limit: 1 });
   if (isErased(friendsFirstItem)) return;
-  // Recording the end would create the unknown friend. But an import under way may have named them already.
+  // Storing the deletion would create the unknown friend, so it is skipped, unless a running import has already named them.
   if (friendsFirstItem.length === 0 && !(await readUser(table, id))?.friends.includes(friendId)) return;
   await setFriendship(table, [id, friendId], false, now);
 }

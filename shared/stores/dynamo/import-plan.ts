@@ -111,8 +111,13 @@ function missingRowsRevision(change: UserChange, plan: ImportPlan): Revision {
     revise(stored) {
       const record: UserRecord = JSON.parse(stored ?? "{}");
       const whole = userRevision({ ...change, home: record.home ? {} : change.home }, plan).revise(null);
+      const { visits, ...kept } = fromUserRecord(change.id, record);
+      // A stored count of 0 is no count, so it must not replace the file's.
+      const keptVisits = new Map(
+        Array.from(visits, ([placeId, { times, untimed }]) => [placeId, { times, untimed: untimed || null }]),
+      );
       const rows =
-        whole && applyUserChange(fromUserRecord(change.id, whole), fromUserRecord(change.id, record));
+        whole && applyUserChange(fromUserRecord(change.id, whole), { ...kept, visits: keptVisits });
       return rows && toUserRecord(rows, record.lists);
     },
   };

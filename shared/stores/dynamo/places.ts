@@ -69,7 +69,7 @@ export async function readPlaces(table: Table, ids: readonly string[]): Promise<
   return [...partitions].flatMap(([pk, items]) => mergePlace(idIn(pk), items) ?? []);
 }
 
-/** Passes an edit on to the hidden places, if that is still to do. The edit's own flag is the intent. */
+/** Updates the set of hidden places for an edit that is still flagged `unannounced`, and removes the flag. */
 export async function finishPlaceEdit(table: Table, edit: Item | undefined): Promise<boolean> {
   const record = edit?.unannounced ? parseRecord<PlaceEditRecord>([edit], EDIT) : null;
   if (!edit || !record) return false;

@@ -128,7 +128,7 @@ function orphanChunks(items: readonly Item[], now: number): Item[] {
   });
 }
 
-/** Removes chunks that an interrupted write left behind. A Query confirms it, since a Scan may give a head apart. */
+/** Removes chunks that an interrupted write left behind. A Query confirms that they have no head, in case the Scan missed it. */
 export async function deleteOrphanChunks(table: Table, scanned: readonly Item[], now: number): Promise<void> {
   const [suspect] = orphanChunks(scanned, now);
   if (suspect) await deleteItems(table, orphanChunks(await queryItems(table, suspect.pk), now));

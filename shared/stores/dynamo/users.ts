@@ -168,7 +168,7 @@ export async function putEdit(table: Table, id: string, edit: UserEdit, now: num
   await writeUnlessErased(table, id, head.sk, () => putItem(table, head));
 }
 
-/** Removes what was posted, and hides what imports say, now or later, of the time up to this deletion. */
+/** Removes the events that the API wrote, and hides imported ones dated before now, even those that are imported later. */
 export async function deleteEvents(
   table: Table,
   { kind, id, placeId, now }: { kind: EventKind; id: string; placeId: string; now: number },
