@@ -27,7 +27,12 @@ function saysClosed(name: string): boolean {
 }
 
 /** A year, a month or a day, as ISO 8601 spells it. Vaguer dates, such as "~1900" and "C19", say nothing here. */
-const dateOf = (value: unknown): string | undefined => /^\d{4}(-\d\d){0,2}$/.exec(String(value))?.[0];
+function dateOf(value: unknown): string | undefined {
+  const text = String(value);
+  if (/^\d{4}(-\d\d){0,2}$/.test(text)) return text;
+  // A spreadsheet respells a date, as in 25/03/2019. Only its year is sure.
+  return /^\w{1,9}[-/., ]+\w{1,9}[-/., ]+\d{2,4}$/.test(text) ? /^\d{4}|\d{4}$/.exec(text)?.[0] : undefined;
+}
 
 /** Whether a place's name or dates say that it is shut for good, or not open yet. `now` is in milliseconds since 1970. */
 export function isGone({ name, attributes }: Description, { kind }: Identity, now: number): boolean {
