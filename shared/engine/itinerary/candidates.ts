@@ -168,7 +168,10 @@ export function findCandidates(trip: Trip, scores: Scores): Findings {
     best((place) => roleByKind[model.content.kinds[place]] === role, parameters.roles[role].depth).forEach(
       (place, rank) => {
         const rating = ratingOf(kindOf(model, place));
-        if (isFiltered || rating >= LIKED) offer(place, rank, 1, isFiltered ? "filter" : "interest");
+        const isNamed = named.some((kind) => kind === kindOf(model, place));
+if (isFiltered) offer(place, rank, 1, "filter");
+ else if (isNamed) offer(place, rank, 1, "interest");
+ else if (rating >= LIKED) offer(place, rank, 1, "broad interest");
         else offer(place, rank, appealOf(trip, place, role, rank) * (rating < 3 ? factors.disliked : 1));
       },
     );
@@ -176,7 +179,7 @@ export function findCandidates(trip: Trip, scores: Scores): Findings {
   // A city's few zoos may all rank below its many museums, so each kind that was named is ranked by itself too.
   for (const kind of isFiltered ? [] : named) {
     best((place) => kindOf(model, place) === kind, DEPTH_PER_INTEREST).forEach((place, rank) => {
-      offer(place, 0, factors.liked / (1 + rank), "interest");
+      offer(place, rank * named.length, factors.liked, "interest");
     });
   }
 

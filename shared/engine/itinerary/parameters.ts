@@ -18,7 +18,7 @@ export const PLANNER_PARAMETERS = {
    * The first is worth `worth`, and the one at `halfRank` half of that.
    */
   roles: {
-    sights: { depth: 300, best: 45, nearby: 30, halfRank: 10, worth: 2 },
+    sights: { depth: 300, best: 45, nearby: 30, halfRank: 5, worth: 3 },
     meals: { depth: 400, best: 10, nearby: 16, halfRank: 40, worth: 0.9 },
     snacks: { depth: 150, best: 4, nearby: 8, halfRank: 30, worth: 0.5 },
     nightlife: { depth: 150, best: 4, nearby: 8, halfRank: 20, worth: 0.6 },
@@ -31,8 +31,8 @@ export const PLANNER_PARAMETERS = {
   factors: {
     /** A saved place is worth more than any that was only recommended, and a ride across town. */
     saved: 3,
-    /** The best place of a kind that the traveller named far outranks the city's best sight. The next has half of it. */
-    liked: 2.4,
+    /** The best place of a kind that the traveller named outranks the city's best sight. */
+    liked: 1.3,
     disliked: 0.2,
     /** Enough to keep a stop in the day once it has been given five stars. */
     rated: 1.6,
@@ -67,8 +67,10 @@ export const PLANNER_PARAMETERS = {
   /** Places this near are one spot. */
   sameSpotMinutes: 3,
   scores: {
-    /** More than any sight or any wait, so that a day which spans a mealtime has that meal. */
-    dueMeal: 5,
+    /** More than any sight that it displaces, or any wait, so that a day which spans a mealtime has that meal. */
+    dueMeal: 9,
+    /** For a day's first stop of each kind that is named as an interest: enough to cross town for the only zoo. */
+    namedKind: 6,
     /** For each minute at a sight, however slight. Without it the day ends once the best have been seen. */
     occupiedMinute: 0.005,
     /** For going on to where people most often do, as a share of the lesser stop's worth. */
@@ -76,8 +78,9 @@ export const PLANNER_PARAMETERS = {
   },
   /** A visit's score grows with its length to this power: one twice as long is worth far less than two. */
   lengthPower: 0.25,
-  /** Each further stop of a kind in a day earns this share of what the one before did. `varied` kinds hold unlike places. */
-  repeatShare: { usual: 0.65, askedFor: 0.75, varied: 0.9 },
+  /** Each further stop of a kind in a day earns this share of what the one before did. `varied` kinds hold unlike places.
+ * The second of a named kind earns a small share, since the first one's score has `namedKind` in it. */
+  repeatShare: { usual: 0.8, varied: 0.9, afterNamedKind: 0.25 },
   /** Of kinds that take this long, such as zoos and shows, one a day is enough unless a filter asks for them. */
   onceADayMinutes: 120,
   /** Being this far from the start, or from the first route, halves a place's priority for the shortlist. */

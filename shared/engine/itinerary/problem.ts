@@ -1,5 +1,5 @@
 /** States what makes a good trip as a team orienteering problem, and solves it. */
-import { type Kind, kindInfo } from "../../domain/kinds.ts";
+import { kindInfo } from "../../domain/kinds.ts";
 import type { Problem, Stop as SolverStop } from "../../math/orienteering/problem.ts";
 import { solveOrienteering } from "../../math/orienteering/solve.ts";
 import { strengthAt } from "../auto/candidates/links.ts";
@@ -7,7 +7,7 @@ import type { Model } from "../model/model.ts";
 import { FREE_MEAL_MINUTES, type Stop, withSpare } from "./timetable.ts";
 import type { Point } from "./travel.ts";
 import { legBetween, type Trip } from "./trip.ts";
-import { availabilityOf, type Candidate, fitOf, isForFood, type Visit } from "./visits.ts";
+import { availabilityOf, type Candidate, fitOf, isForFood, isVaried, type Visit } from "./visits.ts";
 
 /** One way to visit a candidate on one day. */
 export interface Option {
@@ -48,8 +48,6 @@ const priorityOf = ({ choice }: Candidate): number =>
 /** Below anything that the stop could earn at a good time. */
 const LAST_RESORT_SCORE = -3;
 const MOST_OF_A_KIND = 16;
-/** Two places of one of these kinds may have little in common. */
-const VARIED_KINDS: readonly (Kind | null)[] = [null, "attraction", "historic_site"];
 
 /** What counts as more of the same. Shops are much alike to someone who didn't come to shop, and so are bars. */
 function likenessOf({ kind }: Candidate): string {
@@ -72,15 +70,16 @@ function scoreOf({ parameters }: Trip, { candidate, visit, isFreeHour }: Option,
   }
   // A chosen café earns more in a break, which then needs no other.
   if (candidate.choice && isForFood(candidate.role)) return 0;
-  return candidate.worth * (minutes / 60) ** parameters.lengthPower;
+  const named = candidate.wantedAs === "interest" ? parameters.scores.namedKind : 0;
+  return named + candidate.worth * (minutes / 60) ** parameters.lengthPower;
 }
 
 function sharesOf({ parameters }: Trip, { candidate: { kind, role, wantedAs }, visit }: Option): number[] {
   const isLong = kindInfo(kind).visitMinutes >= parameters.onceADayMinutes;
   if (visit.mealtime || role === "meals" || (isLong && wantedAs !== "filter")) return [1];
-  const { usual, askedFor, varied } = parameters.repeatShare;
-  const share = VARIED_KINDS.includes(kind) || wantedAs === "filter" ? varied : wantedAs ? askedFor : usual;
-  return Array.from({ length: MOST_OF_A_KIND }, (_, repeats) => share ** repeats);
+  const { usual, afterNamedKind, varied } = parameters.repeatShare;
+  const share = isVaried(kind) || wantedAs === "filter" ? varied : usual;
+  return Array.from({ length: MOST_OF_A_KIND }, (_, repeats) => wantedAs === "interest" && repeats > 0 ? afterNamedKind * share ** (repeats - 1) : share ** repeats);
 }
 
 /** From 0 to 1, by place: how often people go on there from this one, on the same outing. */
@@ -108,7 +107,7 @@ function legsBetween(trip: Trip, sites: Site[], { isTight, costShare = 1 }: Sear
   const count = sites.length;
   const [time, cost, walk] = [0, 1, 2].map(() => new Float64Array(count * count));
   const likeness = sites.map(({ candidate }) =>
-    candidate && !VARIED_KINDS.includes(candidate.kind) ? likenessOf(candidate) : null,
+    candidate && !isVaried(candidate.kind) ? likenessOf(candidate) : null,
   );
   const isFood = sites.map(({ candidate }) => candidate !== undefined && isForFood(candidate.role));
   const hasSights = sites.some(({ candidate }) => candidate?.role === "sights");

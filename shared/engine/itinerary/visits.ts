@@ -39,7 +39,7 @@ export interface Candidate extends Point {
   /** What an hour there is worth. */
   worth: number;
   /** Why it is wanted, beyond its rank: it is saved, or the request names its kind in a filter or as an interest. */
-  wantedAs?: "saved" | "filter" | "interest";
+  wantedAs?: "saved" | "filter" | "interest" | "broad interest";
   choice?: Choice;
   /** By day, as `availabilityOf` works them out. */
   availability: Availability[];
@@ -68,31 +68,32 @@ export const isLook = (kind: Kind | null, minutes: number): boolean =>
   hasProgramme(kind) && minutes < LOOK.longestMinutes;
 
 /** The usual time for a park holds for one of this size. One a hundred times as large takes about three times as long. */
-const USUAL_PARK = { squareMeters: 100_000, power: 0.22, least: 0.4, most: 2.5 };
+const USUAL_PARK = { squareMeters: 100_000, power: 0.22, least: 0.45, most: 2.5 };
+/** A statue or a bridge takes longer if it is among so many of the city's best-known places, or the traveller chose it. */
+const HIGHLIGHT = { places: 25, leastMinutes: 25 };
+/** Of kinds that may mean a palace or a doorway, a place that is no highlight takes this share of the usual time. */
+const LESSER_SHARE = 0.55;
 
-/** A statue or a bridge takes longer if it is one of the city's best-known places, or the traveller chose it. */
-const HIGHLIGHT = { places: 20, leastMinutes: 25 };
+/** Two places of one of these kinds may have little in common. */
+export const isVaried = (kind: Kind | null): boolean => kind === null || kind === "attraction" || kind === "historic_site";
 
 function minutesAt({ model, pace }: Trip, { place, kind, role, choice, wantedAs }: Candidate): number {
   if (choice?.minutes) return choice.minutes;
   const attributes = fieldAt(model.places, place, "attributes");
   const stated = Math.round(Number(attributes.visitMinutes));
   if (stated >= 1 && stated <= ITINERARY_LIMITS.visitMinutes) return stated;
-  if (hasProgramme(kind) && !choice && !wantedAs) return LOOK.minutes;
-  const { visitMinutes, group } = kindInfo(kind);
-  const size =
-    (group === "outdoors" &&
-      kind !== "playground" &&
-      (Number(attributes.area_m2) / USUAL_PARK.squareMeters) ** USUAL_PARK.power) ||
-    1;
-  const factor = hasProgramme(kind)
-    ? 1
-    : pace.visitFactor * Math.min(Math.max(size, USUAL_PARK.least), USUAL_PARK.most);
-  const isHighlight =
-    role === "sights" &&
-    !kindInfo(kind).errand &&
-    (choice || ranksOf(model.byFlooredPopularity)[place] < HIGHLIGHT.places);
-  return 5 * Math.round(Math.max(visitMinutes * factor, isHighlight ? HIGHLIGHT.leastMinutes : 5) / 5);
+  const { visitMinutes, group, errand } = kindInfo(kind);
+  if (hasProgramme(kind)) return choice || wantedAs ? visitMinutes : LOOK.minutes;
+
+  let minutes = visitMinutes;
+  if (group === "outdoors" && kind !== "playground") {
+    const size = (Number(attributes.area_m2) / USUAL_PARK.squareMeters) ** USUAL_PARK.power || 1;
+    minutes *= Math.min(Math.max(size, USUAL_PARK.least), USUAL_PARK.most);
+  }
+  const isHighlight = choice || wantedAs === "saved" || ranksOf(model.byFlooredPopularity)[place] < HIGHLIGHT.places;
+  if (isHighlight && role === "sights" && !errand) minutes = Math.max(minutes, HIGHLIGHT.leastMinutes);
+  else if (isVaried(kind)) minutes *= LESSER_SHARE;
+  return 5 * Math.max(1, Math.round((minutes * pace.visitFactor) / 5));
 }
 
 /** When a visit of so many minutes may be, if it is to start within a mealtime. */
