@@ -208,5 +208,6 @@ function appealOf({ model, parameters }: Trip, place: number, role: Role, rank: 
   const fame = parameters.landmarks / (rank + parameters.landmarks);
   // Without a show to see, only a famous house is worth a look.
   if (hasProgramme(kind)) return appeal * fame;
+  if (fieldAt(model.places, place, "categories").some((name) => /attraction/i.test(name))) return 1;
   return LANDMARK_GROUPS.includes(group) ? appeal ** (1 - fame) : appeal;
 }
