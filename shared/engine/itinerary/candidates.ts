@@ -1,6 +1,7 @@
 /** Turns the recommendations for a traveller into the places that the solver chooses among, with what each is worth. */
-import { BROAD_INTERESTS, isKind, type Kind, type KindGroup, kindInfo } from "../../domain/kinds.ts";
+import { BROAD_INTERESTS, isKind, KIND_NAMES, type Kind, type KindGroup, kindInfo } from "../../domain/kinds.ts";
 import { cachedPer } from "../../math/cached.ts";
+import { boxAround, isInBox } from "../../math/geography.ts";
 import { fieldAt } from "../dataset/place-columns.ts";
 import { stringAt } from "../dataset/strings.ts";
 import type { Model } from "../model/model.ts";
@@ -79,11 +80,12 @@ function interestsOf({ kinds, interests, profile, categories, allCategories, can
     ),
     ...stated,
   ]);
+  const broadlyLiked = KIND_NAMES.filter((kind) => (ratings.get(kind) ?? 0) >= LIKED && !named.includes(kind));
   const isFiltered = Boolean(kinds?.length || categories?.length || allCategories?.length || candidates);
   const hasChildren = (ratings.get("playground") ?? 0) >= LIKED;
   const ratingOf = (kind: Kind | null) =>
     ratings.get(kind) ?? (hasChildren && roleOf(kind) === "nightlife" ? 1 : 3);
-  return { isFiltered, named, ratingOf };
+  return { isFiltered, named, broadlyLiked, ratingOf };
 }
 
 /** The places that the traveller has saved or rated highly, and is not known to have been to. */
@@ -109,7 +111,7 @@ export interface Findings {
 export function findCandidates(trip: Trip, scores: Scores): Findings {
   const { model, query, context, parameters, days } = trip;
   const { factors } = parameters;
-  const { isFiltered, named, ratingOf } = interestsOf(query);
+  const { isFiltered, named, broadlyLiked, ratingOf } = interestsOf(query);
   const [sightsMeet, foodMeets] = [OF_FOOD, OF_SIGHTS].map((others) => {
     const where = Object.fromEntries(
       Object.entries(query.where ?? {}).filter(([name]) => !others.test(name)),
@@ -152,7 +154,7 @@ export function findCandidates(trip: Trip, scores: Scores): Findings {
   const found = new Map<number, Candidate>();
   function offer(place: number, rank: number, factor: number, wantedAs?: Candidate["wantedAs"]): void {
     const candidate = candidateAt(trip, place);
-    candidate.worth *= factor / Math.sqrt(1 + (3 * rank) / parameters.roles[candidate.role].halfRank);
+    candidate.worth *= factor / Math.sqrt(1 + (3 * rank) / (parameters.roles[candidate.role].halfRank * days.length));
     if (wantedAs === "saved") candidate.worth = factor * parameters.roles.sights.worth;
     else {
       if (branchesOf(model.content)[model.content.chains[place]] >= LEAST_BRANCHES)
@@ -183,6 +185,13 @@ if (isFiltered) offer(place, rank, 1, "filter");
     });
   }
 
+  for (const kind of isFiltered ? [] : broadlyLiked) {
+    best((place) => kindOf(model, place) === kind, DEPTH_PER_INTEREST).forEach((place, rank) => {
+      offer(place, rank * broadlyLiked.length, factors.broadlyLiked, "broad interest");
+    });
+  }
+  discountSameSpots(trip, [...found.values()]);
+
   const { allows } = eligibilityOf(model, { ...query, where: undefined }, context);
   const own = ownPlacesOf(trip, scores).filter(({ place }) => allows(place) && isPossible(place));
   const rated = own.filter(({ isSaved }) => !isSaved).length;
@@ -196,6 +205,15 @@ if (isFiltered) offer(place, rank, 1, "filter");
     );
 
   return { candidates: [...found.values()].sort((a, b) => b.worth - a.worth), hasPlaces };
+}
+
+function discountSameSpots({ parameters }: Trip, candidates: Candidate[]): void {
+  const sights = candidates.filter(({ role }) => role === "sights").sort((a, b) => b.worth - a.worth);
+  sights.forEach((sight, rank) => {
+    const spot = boxAround(sight.lat, sight.lon, parameters.sameSpotMeters);
+    for (let better = 0; better < rank; better++)
+      if (isInBox(spot, sights[better].lat, sights[better].lon)) sight.worth *= parameters.factors.sameSpot;
+  });
 }
 
 /** From 0 to 1: how much a visitor who didn't ask for its kind would want a place. */

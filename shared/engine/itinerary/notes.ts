@@ -69,7 +69,7 @@ export function notesOn(trip: Trip, day: TripDay, timetable: Timetable, shown: I
   ];
   const gaps = [[0, 0], ...busy.sort((a, b) => a[0] - b[0])].flatMap(([, from], index) => {
     const until = busy[index]?.[0] ?? day.minutes - (timetable.lastLeg?.minutes ?? 0);
-    const isEveningOver = index === busy.length && stops.some(({ meal }) => meal === "dinner");
+    const isEveningOver = index === busy.length && [...stops, ...missedMeals.map(({ mealtime }) => mealtime)].some(({ meal }) => meal === "dinner");
     return until - from >= LONG_GAP_MINUTES && !isEveningOver ? `${clock(from)} to ${clock(until)}` : [];
   });
   if (isFilled && gaps.length > 0) {

@@ -15,13 +15,13 @@ export const PLANNER_PARAMETERS = {
   /**
    * Places compete only with those of the same role, since a day needs a lunch however restaurants rank against museums.
    * `depth` places are ranked. The solver gets the `best` of them, and later `nearby` more along each day's first route.
-   * The first is worth `worth`, and the one at `halfRank` half of that.
+   * The first is worth `worth`, and the one at `halfRank` half of that. In a trip, that rank is times the days.
    */
   roles: {
     sights: { depth: 300, best: 45, nearby: 30, halfRank: 5, worth: 3 },
     meals: { depth: 400, best: 10, nearby: 16, halfRank: 40, worth: 0.9 },
-    snacks: { depth: 150, best: 4, nearby: 8, halfRank: 30, worth: 0.5 },
-    nightlife: { depth: 150, best: 4, nearby: 8, halfRank: 20, worth: 0.6 },
+    snacks: { depth: 150, best: 4, nearby: 8, halfRank: 30, worth: 0.7 },
+    nightlife: { depth: 150, best: 4, nearby: 8, halfRank: 20, worth: 0.8 },
   },
   /** Each further day of a trip lengthens the first shortlist by this share. */
   shortlistPerDay: 0.35,
@@ -33,24 +33,28 @@ export const PLANNER_PARAMETERS = {
     saved: 3,
     /** The best place of a kind that the traveller named outranks the city's best sight. */
     liked: 1.3,
+    /** The same for each kind of a broad interest, such as `kids`, which doesn't promise all of them. */
+    broadlyLiked: 0.7,
     disliked: 0.2,
     /** Enough to keep a stop in the day once it has been given five stars. */
     rated: 1.6,
     /** Nobody needs a plan to find a branch of a chain, or wants a stop that has no name. */
     chain: 0.15,
     nameless: 0.1,
+    /** For each better sight on the same spot, so that a day isn't spent on the doors and towers of one cathedral. */
+    sameSpot: 0.7,
   },
   costs: {
     /** Half an hour of travel costs about what a middling sight is worth. */
-    travelMinute: 0.02,
+    travelMinute: 0.025,
     /** Waiting is less tiring than travel. */
     waitMinute: 0.003,
     /** Times the square of the minutes beyond `easyLegMinutes`, so that a day keeps to a part of town. */
-    longLeg: 0.0007,
+    longLeg: 0.001,
     /** The share of the way back that a day without an end pays for, since the traveller must get home anyway. */
     wayBack: 0.7,
     /** Every stop takes some attention, so that a day doesn't fill with trifles. */
-    stop: 0.1,
+    stop: 0.25,
     /** For leaving the spot at all, so that a day sees all of a square at once and doesn't come back. */
     movingOn: 0.15,
     /** For variety: two museums or two meals in a row are worse than the same two apart. */
@@ -65,14 +69,16 @@ export const PLANNER_PARAMETERS = {
   },
   easyLegMinutes: 15,
   /** Places this near are one spot. */
-  sameSpotMinutes: 3,
+  sameSpotMeters: 120,
   scores: {
+    /** Tells the solver the scale of its choices, which the large scores below would hide. */
+    typical: 0.8,
     /** More than any sight that it displaces, or any wait, so that a day which spans a mealtime has that meal. */
     dueMeal: 9,
     /** For a day's first stop of each kind that is named as an interest: enough to cross town for the only zoo. */
     namedKind: 6,
     /** For each minute at a sight, however slight. Without it the day ends once the best have been seen. */
-    occupiedMinute: 0.005,
+    occupiedMinute: 0.004,
     /** For going on to where people most often do, as a share of the lesser stop's worth. */
     usualNext: 0.25,
   },
@@ -88,7 +94,7 @@ export const PLANNER_PARAMETERS = {
   /** A shorter outing needs no time left for a meal. */
   longDayMinutes: 5 * 60,
   /** The solver's effort for each day: at most on the chosen stops alone, then on the first route and the final one. */
-  steps: { arrange: 100_000, sketch: 200_000, final: 700_000 },
+  steps: { arrange: 100_000, sketch: 300_000, final: 700_000 },
 };
 
 export type PlannerParameters = typeof PLANNER_PARAMETERS;

@@ -103,7 +103,7 @@ interface Site {
 }
 
 function legsBetween(trip: Trip, sites: Site[], { isTight, costShare = 1 }: SearchSettings) {
-  const { costs, scores, easyLegMinutes, sameSpotMinutes } = trip.parameters;
+  const { costs, scores, easyLegMinutes, sameSpotMeters } = trip.parameters;
   const count = sites.length;
   const [time, cost, walk] = [0, 1, 2].map(() => new Float64Array(count * count));
   const likeness = sites.map(({ candidate }) =>
@@ -117,7 +117,7 @@ function legsBetween(trip: Trip, sites: Site[], { isTight, costShare = 1 }: Sear
     const usualNext = from.candidate && usualNextOf(trip.model, from.candidate.place);
     for (let there = 0; there < count; there++) {
       const { point, candidate, isTerminal, isOpenEnd, minutes: stay } = sites[there];
-      const { minutes, walkMeters } = legBetween(trip, from.point, point);
+      const { minutes, meters, walkMeters } = legBetween(trip, from.point, point);
       const leg = here * count + there;
       if (isOpenEnd) {
         cost[leg] = costShare * costs.wayBack * costs.travelMinute * minutes;
@@ -127,14 +127,14 @@ function legsBetween(trip: Trip, sites: Site[], { isTight, costShare = 1 }: Sear
       walk[leg] = walkMeters;
       let sum = costs.travelMinute * minutes;
       if (!from.isTerminal && !isTerminal) {
-        const moved = Math.min(1, minutes / (2 * sameSpotMinutes));
+        const moved = Math.min(1, meters / (4 * sameSpotMeters));
         sum += costs.longLeg * Math.max(0, minutes - easyLegMinutes) ** 2 + costs.movingOn * moved;
         if (hasSights && isFood[here] && isFood[there]) sum += costs.foodAfterFood;
         else if (
           hasSights &&
           likeness[here] &&
           likeness[here] === likeness[there] &&
-          minutes > sameSpotMinutes
+          meters > 2 * sameSpotMeters
         )
           sum += costs.sameKindInARow;
       }
@@ -208,6 +208,7 @@ export function bestPlan(trip: Trip, options: Option[], settings: SearchSettings
     waitCost: (settings.costShare ?? 1) * parameters.costs.waitMinute,
     groups: groups.items,
     sequences: settings.sequences.map(placesOf),
+    typicalScore: (settings.costShare ?? 1) * parameters.scores.typical,
     fairness: parameters.costs.unevenDays,
     initial: settings.initial.map(placesOf),
   };

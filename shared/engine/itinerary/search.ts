@@ -126,11 +126,14 @@ export function fill(trip: Trip, arrangement: Arrangement, candidates: Candidate
   return bestPlan(trip, first, { ...settings, steps: parameters.steps.sketch, costShare: 1e-4 }).plan;
 }
 
-/** For each meal that a day lacks, an hour near any of its stops. */
-function freeHoursOn({ parameters }: Trip, day: TripDay, stops: Stop[]): Option[] {
+/** For each meal that a day lacks, or has to go far for, an hour near any of its stops. */
+function freeHoursOn({ parameters, travel }: Trip, day: TripDay, stops: Stop[]): Option[] {
   if (day.minutes < parameters.longDayMinutes) return [];
+  const isOnTheWay = (stop: Stop, index: number) =>
+    [stops[index - 1], stops[index + 1]].some((next) => next && estimatedLeg(travel, stop.candidate, next.candidate).minutes <= parameters.easyLegMinutes);
+  const had = stops.filter(isOnTheWay).map(({ meal }) => meal);
   return day.mealtimes
-    .filter(({ isDue, meal }) => isDue && meal !== "breakfast" && !stops.some((stop) => stop.meal === meal))
+    .filter(({ isDue, meal }) => isDue && meal !== "breakfast" && !had.includes(meal))
     .flatMap((mealtime) =>
       stops.map(({ candidate }) => ({
         candidate,

@@ -74,6 +74,9 @@ const HIGHLIGHT = { places: 25, leastMinutes: 25 };
 /** Of kinds that may mean a palace or a doorway, a place that is no highlight takes this share of the usual time. */
 const LESSER_SHARE = 0.55;
 
+/** On a day out, even a quick meal is a rest. */
+const SHORTEST_MEAL_MINUTES = 40;
+
 /** Two places of one of these kinds may have little in common. */
 export const isVaried = (kind: Kind | null): boolean => kind === null || kind === "attraction" || kind === "historic_site";
 
@@ -85,7 +88,7 @@ function minutesAt({ model, pace }: Trip, { place, kind, role, choice, wantedAs 
   const { visitMinutes, group, errand } = kindInfo(kind);
   if (hasProgramme(kind)) return choice || wantedAs ? visitMinutes : LOOK.minutes;
 
-  let minutes = visitMinutes;
+  let minutes = role === "meals" ? Math.max(visitMinutes, SHORTEST_MEAL_MINUTES) : visitMinutes;
   if (group === "outdoors" && kind !== "playground") {
     const size = (Number(attributes.area_m2) / USUAL_PARK.squareMeters) ** USUAL_PARK.power || 1;
     minutes *= Math.min(Math.max(size, USUAL_PARK.least), USUAL_PARK.most);

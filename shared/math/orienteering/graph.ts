@@ -104,6 +104,7 @@ export function graphOf(problem: Problem) {
     groups,
     waitCost,
     fairness: problem.fairness ?? 0,
+    typicalScore: problem.typicalScore,
   };
 }
 

@@ -53,6 +53,8 @@ export interface Problem {
   sequences?: readonly (readonly number[])[];
   /** From 0 to 1: the score lost for each point by which a tour earns less than its share, going by its length. */
   fairness?: number;
+  /** About what a stop is worth, which sets how boldly the search moves. Give it if a few scores dwarf the rest. */
+  typicalScore?: number;
   /** For each tour, places in order. The search starts from these, and returns nothing worse. */
   initial?: readonly (readonly number[])[];
 }
