@@ -1,5 +1,4 @@
 import { loadCity } from "../cli/city-files.ts";
-import type { ItineraryRequest } from "../client/index.ts";
 import { stringAt } from "../shared/engine/dataset/strings.ts";
 import { cityBenchmark } from "./support/command.ts";
 import { median, percentile, printFigures, timed } from "./support/measure.ts";
@@ -7,10 +6,13 @@ import { withScratchFolder } from "./support/scratch.ts";
 import { withServer } from "./support/server.ts";
 
 const WARM_UP = 5;
-const TRAVEL = ["walk", "walk", "bike", "drive"] as const;
+const TRAVEL = ["transit", "transit", "walk", "bike", "drive"] as const;
+const DAYS = [5, 6, 7].map((date) => ({ from: `2027-05-0${date}T09:30`, until: `2027-05-0${date}T22:30` }));
 
-await cityBenchmark("time whole itinerary requests over loopback: days of 13 hours, from popular places")
-  .option("--requests <n>", "how many", Number, 60)
+await cityBenchmark(
+  "time whole requests over loopback: a day of 13 hours, an edit of it, and a trip of three such days",
+)
+  .option("--requests <n>", "how many of each", Number, 60)
   .action(async (city: string, { requests }: { requests: number }) => {
     const userIds = (await loadCity(city)).city.users.ids;
     await withScratchFolder((dataDir) =>
@@ -21,22 +23,27 @@ await cityBenchmark("time whole itinerary requests over loopback: days of 13 hou
         const users = userIds.offsets.length - 1;
         const runs = [];
         for (let n = 0; n < WARM_UP + requests; n++) {
-          const request: ItineraryRequest = {
+          const shared = {
             start: { placeId: starts[n % starts.length].placeId },
-            from: "2027-05-05T09:30",
-            until: "2027-05-05T22:30",
             travel: TRAVEL[n % TRAVEL.length],
             userId: users > 0 ? stringAt(userIds, (n * 7_919) % users) : undefined,
           };
-          runs.push(await timed(() => client.planItinerary(request)));
+          const day = await timed(() => client.planItinerary({ ...shared, ...DAYS[0] }));
+          const stops = day.result.stops
+            .slice(1)
+            .map(({ placeId, at, minutes, meal }) => ({ placeId, at, minutes, meal }));
+          const edit = await timed(() =>
+            client.planItinerary({ ...shared, ...DAYS[0], stops, keepOrder: true, fill: false }),
+          );
+          runs.push({ day, edit, trip: await timed(() => client.planTrip({ ...shared, days: DAYS })) });
         }
-        const timesMs = runs.slice(WARM_UP).map(({ seconds }) => 1_000 * seconds);
-        printFigures({
-          firstMs: 1_000 * runs[0].seconds,
-          p50Ms: median(timesMs),
-          p95Ms: percentile(timesMs, 95),
-          medianStops: median(runs.map(({ result }) => result.stops.length)),
-        });
+        const figures: Record<string, number> = { firstMs: 1_000 * runs[0].day.seconds };
+        for (const name of ["day", "edit", "trip"] as const) {
+          const timesMs = runs.slice(WARM_UP).map((run) => 1_000 * run[name].seconds);
+          figures[`${name}P50Ms`] = median(timesMs);
+          figures[`${name}P95Ms`] = percentile(timesMs, 95);
+        }
+        printFigures({ ...figures, medianStops: median(runs.map(({ day }) => day.result.stops.length)) });
       }),
     );
   })

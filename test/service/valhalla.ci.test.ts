@@ -7,6 +7,9 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { loadCity } from "../../cli/city-files.ts";
+import { buildModel } from "../../shared/engine/build/build.ts";
+import { planRoutedItinerary } from "../../shared/engine/itinerary/plan.ts";
 import { distanceMeters } from "../../shared/math/geography.ts";
 import { valhallaRouter } from "../../shared/service/valhalla.ts";
 import { realData } from "../support/real-data.ts";
@@ -57,6 +60,33 @@ describe.skipIf(!existsSync(STREETS))("a real Valhalla, where there is real city
       });
     },
   );
+
+  test("gives a day in Midtown its paths, and times that can be walked", async () => {
+    const model = await buildModel((await loadCity(STREETS)).city, { methods: ["auto"] });
+    const day = {
+      start: TIMES_SQUARE,
+      end: LIBRARY,
+      from: "2027-05-05T09:30",
+      until: "2027-05-05T19:00",
+      travel: "walk",
+    };
+    const { start, stops, end, walkMeters, notes } = await planRoutedItinerary(
+      model,
+      day,
+      valhallaRouter(server.url, PATIENT_MS),
+    );
+    expect(stops.length).toBeGreaterThan(5);
+    [...stops, end].forEach((stop, index) => {
+      const before = stops[index - 1] ?? start;
+      expect(metersBetween(stop.path[0], before)).toBeLessThan(150);
+      expect(metersBetween(stop.path.at(-1), stop)).toBeLessThan(150);
+      expect(Date.parse(stop.arrive) - Date.parse(before.leave)).toBeGreaterThanOrEqual(
+        60_000 * stop.travelMinutes,
+      );
+    });
+    expect(walkMeters).toBeLessThanOrEqual(10_000);
+    expect(notes.join()).not.toContain("estimates");
+  });
 
   test("fails for a point that is off its map", async () => {
     const brooklyn = { lat: 40.66, lon: -73.97 };

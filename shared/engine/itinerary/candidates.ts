@@ -1,5 +1,12 @@
 /** Turns the recommendations for a traveller into the places that the solver chooses among, with what each is worth. */
-import { BROAD_INTERESTS, isKind, KIND_NAMES, type Kind, type KindGroup, kindInfo } from "../../domain/kinds.ts";
+import {
+  BROAD_INTERESTS,
+  isKind,
+  KIND_NAMES,
+  type Kind,
+  type KindGroup,
+  kindInfo,
+} from "../../domain/kinds.ts";
 import { cachedPer } from "../../math/cached.ts";
 import { boxAround, isInBox } from "../../math/geography.ts";
 import { fieldAt } from "../dataset/place-columns.ts";
@@ -80,7 +87,9 @@ function interestsOf({ kinds, interests, profile, categories, allCategories, can
     ),
     ...stated,
   ]);
-  const broadlyLiked = KIND_NAMES.filter((kind) => (ratings.get(kind) ?? 0) >= LIKED && !named.includes(kind));
+  const broadlyLiked = KIND_NAMES.filter(
+    (kind) => (ratings.get(kind) ?? 0) >= LIKED && !named.includes(kind),
+  );
   const isFiltered = Boolean(kinds?.length || categories?.length || allCategories?.length || candidates);
   const hasChildren = (ratings.get("playground") ?? 0) >= LIKED;
   const ratingOf = (kind: Kind | null) =>
@@ -154,10 +163,13 @@ export function findCandidates(trip: Trip, scores: Scores): Findings {
   const found = new Map<number, Candidate>();
   function offer(place: number, rank: number, factor: number, wantedAs?: Candidate["wantedAs"]): void {
     const candidate = candidateAt(trip, place);
-    candidate.worth *= factor / Math.sqrt(1 + (3 * rank) / (parameters.roles[candidate.role].halfRank * days.length));
+    candidate.worth *=
+      factor / Math.sqrt(1 + (3 * rank) / (parameters.roles[candidate.role].halfRank * days.length));
     if (wantedAs === "saved") candidate.worth = factor * parameters.roles.sights.worth;
     else {
-      if (branchesOf(model.content)[model.content.chains[place]] >= LEAST_BRANCHES)
+      // Places that are named after a sight share its number too, and don't make it a chain.
+      const isBusiness = !LANDMARK_GROUPS.includes(kindInfo(candidate.kind).group);
+      if (isBusiness && branchesOf(model.content)[model.content.chains[place]] >= LEAST_BRANCHES)
         candidate.worth *= factors.chain;
       if (fieldAt(model.places, place, "name") === null) candidate.worth *= factors.nameless;
     }
@@ -171,9 +183,9 @@ export function findCandidates(trip: Trip, scores: Scores): Findings {
       (place, rank) => {
         const rating = ratingOf(kindOf(model, place));
         const isNamed = named.some((kind) => kind === kindOf(model, place));
-if (isFiltered) offer(place, rank, 1, "filter");
- else if (isNamed) offer(place, rank, 1, "interest");
- else if (rating >= LIKED) offer(place, rank, 1, "broad interest");
+        if (isFiltered) offer(place, rank, 1, "filter");
+        else if (isNamed) offer(place, rank, 1, "interest");
+        else if (rating >= LIKED) offer(place, rank, 1, "broad interest");
         else offer(place, rank, appealOf(trip, place, role, rank) * (rating < 3 ? factors.disliked : 1));
       },
     );

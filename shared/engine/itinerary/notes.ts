@@ -8,7 +8,7 @@ import { availabilityOf, hasProgramme, isLook } from "./visits.ts";
 /** A gap this long, between stops or before the day's end, is worth explaining. */
 const LONG_GAP_MINUTES = 120;
 /** A day that walks this share of its limit has no room for another stop. */
-const NEAR_LIMIT = 0.9;
+const NEAR_LIMIT = 0.8;
 
 const LIST = new Intl.ListFormat("en-GB");
 export const namesOf = (places: { name: string | null; placeId: string }[]): string =>
@@ -69,13 +69,15 @@ export function notesOn(trip: Trip, day: TripDay, timetable: Timetable, shown: I
   ];
   const gaps = [[0, 0], ...busy.sort((a, b) => a[0] - b[0])].flatMap(([, from], index) => {
     const until = busy[index]?.[0] ?? day.minutes - (timetable.lastLeg?.minutes ?? 0);
-    const isEveningOver = index === busy.length && [...stops, ...missedMeals.map(({ mealtime }) => mealtime)].some(({ meal }) => meal === "dinner");
+    const isEveningOver =
+      index === busy.length &&
+      [...stops, ...missedMeals.map(({ mealtime }) => mealtime)].some(({ meal }) => meal === "dinner");
     return until - from >= LONG_GAP_MINUTES && !isEveningOver ? `${clock(from)} to ${clock(until)}` : [];
   });
   if (isFilled && gaps.length > 0) {
     const remedy =
       walkMeters >= NEAR_LIMIT * day.maxWalkMeters
-        ? `The day has reached its ${inKm(day.maxWalkMeters)} on foot. To see more, allow more walking.`
+        ? `The day is near its limit of ${inKm(day.maxWalkMeters)} on foot. To see more, allow more walking.`
         : "To fill that time, add a stop of your own, choose a fuller pace, or loosen any filters.";
     notes.push(`Nothing is planned from ${LIST.format(gaps)}. ${remedy}`);
   }

@@ -72,7 +72,7 @@ export const PLANNER_PARAMETERS = {
   sameSpotMeters: 120,
   scores: {
     /** Tells the solver the scale of its choices, which the large scores below would hide. */
-    typical: 0.8,
+    typical: 0.6,
     /** More than any sight that it displaces, or any wait, so that a day which spans a mealtime has that meal. */
     dueMeal: 9,
     /** For a day's first stop of each kind that is named as an interest: enough to cross town for the only zoo. */
@@ -85,7 +85,7 @@ export const PLANNER_PARAMETERS = {
   /** A visit's score grows with its length to this power: one twice as long is worth far less than two. */
   lengthPower: 0.25,
   /** Each further stop of a kind in a day earns this share of what the one before did. `varied` kinds hold unlike places.
- * The second of a named kind earns a small share, since the first one's score has `namedKind` in it. */
+   * The second of a named kind earns a small share, since the first one's score has `namedKind` in it. */
   repeatShare: { usual: 0.8, varied: 0.9, afterNamedKind: 0.25 },
   /** Of kinds that take this long, such as zoos and shows, one a day is enough unless a filter asks for them. */
   onceADayMinutes: 120,
@@ -94,7 +94,7 @@ export const PLANNER_PARAMETERS = {
   /** A shorter outing needs no time left for a meal. */
   longDayMinutes: 5 * 60,
   /** The solver's effort for each day: at most on the chosen stops alone, then on the first route and the final one. */
-  steps: { arrange: 100_000, sketch: 300_000, final: 700_000 },
+  steps: { arrange: 100_000, sketch: 300_000, final: 900_000 },
 };
 
 export type PlannerParameters = typeof PLANNER_PARAMETERS;

@@ -79,7 +79,9 @@ function sharesOf({ parameters }: Trip, { candidate: { kind, role, wantedAs }, v
   if (visit.mealtime || role === "meals" || (isLong && wantedAs !== "filter")) return [1];
   const { usual, afterNamedKind, varied } = parameters.repeatShare;
   const share = isVaried(kind) || wantedAs === "filter" ? varied : usual;
-  return Array.from({ length: MOST_OF_A_KIND }, (_, repeats) => wantedAs === "interest" && repeats > 0 ? afterNamedKind * share ** (repeats - 1) : share ** repeats);
+  return Array.from({ length: MOST_OF_A_KIND }, (_, repeats) =>
+    wantedAs === "interest" && repeats > 0 ? afterNamedKind * share ** (repeats - 1) : share ** repeats,
+  );
 }
 
 /** From 0 to 1, by place: how often people go on there from this one, on the same outing. */

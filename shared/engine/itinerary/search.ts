@@ -130,7 +130,10 @@ export function fill(trip: Trip, arrangement: Arrangement, candidates: Candidate
 function freeHoursOn({ parameters, travel }: Trip, day: TripDay, stops: Stop[]): Option[] {
   if (day.minutes < parameters.longDayMinutes) return [];
   const isOnTheWay = (stop: Stop, index: number) =>
-    [stops[index - 1], stops[index + 1]].some((next) => next && estimatedLeg(travel, stop.candidate, next.candidate).minutes <= parameters.easyLegMinutes);
+    [stops[index - 1], stops[index + 1]].some(
+      (next) =>
+        next && estimatedLeg(travel, stop.candidate, next.candidate).minutes <= parameters.easyLegMinutes,
+    );
   const had = stops.filter(isOnTheWay).map(({ meal }) => meal);
   return day.mealtimes
     .filter(({ isDue, meal }) => isDue && meal !== "breakfast" && !had.includes(meal))

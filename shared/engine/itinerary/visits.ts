@@ -78,7 +78,8 @@ const LESSER_SHARE = 0.55;
 const SHORTEST_MEAL_MINUTES = 40;
 
 /** Two places of one of these kinds may have little in common. */
-export const isVaried = (kind: Kind | null): boolean => kind === null || kind === "attraction" || kind === "historic_site";
+export const isVaried = (kind: Kind | null): boolean =>
+  kind === null || kind === "attraction" || kind === "historic_site";
 
 function minutesAt({ model, pace }: Trip, { place, kind, role, choice, wantedAs }: Candidate): number {
   if (choice?.minutes) return choice.minutes;
@@ -93,7 +94,8 @@ function minutesAt({ model, pace }: Trip, { place, kind, role, choice, wantedAs 
     const size = (Number(attributes.area_m2) / USUAL_PARK.squareMeters) ** USUAL_PARK.power || 1;
     minutes *= Math.min(Math.max(size, USUAL_PARK.least), USUAL_PARK.most);
   }
-  const isHighlight = choice || wantedAs === "saved" || ranksOf(model.byFlooredPopularity)[place] < HIGHLIGHT.places;
+  const isHighlight =
+    choice || wantedAs === "saved" || ranksOf(model.byFlooredPopularity)[place] < HIGHLIGHT.places;
   if (isHighlight && role === "sights" && !errand) minutes = Math.max(minutes, HIGHLIGHT.leastMinutes);
   else if (isVaried(kind)) minutes *= LESSER_SHARE;
   return 5 * Math.max(1, Math.round((minutes * pace.visitFactor) / 5));

@@ -73,7 +73,8 @@ function anneal(workspace: Workspace, steps: number): Orders {
   const visited = tours.orders.flat();
   const earned = visited.reduce((sum, node) => sum + (graph.typicalScore ?? graph.score[node]), 0);
   const costs = Math.abs(earned - sumOf(tours, "value"));
-  const stopWorth = graph.typicalScore ?? ((earned + costs) / visited.length || graph.score.reduce((a, b) => Math.max(a, b)));
+  const stopWorth =
+    graph.typicalScore ?? ((earned + costs) / visited.length || graph.score.reduce((a, b) => Math.max(a, b)));
   const price = (TRAVEL_PRICE * earned) / (graph.tours.reduce((sum, { length }) => sum + length, 0) || 1);
 
   const starters = chainsFor(steps, initial.length);

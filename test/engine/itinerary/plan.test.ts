@@ -156,6 +156,28 @@ test("every kind that is named as an interest gets a stop, and a day of playgrou
   expect(kinds).not.toContain("bar");
 });
 
+test("a place for adults only is a stop only for someone who names it", async () => {
+  const city = await autoModelOf([
+    placeAt("mill", "museum", 0, 3),
+    placeAt("adults", "museum", 0, 0, { name: "Museum of Sex" }),
+  ]);
+  const fields = { ...DAY, interests: new Map([["museum", 5]]) };
+  expect(idsOf(planItinerary(city, fields))).toEqual(["mill"]);
+  expect(idsOf(planItinerary(city, { ...fields, include: ["adults"] }))).toContain("adults");
+});
+
+test("a meal is at a branch of a chain only where there is little else", async () => {
+  const branches = [0, 3, 6, 9].map((east) =>
+    placeAt(`chain-${east}`, "restaurant", 1, east, { name: "Gorgon Grill", likes: 900 }),
+  );
+  const city = await autoModelOf([
+    placeAt("mill", "museum", 0, 0),
+    placeAt("Quince", "restaurant", 2, 0, { likes: 9 }),
+    ...branches,
+  ]);
+  expect(idsOf(planItinerary(city, { ...DAY, until: "2027-05-05T15:00" }))).toEqual(["mill", "Quince"]);
+});
+
 test("a condition on price or diet chooses the meals, and leaves the sights", async () => {
   const attributes = { price: 1, "diet:vegan": "yes" };
   const city = await autoModelOf([...town, placeAt("greens", "restaurant", 9, 9, { attributes })]);

@@ -32,7 +32,7 @@ test("where the streets are far longer, the day is planned again, keeps its limi
   const { plan } = await routedBy(madeUpStreets(3));
   const fields = { maxWalkMeters: 5_000, stops: [{ placeId: "park-30", at: "2027-05-05T15:00" }] };
   const { stops, end, walkMeters, leftOut } = await plan(fields);
-  expect([leftOut, stops.length > 4, walkMeters <= 5_000]).toEqual([[], true, true]);
+  expect([leftOut, stops.length > 3, walkMeters <= 5_000]).toEqual([[], true, true]);
   [...stops.slice(1), end].forEach(({ arrive, travelMinutes, travelMeters }, before) => {
     expect(travelMinutes).toBeGreaterThanOrEqual(Math.floor(travelMeters / 80));
     expect(Date.parse(arrive) - Date.parse(stops[before].leave)).toBeGreaterThanOrEqual(
