@@ -27,6 +27,7 @@ test.each([
   [{ allowedOrigins: ["*", "https://example.com"] }, "allowedOrigins"],
   [{ requestsPerSecond: { public: 0 } }, "requestsPerSecond.public"],
   [{ requestsPerSecond: { browser: 5 } }, "requestsPerSecond.browser: no such setting"],
+  [{ routingUrl: "valhalla.example.com" }, "routingUrl"],
   [{ logRetentionDays: 10 }, "logRetentionDays"],
   [{ alarmEmail: "ops" }, "alarmEmail"],
   [{ existingTableName: "arn:aws:dynamodb:us-east-1:123456789012:table/t" }, "existingTableName"],
@@ -39,6 +40,14 @@ test.each([
   [{ alarmMail: "ops@example.com" }, "alarmMail: no such setting"],
 ])("%j is refused by name", (settings, name) => {
   expect(() => readCities({ lisbon: settings })).toThrow(`cities.lisbon.${name}`);
+});
+
+test("routingUrl reaches the request function", () => {
+  const stack = ownStack("routed");
+  new PlacewiseCity(stack, "City", { city: "lisbon", routingUrl: "https://valhalla.example.com" });
+  Template.fromStack(stack).hasResourceProperties("AWS::Lambda::Function", {
+    Environment: { Variables: { PLACEWISE_ROUTING_URL: "https://valhalla.example.com" } },
+  });
 });
 
 test("all of a city's faults are reported at once", () => {

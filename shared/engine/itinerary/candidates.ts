@@ -160,6 +160,7 @@ export function findCandidates(trip: Trip, scores: Scores): Findings {
       count,
     );
 
+  const hasNames = model.places.names.offsets.at(-1) !== 0;
   const found = new Map<number, Candidate>();
   function offer(place: number, rank: number, factor: number, wantedAs?: Candidate["wantedAs"]): void {
     const candidate = candidateAt(trip, place);
@@ -171,7 +172,7 @@ export function findCandidates(trip: Trip, scores: Scores): Findings {
       const isBusiness = !LANDMARK_GROUPS.includes(kindInfo(candidate.kind).group);
       if (isBusiness && branchesOf(model.content)[model.content.chains[place]] >= LEAST_BRANCHES)
         candidate.worth *= factors.chain;
-      if (fieldAt(model.places, place, "name") === null) candidate.worth *= factors.nameless;
+      if (hasNames && fieldAt(model.places, place, "name") === null) candidate.worth *= factors.nameless;
     }
     if (candidate.worth > (found.get(place)?.worth ?? 0))
       found.set(place, Object.assign(candidate, { wantedAs }));
