@@ -1,5 +1,6 @@
 /** What the commands that answer from a city's files share: who asks, what they filter by, and the model that answers. */
 import { Command, InvalidArgumentError } from "commander";
+import { DIETS } from "../shared/domain/kinds.ts";
 import type { Profile } from "../shared/domain/profile.ts";
 import { encodeModel, modelChecksum, openModel } from "../shared/engine/model-file/file.ts";
 import { DEFAULT_METHOD } from "../shared/engine/pipeline/query.ts";
@@ -11,12 +12,13 @@ import { tableOfFile } from "../shared/intake/plan.ts";
 import { buildOnWorkers } from "../shared/jobs/workers.ts";
 import type { Caller } from "../shared/service/caller.ts";
 import { numberFromText } from "../shared/service/routes/fields.ts";
+import { type StoredProfiles, userIdsIn } from "../shared/service/routes/party-fields.ts";
 import {
   type AnswerSource,
   checkRecommendationRequest,
   type RecommendationRequest,
 } from "../shared/service/routes/recommendations.ts";
-import { type FileOptions, fileOptionsOf, withFileOptions } from "./arguments.ts";
+import { commaList, type FileOptions, fileOptionsOf, repeated, withFileOptions } from "./arguments.ts";
 import { inputFiles, loadCity } from "./city-files.ts";
 import { withFilterFields, withFilterOptions } from "./filter-options.ts";
 import { note, noteFindings } from "./output.ts";
@@ -38,6 +40,15 @@ function rateArgument(text: string, earlier: [string, unknown][] = []): [string,
   return [...earlier, [text.slice(0, split), numberFromText(text.slice(split + 1))]];
 }
 
+/** A user's id, or interests as in "park=5,museum=1". */
+function personArgument(text: string, earlier: object[] = []): object[] {
+  if (!/=\s*[\d.]+$/.test(text)) return [...earlier, { userId: text }];
+  return [
+    ...earlier,
+    { interests: Object.fromEntries(commaList(text).flatMap((each) => rateArgument(each))) },
+  ];
+}
+
 export function askingCommand(name: string): Command {
   const whoAsks = "who asks: a user in the files, or the owner of rows that name none";
   return withFileOptions(withFilterOptions(new Command(name)), whoAsks)
@@ -48,6 +59,11 @@ export function askingCommand(name: string): Command {
       "rate a kind, taste or category from 1 to 5; may be repeated",
       rateArgument,
     )
+    .option("--person <user|kind=n,…>", "one of 2 to 8 people: a user, or their interests", personArgument)
+    .option("--children", "choose places that suit children")
+    .option("--wheelchair", "choose places that a wheelchair can enter")
+    .option("--diet <diet>", `${DIETS.join(", ")}; may be repeated`, repeated)
+    .option("--max-price <n>", "the most to pay for food and drink, from 1 to 4", numberFromText)
     .option("--novelty <n>", "from 0, the plain prediction, to 1; 0.5 unless given", numberFromText)
     .option("--include-seen", "let the profile's own places be recommended")
     .option("--skip-invalid", "answer from the good rows even if some are bad")
@@ -58,19 +74,25 @@ export function askingCommand(name: string): Command {
 /** The body of a request, not yet checked. */
 export function requestFieldsOf(options: AskingOptions): object {
   const { columns, encoding, dateOrder, map, attributes, skipInvalid, public: _, json, ...asked } = options;
-  const { user, rate, interest, ...fields } = asked;
+  const { user, rate, interest, person, children, wheelchair, diet, maxPrice, ...fields } = asked;
+  const party = { children, wheelchair, diet, maxPrice };
   return {
     ...withFilterFields(fields),
     userId: user,
+    people: person,
+    party: Object.values(party).some((value) => value !== undefined) ? party : undefined,
     ratings: rate && Object.fromEntries(rate),
     interests: interest && Object.fromEntries(interest),
   };
 }
 
-function storedProfile(changes: Changes, userId: string | undefined) {
-  if (userId === undefined) return null;
-  for (const change of changes.users()) if (change.id === userId) return applyUserChange(null, change);
-  return null;
+function storedProfiles(changes: Changes, userIds: string[]): StoredProfiles {
+  const stored = new Map<string, Profile | null>();
+  for (const change of userIds.length > 0 ? changes.users() : []) {
+    if (userIds.includes(change.id)) stored.set(change.id, applyUserChange(null, change));
+    if (stored.size === userIds.length) break;
+  }
+  return stored;
 }
 
 /** Builds the model that the request needs, and answers as its route does. */
@@ -78,7 +100,7 @@ export async function askFiles<Request extends RecommendationRequest, Answer>(
   path: string,
   options: AskingOptions,
   request: Request,
-  answer: (source: AnswerSource, request: Request, stored: Profile | null, caller: Caller) => Answer,
+  answer: (source: AnswerSource, request: Request, stored: StoredProfiles, caller: Caller) => Answer,
 ): Promise<Answer> {
   // The box filters the answer. It also cuts an OpenStreetMap extract, which may be too large to read whole.
   const files = {
@@ -96,7 +118,7 @@ export async function askFiles<Request extends RecommendationRequest, Answer>(
   const methods = [request.method ?? DEFAULT_METHOD];
   const bytes = encodeModel(await buildOnWorkers(city, { methods, onStep: (step) => note(`${step}…`) }));
   const served = { id: `files-${modelChecksum(bytes).slice(0, 12)}`, model: openModel(bytes) };
-  return answer(served, request, storedProfile(changes, request.userId), caller);
+  return answer(served, request, storedProfiles(changes, userIdsIn(request)), caller);
 }
 
 interface Unknowns {

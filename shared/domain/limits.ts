@@ -23,6 +23,7 @@ export const QUERY_LIMITS = {
   limit: 100,
   pagingDepth: 1_000,
   neighbours: 300,
+  people: 8,
   whereConditions: 50,
   whereValueLength: 200,
 } as const;

@@ -69,14 +69,14 @@ export const PLACE_FIELDS = {
   rating: {
     type: "number",
     column: "rating",
-    inItems: false,
+    inItems: true,
     min: 0,
     description: "The source's own score, on any scale.",
   },
   likes: {
     type: "number",
     column: "likes",
-    inItems: false,
+    inItems: true,
     min: 0,
     whole: true,
     description: "Or reviews, at the source.",

@@ -25,6 +25,8 @@ export { encodeModel, openModel } from "./model-file/file.ts";
 export type { NeighbourOptions, Similarity } from "./pipeline/method-options.ts";
 export type {
   Filters,
+  Party,
+  Person,
   PlaceSummary,
   Query,
   Recommendation,

@@ -1,4 +1,4 @@
-import { DEFAULT_LIMIT } from "../domain/limits.ts";
+import { DEFAULT_LIMIT, QUERY_LIMITS } from "../domain/limits.ts";
 import { emptyProfile, type ProfileView } from "../domain/profile.ts";
 import { cachedPer } from "../math/cached.ts";
 import { findAscending } from "../math/sparse.ts";
@@ -12,6 +12,8 @@ import { hashRequest, openScroll } from "./pipeline/cursor.ts";
 import { rankVaried } from "./pipeline/diversify.ts";
 import { type Eligibility, eligibilityOf, narrowed } from "./pipeline/filters.ts";
 import { describePage } from "./pipeline/page.ts";
+import { unlessForAdults } from "./pipeline/party.ts";
+import { scoreTogether } from "./pipeline/people.ts";
 import {
   checkLimit,
   DEFAULT_METHOD,
@@ -22,26 +24,56 @@ import {
 } from "./pipeline/query.ts";
 import { unknownPlacesIn, visibilityOf } from "./pipeline/visibility.ts";
 
-/** A page is copied out before `recommend` returns, so all its calls on one model can share a workspace. */
-const pageWorkspaceOf = cachedPer((_model: Model) => createWorkspace());
+/** A page is copied out before `recommend` returns, so all calls on one model can share a workspace for each person. */
+const workspacesOf = cachedPer((_model: Model) =>
+  Array.from({ length: QUERY_LIMITS.people }, createWorkspace),
+);
 
-/** A query's scores and the places that it allows, which hold until the next query on this model is scored. */
-export function scoreQuery(model: Model, query: Query, context: ServingContext) {
-  const { places } = model;
+function scorePerson(model: Model, query: Query, context: ServingContext, position: number) {
   const settings = settingsOf(query);
-  const unknownPlaces = unknownPlacesIn(places, query, context);
+  const unknownPlaces = unknownPlacesIn(model.places, query, context);
   const own = historyFromProfile(model, profileOf(query, unknownPlaces), query.profile !== undefined);
   // The papers' methods keep the papers' profiles.
   const history = settings.method === "auto" ? withSavedPlaces(model, own, query.profile) : own;
-  const scoring = scorePlaces(model, history, query, context, pageWorkspaceOf(model));
+  const scoring = scorePlaces(model, history, query, context, workspacesOf(model)[position]);
 
-  let eligibility = eligibilityOf(model, query, context);
+  let eligibility = narrowed(eligibilityOf(model, query, context), unlessForAdults(model, query, history));
   if (settings.method === "auto") eligibility.privacyFloor = true;
   if (!settings.includeSeen) eligibility = without(eligibility, history.places);
-  const isVisible = visibilityOf(places, context, query.profile);
+  return { query, settings, history, scoring, eligibility, unknownPlaces };
+}
+
+/** Each of `people` as a query of their own. */
+function queriesOf({ people = [], ...shared }: Query): Query[] {
+  if (people.length < 2 || people.length > QUERY_LIMITS.people || shared.profile)
+    throw new QueryError("people", `It takes 2 to ${QUERY_LIMITS.people} people, in place of one profile.`);
+  if (shared.order === "worst") throw new QueryError("order", 'The order "worst" is for one person.');
+  return people.map(({ profile, ratings = [], interests = [] }) => ({
+    ...shared,
+    profile,
+    ratings: new Map([...(shared.ratings ?? []), ...ratings]),
+    interests: new Map([...(shared.interests ?? []), ...interests]),
+  }));
+}
+
+/**
+ * A query's scores and the places that it allows, which hold until the next query on this model is scored.
+ * `travellers` has the `query` and `history` of each of `people`, or of the one who asks. `history` is the first's.
+ */
+export function scoreQuery(model: Model, query: Query, context: ServingContext) {
+  const queries = query.people ? queriesOf(query) : [query];
+  const travellers = queries.map((each, position) => scorePerson(model, each, context, position));
+  let { settings, history, scoring, eligibility, unknownPlaces } = travellers[0];
+  if (query.people) {
+    for (const other of travellers.slice(1)) eligibility = narrowed(eligibility, other.eligibility.allows);
+    const scorings = travellers.map((each) => each.scoring);
+    scoring = scoreTogether(model, scorings, eligibility);
+    unknownPlaces = [...new Set(travellers.flatMap((each) => each.unknownPlaces))];
+  }
+  const isVisible = visibilityOf(model.places, context, query.profile);
   const describe = (page: number[]) =>
     describePage(page, { city: model, scoring, settings, query, serving: context, isVisible });
-  return { settings, history, scoring, eligibility, unknownPlaces, describe };
+  return { settings, history, travellers, scoring, eligibility, unknownPlaces, describe };
 }
 
 /** Where the scroll of a query stands. */

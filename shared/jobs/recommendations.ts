@@ -67,9 +67,14 @@ async function createAnswerer(run: Run, request: string): Promise<(profile: Prof
   const parsed = unpackRequest<RecommendationRequest>(request);
   const defaults = defaultsFor(experiments, parsed, { scenario: parsed.scenario, mayUseNeighbours: true });
   return (profile) =>
-    answerRecommendation(serving, { ...parsed, ...defaults, userId: profile.id }, profile, {
-      role: "server",
-    });
+    answerRecommendation(
+      serving,
+      { ...parsed, ...defaults, userId: profile.id },
+      new Map([[profile.id, profile]]),
+      {
+        role: "server",
+      },
+    );
 }
 
 export async function writeRecommendations(

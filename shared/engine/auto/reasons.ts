@@ -2,8 +2,9 @@ import { distanceMeters } from "../../math/geography.ts";
 import { scratchPer } from "../../math/workspace.ts";
 import type { Signals } from "../model/auto-index.ts";
 import type { Contribution } from "../pipeline/scoring.ts";
+import { tasteName, tastesAt } from "../places/taste-names.ts";
 import type { Preferences } from "./adjust/preferences.ts";
-import { tasteIndexOf, tasteName, tastesAt } from "./adjust/tastes.ts";
+import { tasteIndexOf } from "./adjust/tastes.ts";
 import { type Candidates, shareOf } from "./candidates/candidates.ts";
 import {
   type CandidateSource,

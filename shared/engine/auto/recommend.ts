@@ -2,6 +2,7 @@ import { rowOf } from "../../math/sparse.ts";
 import type { Workspace } from "../../math/workspace.ts";
 import type { UserHistory } from "../dataset/user-history.ts";
 import type { Model } from "../model/model.ts";
+import { partyFactor } from "../pipeline/party.ts";
 import { DEFAULT_NOVELTY, type Query } from "../pipeline/query.ts";
 import type { Scoring } from "../pipeline/scoring.ts";
 import { boostsOf } from "./adjust/boosts.ts";
@@ -19,6 +20,9 @@ import { predictorFor, rankCandidates } from "./predict.ts";
 import { reasonsFor } from "./reasons.ts";
 import { type AdviceRequest, requestOf } from "./request.ts";
 
+/** Past these factors, the profile is taken to like or dislike a place. One bad museum makes no dislike, and two do. */
+const [LIKED, DISLIKED] = [2, 0.7];
+
 /**
  * Scores places for one profile: candidates → features → rank → adjust → calibrate. A score is the predicted chance
  * of a visit times one factor for each later step. Null means that the answer is just the most popular places.
@@ -33,7 +37,7 @@ export function scoreAuto(
   const interests = new Map([...(query.profile?.interests ?? []), ...(query.interests ?? [])]);
   const boosts = boostsOf(model);
   const isPersonal = history.places.length + history.friends.length + interests.size > 0 || !!query.at;
-  if (!isPersonal && novelty === 0 && !boosts.isUsed) return null;
+  if (!isPersonal && novelty === 0 && !boosts.isUsed && !query.party) return null;
   // Only the step for dislikes sees them, so adding one can never raise a score.
   const request: AdviceRequest = Object.assign(
     requestOf({ city: model, signals: model.auto.signals }, likesOnly(history), query, workspace),
@@ -58,8 +62,9 @@ export function scoreAuto(
   const context = contextScore(request, prediction.isRanked);
   const dislikes = dislikesOf(request, history, preferences);
   const demotion = demotionOf(request, preferences);
+  const party = partyFactor(model, query.party);
   const boost = (place: number) => model.places.boost[place];
-  const suitability = (place: number) => taste(place) * popularity(place) * context(place);
+  const suitability = (place: number) => taste(place) * popularity(place) * context(place) * party(place);
 
   // 4. Calibrate: give each of the user's tastes its share of the answer.
   const calibration = calibrate(request, preferences, prediction.reached, {
@@ -70,7 +75,7 @@ export function scoreAuto(
   const adjustment = (place: number) => suitability(place) * calibration.at(place) * boost(place);
   const undemoted = (place: number) => chance(place) * adjustment(place) * dislikes(place);
   const shown = (place: number) => undemoted(place) * demotion.shown(place);
-  const steps = { chance, taste, popularity, context, dislikes, demotion: demotion.shown, boost };
+  const steps = { chance, taste, popularity, context, party, dislikes, demotion: demotion.shown, boost };
 
   // The other places are scored only if they could enter the answer. These upper bounds tell the ranking that.
   const mostAt = (liked: number) => (1 + preferences.liftOf(liked)) * calibration.most(liked) * demotion.most;
@@ -91,6 +96,7 @@ export function scoreAuto(
       bound: (place) => prediction.bound(place) * adjustment(place) * demotion.most,
     },
     chains: novelty > 0 ? model.content.chains : undefined,
+    opinion: (place) => (dislikes(place) < DISLIKED ? -1 : Number(taste(place) >= LIKED)),
     because: (page) => reasonsFor(request, candidates, preferences, page, shown),
     explain: (place) =>
       Object.fromEntries(

@@ -4,9 +4,11 @@ import { scoreAuto } from "../auto/recommend.ts";
 import type { UserHistory } from "../dataset/user-history.ts";
 import { QueryError } from "../errors.ts";
 import type { Model } from "../model/model.ts";
+import { narrowed } from "../pipeline/filters.ts";
+import { partyFactor } from "../pipeline/party.ts";
 import type { Query, ServingContext } from "../pipeline/query.ts";
 import { DEFAULT_METHOD, type Method } from "../pipeline/query.ts";
-import { popularityOrder, ranksOf } from "../pipeline/rank.ts";
+import { popularityOrder, rankPlaces, ranksOf } from "../pipeline/rank.ts";
 import type { Scoring } from "../pipeline/scoring.ts";
 import { DEFAULT_SIMILARITY } from "./lists/measures.ts";
 import { isBelowFloor, scoreLists } from "./lists/score.ts";
@@ -59,6 +61,27 @@ const METHODS: Record<Method, Scorer> = {
   },
 };
 
+/** Lowers the scores of places that aren't known to suit the party. `auto` does that itself, before it calibrates. */
+function forParty(model: Model, scoring: Scoring, { method = DEFAULT_METHOD, party, order }: Query): Scoring {
+  if (!party || method === "auto" || order === "worst") return scoring;
+  const factor = partyFactor(model, party);
+  return {
+    ...scoring,
+    score: (place) => Math.min(scoring.score(place), scoring.score(place) * factor(place)),
+    scan: undefined,
+    shortlist: (eligibility, count) =>
+      [eligibility, narrowed(eligibility, (place) => factor(place) === 1)].flatMap((allowed) =>
+        rankPlaces(model, scoring, allowed, count),
+      ),
+    because: (places) =>
+      scoring
+        .because(places)
+        .map((reasons, i) =>
+          reasons.map((each) => ({ ...each, contribution: each.contribution * factor(places[i]) })),
+        ),
+  };
+}
+
 /** The scores of the query's method. They belong to the caller: nothing changes them but a later use of the same workspace. */
 export const scorePlaces = (
   model: Model,
@@ -66,4 +89,5 @@ export const scorePlaces = (
   query: Query,
   context: ServingContext = {},
   workspace: Workspace = createWorkspace(),
-): Scoring => METHODS[query.method ?? DEFAULT_METHOD](model, history, query, context, workspace);
+): Scoring =>
+  forParty(model, METHODS[query.method ?? DEFAULT_METHOD](model, history, query, context, workspace), query);

@@ -9,6 +9,9 @@ import { type Places, placeCount, placeNumber } from "../dataset/city.ts";
 import { CLOSED, OPEN, statesAt } from "../hours/hours.ts";
 import type { Model } from "../model/model.ts";
 import { kindOf } from "../places/content.ts";
+import { tastesNamed } from "../places/taste-names.ts";
+import { isIndoors, priceLevel } from "../places/traits.ts";
+import { suitsParty } from "./party.ts";
 import { type Filters, momentOf, type Query, type ServingContext } from "./query.ts";
 import { type PlaceTest, visibilityOf } from "./visibility.ts";
 
@@ -36,7 +39,7 @@ type Filter<Value> = (
   request: Filters,
   context: ServingContext,
 ) => Restriction | null;
-type FilterValues = Required<Filters>;
+type FilterValues = Required<Filters & Pick<Query, "party">>;
 
 /** Every filter, the cheapest tests first. */
 const FILTERS: { [Name in keyof FilterValues]: Filter<FilterValues[Name]> } = {
@@ -64,6 +67,19 @@ const FILTERS: { [Name in keyof FilterValues]: Filter<FilterValues[Name]> } = {
     const wanted = new Set<Kind | null>(kinds);
     return kinds.length > 0 ? { allows: (place) => wanted.has(kindOf(model, place)) } : null;
   },
+  excludeKinds(kinds, model) {
+    const excluded = new Set<Kind | null>(kinds);
+    return { allows: (place) => !excluded.has(kindOf(model, place)) };
+  },
+  minRating: (least, { places }) => ({ allows: (place) => places.rating[place] >= least }),
+  minPrice: (least, model) => ({ allows: (place) => (priceLevel(model, place) ?? 0) >= least }),
+  indoors: (wanted, model) => ({ allows: (place) => isIndoors(model, place) === wanted }),
+  party: (party, model) => ({ allows: suitsParty(model, party) }),
+  tastes: (names, model) => (names.length > 0 ? { allows: hasAnyTaste(model, names) } : null),
+  excludeTastes(names, model) {
+    const isExcluded = hasAnyTaste(model, names);
+    return { allows: (place) => !isExcluded(place) };
+  },
   categories: (names, { places }) => (names.length > 0 ? { allows: hasAnyCategory(places, names) } : null),
   allCategories(names, { places }) {
     const tests = names.map((name) => hasAnyCategory(places, [name]));
@@ -84,15 +100,17 @@ const FILTERS: { [Name in keyof FilterValues]: Filter<FilterValues[Name]> } = {
   unknownHours: () => null,
 };
 
-const FILTER_NAMES = Object.keys(FILTERS) as (keyof Filters)[];
+const FILTER_NAMES = Object.keys(FILTERS) as (keyof FilterValues)[];
 
 export function eligibilityOf(
   model: Model,
-  request: Filters & Pick<Query, "profile">,
+  request: Filters & Pick<Query, "profile" | "party">,
   context: ServingContext,
 ): Eligibility {
-  const restrictionOf = <Name extends keyof Filters>(name: Name, value: FilterValues[Name] | undefined) =>
-    value === undefined ? null : FILTERS[name](value, model, request, context);
+  const restrictionOf = <Name extends keyof FilterValues>(
+    name: Name,
+    value: FilterValues[Name] | undefined,
+  ) => (value === undefined ? null : FILTERS[name](value, model, request, context));
   let allows = visibilityOf(model.places, context, request.profile);
   let within: Uint32Array | null = null;
   let among: Uint32Array | undefined;
@@ -133,6 +151,18 @@ function hasAnyCategory(places: Places, names: readonly string[]): PlaceTest {
       if (wanted.has(canonical[columns[entry]])) return true;
     }
     return false;
+  };
+}
+
+function hasAnyTaste({ content }: Model, names: readonly string[]): PlaceTest {
+  const wanted = new Set(names.flatMap((name) => tastesNamed(content, name)));
+  const { offsets, columns } = content.tastes;
+  const firstTaste = content.kindNames.length + 1;
+  return (place) => {
+    for (let entry = offsets[place]; entry < offsets[place + 1]; entry++) {
+      if (wanted.has(firstTaste + columns[entry])) return true;
+    }
+    return wanted.has(content.kinds[place]);
   };
 }
 

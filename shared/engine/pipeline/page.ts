@@ -27,6 +27,8 @@ export function describePage(page: number[], context: Context): Recommendation[]
       score: isScored ? scores[i] : null,
       source: isScored ? settings.method : "popular",
       because: isScored ? strongestReasons(place, contributions[i], context) : [],
+      ...(settings.method === "auto" && city.places.boost[place] > 1 && { boosted: true as const }),
+      ...(scoring.suits && { suits: scoring.suits(place) }),
       ...(query.explain && { steps: scoring.explain?.(place) }),
     });
   });

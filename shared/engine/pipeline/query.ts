@@ -1,4 +1,4 @@
-import type { Kind } from "../../domain/kinds.ts";
+import type { Diet, Kind } from "../../domain/kinds.ts";
 import { QUERY_LIMITS } from "../../domain/limits.ts";
 import type { ItemField, PlaceValues } from "../../domain/place.ts";
 import type { HiddenPlaces } from "../../domain/private-homes.ts";
@@ -23,6 +23,16 @@ export interface Filters {
   excludeCategories?: readonly string[];
   /** A place passes with any one of these. */
   kinds?: readonly Kind[];
+  excludeKinds?: readonly Kind[];
+  /** A place passes with any one of these names, as `interests` takes them: "pizza", "jazz" or "nightlife". */
+  tastes?: readonly string[];
+  excludeTastes?: readonly string[];
+  /** On the scale of the places' own `rating`. A place with none is left out. */
+  minRating?: number;
+  /** From 1 to 4. A place with no price is left out. */
+  minPrice?: number;
+  /** True keeps the places that are known to be indoors, and false those known to be outdoors. */
+  indoors?: boolean;
   /** By attribute. All must hold. */
   where?: Readonly<Record<string, Condition>>;
   /** Milliseconds since 1970, ISO 8601 with a zone, or "now". Keeps the places that are known to be open then. */
@@ -34,6 +44,18 @@ export interface Filters {
   candidates?: readonly string[];
 }
 
+/** What the travellers need. It drops the places that are known not to suit, and prefers those known to. */
+export interface Party {
+  children?: boolean;
+  wheelchair?: boolean;
+  /** For places to eat. */
+  diet?: readonly Diet[];
+  /** From 1 to 4, for places to eat or drink. */
+  maxPrice?: number;
+}
+
+export type Person = Pick<Query, "profile" | "ratings" | "interests">;
+
 export interface Query extends Filters, Presentation, NeighbourOptions {
   /** The stored user that the answer is for. */
   profile?: Profile;
@@ -41,6 +63,9 @@ export interface Query extends Filters, Presentation, NeighbourOptions {
   ratings?: ReadonlyMap<string, number>;
   /** From 1 to 5, by kind, finer taste or category. For `auto`. */
   interests?: ReadonlyMap<string, number>;
+  /** Several profiles in place of one. The query's own `ratings` and `interests` then count for each of them. */
+  people?: readonly Person[];
+  party?: Party;
   /** From 0, the plain prediction, to 1. For `auto`. */
   novelty?: number;
   /** Where and when the user is: the point, the time in milliseconds since 1970, or both. For `auto`. */
@@ -97,6 +122,10 @@ export interface Recommendation extends PlaceSummary {
   score: number | null;
   source: Method;
   because: Reason[];
+  /** Present where a `boost` above 1 raised the score. */
+  boosted?: true;
+  /** With `people`: the positions there of those whom the place suits. */
+  suits?: number[];
   /** With `explain`: the predicted chance, and what each later step multiplied it by. Their product is the score. */
   steps?: Record<string, number>;
 }

@@ -19,9 +19,10 @@ export function rankPlaces(
   count: number,
   order: Order = "best",
 ): number[] {
+  const within = scoring.shortlist && Uint32Array.from(new Set(scoring.shortlist(eligibility, count)));
   const scored = rankScored(
     scoring,
-    scoring.lazy ? cheapest(city, eligibility) : eligibility,
+    within ? { ...eligibility, within } : scoring.lazy ? cheapest(city, eligibility) : eligibility,
     count,
     order === "best" ? 1 : -1,
   );

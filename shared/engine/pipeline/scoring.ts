@@ -1,4 +1,5 @@
 import type { TopK } from "../../math/top-k.ts";
+import type { Eligibility } from "./filters.ts";
 import type { Reason } from "./query.ts";
 
 /** How much one of the profile's places added to a score. */
@@ -45,6 +46,12 @@ export interface Scoring {
   rest: Iterable<number>;
   /** In place of `rest`. */
   lazy?: LazyScores;
+  /** In place of `reached` and `rest`, for scores made from other scorings: some places that include the best `count`. */
+  shortlist?(eligibility: Eligibility, count: number): number[];
+  /** 1 where the profile has a taste for the place, -1 where it has shown a dislike, and otherwise 0. */
+  opinion?(place: number): number;
+  /** For several people, the positions of those whom the place suits. */
+  suits?(place: number): number[];
   /** Where further branches of a chain come last, each place's chain; 0 for none. */
   chains?: Uint32Array;
   /** The score that an answer gives, where that is not the one that it is ranked by. */

@@ -58,6 +58,8 @@ export const recommendation = placeSummary.extend({
   score: z.number().nullable().describe("Compares places within one answer. Null where the method has none."),
   source: z.enum(METHOD_NAMES).describe("`popular` where the method couldn't score the place."),
   because: z.array(reason).describe("Up to three places, tastes or distances that weigh most in the score."),
+  boosted: z.literal(true).optional().describe("Present where a `boost` above 1 raised the score."),
+  suits: z.array(z.int()).optional().describe("With `people`: the positions there of those whom it suits."),
 });
 
 export const recommendationPage = z.object({

@@ -44,7 +44,7 @@ async function filesOf({ blobs }: Services, record: ExportRecord): Promise<Expor
 const MOST_REQUEST_BYTES = 150_000;
 
 async function checkedRequest(request: RecommendationRequest, caller: Caller, { control }: Services) {
-  for (const field of ["userId", "cursor"] as const) {
+  for (const field of ["userId", "people", "cursor"] as const) {
     const path = `recommendations.${field}`;
     if (request[field] !== undefined)
       throw new Problem(400, `${path}: has no place in a request for every user`, path);

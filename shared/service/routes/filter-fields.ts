@@ -4,16 +4,16 @@ import { QUERY_LIMITS } from "../../domain/limits.ts";
 import { attributeName, languageTag } from "../../domain/place-schema.ts";
 import { keyed } from "../../domain/schemas.ts";
 import { fromWallClock } from "../../domain/time-zone.ts";
-import { tastesNamed } from "../../engine/auto/adjust/tastes.ts";
 import {
   type AttributeScalar,
   hasAttribute,
   type NumberRange,
 } from "../../engine/dataset/attribute-index.ts";
 import { categoriesNamed } from "../../engine/dataset/categories.ts";
-import { type City, placeNumber } from "../../engine/dataset/city.ts";
+import { placeNumber } from "../../engine/dataset/city.ts";
 import type { Model } from "../../engine/model/model.ts";
 import type { Filters, Presentation, Query } from "../../engine/pipeline/query.ts";
+import { tastesNamed } from "../../engine/places/taste-names.ts";
 import { timeZoneAt } from "../../engine/time-zones/time-zones.ts";
 import { Problem } from "../../ports/problem.ts";
 import { type Caller, isTrusted, PUBLIC_LIMITS, TRUSTED_LIMITS } from "../caller.ts";
@@ -161,6 +161,10 @@ export function withCityTime<Request extends Located & { openAt?: string }>(
 
 const unknownHours = z.enum(["keep", "drop"]);
 
+const kind = z.enum(KIND_NAMES, "must be one of the kinds that GET /v1/kinds lists");
+const minRating = z.number().min(0);
+export const price = z.int().min(1).max(4);
+
 const PRESENTATION_FIELDS = {
   attributes: listField("Which attributes come back; all unless given.", attributeName),
   language: field(
@@ -180,10 +184,16 @@ const FILTER_FIELDS = {
   categories: listField("A place passes with any one of these, whatever their case and accents.", category),
   allCategories: listField("A place needs all of these.", category),
   excludeCategories: listField("A place with any of these is left out.", category),
-  kinds: listField(
-    "A place passes with any one of these kinds.",
-    z.enum(KIND_NAMES, "must be one of the kinds that GET /v1/kinds lists"),
+  kinds: listField("A place passes with any one of these kinds.", kind),
+  excludeKinds: listField("A place of any of these kinds is left out.", kind),
+  tastes: listField(
+    "A place passes with any one of these, named as in `interests`, such as `pizza`.",
+    category,
   ),
+  excludeTastes: listField("A place with any of these is left out.", category),
+  minRating: field("The least `rating`. A place with none is left out.", minRating, queryNumber(minRating)),
+  minPrice: field("The least price, from 1 to 4. A place with none is left out.", price, queryNumber(price)),
+  indoors: field("True keeps places known to be indoors, and false outdoors.", z.boolean(), z.stringbool()),
   where: field(
     `Conditions on attributes, which must all hold. In a query, each ${WHERE_RULE}.`,
     where,
@@ -223,31 +233,48 @@ export const queryFilters = {
 };
 
 /** They match nothing, and an empty answer would not say why. */
-function unknownCategoriesIn({ places }: City, filters: Filters): string[] {
-  const { categories = [], allCategories = [], excludeCategories = [] } = filters;
+function unknownCategoriesIn({ places, content }: Model, filters: Filters): string[] {
+  const {
+    categories = [],
+    allCategories = [],
+    excludeCategories = [],
+    tastes = [],
+    excludeTastes = [],
+  } = filters;
   const names = new Set([...categories, ...allCategories, ...excludeCategories]);
-  return [...names].filter((name) => categoriesNamed(places, name).length === 0);
+  return [
+    ...[...names].filter((name) => categoriesNamed(places, name).length === 0),
+    ...[...tastes, ...excludeTastes].filter((name) => tastesNamed(content, name).length === 0),
+  ];
 }
 
+const everyone = (request: Pick<Query, "ratings" | "interests" | "people">) => [
+  request,
+  ...(request.people ?? []),
+];
+
 /** The fields of an answer that name what was asked for and no place has. */
-export const unknownNamesIn = (model: Model, filters: Filters & Pick<Query, "interests">) => ({
+export const unknownNamesIn = (model: Model, filters: Filters & Pick<Query, "interests" | "people">) => ({
   unknownCategories: unknownCategoriesIn(model, filters),
   ...(filters.where && {
     unknownAttributes: Object.keys(filters.where).filter((name) => !hasAttribute(model.attributeIndex, name)),
   }),
-  ...(filters.interests && {
-    unknownInterests: [...filters.interests.keys()].filter(
-      (name) => tastesNamed(model.content, name).length === 0,
-    ),
+  ...(everyone(filters).some(({ interests }) => interests) && {
+    unknownInterests: [
+      ...new Set(everyone(filters).flatMap(({ interests }) => [...(interests?.keys() ?? [])])),
+    ].filter((name) => tastesNamed(model.content, name).length === 0),
   }),
 });
 
 export function checkPublicLimits(
   caller: Caller,
-  request: Filters & { ratings?: ReadonlyMap<string, number> },
+  request: Filters & Pick<Query, "ratings" | "people">,
 ): void {
   if (isTrusted(caller)) return;
-  checkCount("ratings", request.ratings?.size);
+  checkCount(
+    "ratings",
+    everyone(request).reduce((sum, { ratings }) => sum + (ratings?.size ?? 0), 0),
+  );
   checkCount("exclude", request.exclude?.length);
   checkCount("candidates", request.candidates?.length);
 }

@@ -1,17 +1,17 @@
 import type * as z from "zod";
-import type { Profile } from "../../domain/profile.ts";
 import { placeNumber } from "../../engine/dataset/city.ts";
 import { ITINERARY_FORMATS } from "../../engine/itinerary/formats.ts";
 import { planItinerary, planRoutedItinerary, planRoutedTrip, planTrip } from "../../engine/itinerary/plan.ts";
 import type { Router } from "../../engine/itinerary/router.ts";
 import { partsFor } from "../../engine/model-file/parts.ts";
-import { type Caller, isTrusted, profileFor } from "../caller.ts";
+import { type Caller, isTrusted } from "../caller.ts";
 import { serving } from "../live.ts";
 import type { Services } from "../services.ts";
 import { mayKnowOf } from "./fact-checks.ts";
 import { unknownNamesIn, withCityTime } from "./filter-fields.ts";
 import { itineraryAnswer, itineraryRequest, tripAnswer, tripRequest } from "./itinerary-fields.ts";
-import { type AnswerSource, checkRecommendationRequest, withProfile } from "./recommendations.ts";
+import { hasUnknownUser, readProfiles, type StoredProfiles, withProfiles } from "./party-fields.ts";
+import { type AnswerSource, checkRecommendationRequest } from "./recommendations.ts";
 import { route } from "./route.ts";
 
 type ItineraryRequest = z.output<typeof itineraryRequest>;
@@ -22,25 +22,25 @@ export type PlanSource = AnswerSource & { router?: Router };
 function asked<Request extends ItineraryRequest | TripRequest>(
   { id, model, hidden, now }: PlanSource,
   request: Request,
-  stored: Profile | null,
+  stored: StoredProfiles,
   caller: Caller,
 ) {
   return {
-    query: withProfile(withCityTime(model, request), stored),
+    query: withProfiles(withCityTime(model, request), stored),
     context: { hidden, now, privacyFloor: !isTrusted(caller) },
     about: {
       model: id,
       ...unknownNamesIn(model, request),
-      unknownUser: request.userId !== undefined && stored === null,
+      unknownUser: hasUnknownUser(request, stored),
     },
   };
 }
 
-/** The API and the command line both answer through this. `stored` is the profile of the request's `userId`. */
+/** The API and the command line both answer through this. */
 export async function answerItinerary(
   source: PlanSource,
   request: ItineraryRequest,
-  stored: Profile | null,
+  stored: StoredProfiles,
   caller: Caller,
 ): Promise<z.output<typeof itineraryAnswer>> {
   const { model, router } = source;
@@ -56,7 +56,7 @@ export async function answerItinerary(
 export async function answerTrip(
   source: PlanSource,
   request: TripRequest,
-  stored: Profile | null,
+  stored: StoredProfiles,
   caller: Caller,
 ): Promise<z.output<typeof tripAnswer>> {
   const { model, router } = source;
@@ -75,7 +75,7 @@ async function sourceFor(
   checkRecommendationRequest(body, caller);
   const [current, stored] = await Promise.all([
     serving(live, ["details", ...partsFor(body)]),
-    profileFor(caller, body.userId, facts),
+    readProfiles(body, caller, facts),
   ]);
 
   // A hotel that was added a moment ago is in no model yet. Its position is all that a start or an end needs.

@@ -7,6 +7,7 @@ import { TRAVEL_MODES } from "../../engine/itinerary/travel.ts";
 import { recommendation, unknownNames, unknownPlaces } from "./answer-fields.ts";
 import { boundedList, id, lat, lon, timeText } from "./fields.ts";
 import { bodyFilters } from "./filter-fields.ts";
+import { partyFields } from "./party-fields.ts";
 import { recommendationAnswer, recommendationRequest } from "./recommendations.ts";
 
 const endpoint = z.union(
@@ -67,6 +68,7 @@ const sharedFields = {
     .describe("`transit` unless given: short legs on foot, and long ones by public transport."),
   maxWalkMeters: z.number().min(0).optional().describe("For a whole day. The pace gives the default."),
   ...{ userId, ratings, interests, novelty, includeSeen },
+  ...partyFields,
   ...bodyFilters,
 };
 

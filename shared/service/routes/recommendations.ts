@@ -1,10 +1,9 @@
 import * as z from "zod";
-import { emptyProfile, type Profile } from "../../domain/profile.ts";
 import { METHOD_NAMES, type ServingContext } from "../../engine/pipeline/query.ts";
 import { recommend } from "../../engine/recommend.ts";
 import { Problem } from "../../ports/problem.ts";
 import { planAnswer } from "../answer-plan.ts";
-import { type Caller, checkActsFor, isTrusted, profileFor, TRUSTED_LIMITS } from "../caller.ts";
+import { type Caller, checkActsFor, isTrusted, TRUSTED_LIMITS } from "../caller.ts";
 import type { ServedModel } from "../model-cache.ts";
 import type { Services } from "../services.ts";
 import { recommendationPage } from "./answer-fields.ts";
@@ -26,6 +25,14 @@ import {
   similarity,
   withImpliedMethod,
 } from "./method-fields.ts";
+import {
+  checkPeople,
+  hasUnknownUser,
+  partyFields,
+  readProfiles,
+  type StoredProfiles,
+  withProfiles,
+} from "./party-fields.ts";
 import { route } from "./route.ts";
 
 export const recommendationRequest = z
@@ -39,6 +46,7 @@ export const recommendationRequest = z
       .optional()
       .describe("`auto` unless given, or implied by `similarity` or `strategy`."),
     ...autoFields,
+    ...partyFields,
     similarity: similarity.optional(),
     ...neighbourFields,
     order: z.enum(["best", "worst"]).optional().describe("`worst` is for `lists`."),
@@ -55,7 +63,7 @@ export type RecommendationRequest = z.output<typeof recommendationRequest>;
 export const recommendationAnswer = recommendationPage.extend({
   unknownUser: z
     .boolean()
-    .describe("Nothing is stored for `userId`, so only the request's own ratings count."),
+    .describe("Nothing is stored for a `userId`, so only the request's own ratings count for them."),
 });
 
 export const servedRecommendation = recommendationAnswer.extend({
@@ -64,43 +72,41 @@ export const servedRecommendation = recommendationAnswer.extend({
 
 export function checkRecommendationRequest(request: RecommendationRequest, caller: Caller): void {
   checkActsFor(caller, request.userId);
+  checkPeople(request, caller);
   if (!isTrusted(caller) && request.method === "neighbours") {
     throw new Problem(403, 'method: "neighbours" needs a server key', "method");
   }
   checkPublicLimits(caller, request);
   checkMethodOptions(request);
-  if (request.method === "neighbours" && request.userId === undefined) {
+  if (
+    request.method === "neighbours" &&
+    (request.people ?? [request]).some(({ userId }) => userId === undefined)
+  ) {
     throw new Problem(400, 'userId: is required for method "neighbours"', "userId");
   }
 }
 
 export type AnswerSource = ServedModel & Pick<ServingContext, "hidden" | "now">;
 
-/** An unknown user keeps their id, so that a cursor outlives their first rating. */
-export function withProfile<Request extends { userId?: string }>(request: Request, stored: Profile | null) {
-  const { userId } = request;
-  if (userId === undefined) return request;
-  return { ...request, profile: stored ?? { ...emptyProfile(userId), isUnknown: true as const } };
-}
-
-/** The API and the command line both answer through this. `stored` is the profile of the request's `userId`. */
+/** The API and the command line both answer through this. */
 export function answerRecommendation(
   { id: modelId, model, hidden, now }: AnswerSource,
   request: RecommendationRequest,
-  stored: Profile | null,
+  stored: StoredProfiles,
   caller: Caller,
   rank = recommend,
 ): z.output<typeof recommendationAnswer> {
-  const { userId, at } = request;
+  const { at } = request;
   const time = at?.time === undefined ? undefined : cityTime(model, at.time, request);
   const query = { ...withCityTime(model, request), at: at && { ...at, time } };
-  const page = rank(model, withProfile(query, stored), {
+  const page = rank(model, withProfiles(query, stored), {
     hidden,
     now,
     privacyFloor: !isTrusted(caller),
   });
-  const unknownUser = userId !== undefined && stored === null;
-  const tellsOfUser = request.ratings?.size || (page.method === "auto" && (request.interests?.size || at));
+  const unknownUser = hasUnknownUser(request, stored);
+  const tellsOfUser =
+    request.people || request.ratings?.size || (page.method === "auto" && (request.interests?.size || at));
   const method = unknownUser && !tellsOfUser ? "popular" : page.method;
   return {
     model: modelId,
@@ -123,7 +129,7 @@ export async function serveRecommendation(
   checkRecommendationRequest(request, caller);
   const [plan, stored] = await Promise.all([
     planAnswer(live, request, caller, alreadyShown),
-    profileFor(caller, request.userId, facts),
+    readProfiles(request, caller, facts),
   ]);
   const answer = answerRecommendation(plan.source, request, stored, caller, plan.rank);
   return Object.assign(answer, { answerId: plan.answerId(answer) });

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { tastesNamed } from "../../../shared/engine/auto/adjust/tastes.ts";
 import { listInterests } from "../../../shared/engine/catalogue.ts";
 import { recommend } from "../../../shared/engine/index.ts";
+import { tastesNamed } from "../../../shared/engine/places/taste-names.ts";
 import { modelOf, placeFact } from "../../support/cities.ts";
 
 let places = 0;

@@ -2,9 +2,10 @@ import { cachedPer } from "../../../math/cached.ts";
 import { findAscending } from "../../../math/sparse.ts";
 import type { Signals } from "../../model/auto-index.ts";
 import { errandHandicap } from "../../places/prior.ts";
+import { tastesAt, tastesNamed } from "../../places/taste-names.ts";
 import type { AdviceRequest, Factor } from "../request.ts";
 import type { Preferences } from "./preferences.ts";
-import { tasteIndexOf, tastesAt, tastesNamed } from "./tastes.ts";
+import { tasteIndexOf } from "./tastes.ts";
 
 /** What a place that comes last keeps of its score: less than any other place has, with their own order intact. */
 export const LAST = 1e-20;
@@ -25,8 +26,8 @@ export function demotionOf({ model, history, query, novelty }: AdviceRequest, { 
   const { offsets, utf8 } = model.places.names;
   const { kindInfos, isErrand } = tasteIndexOf(model);
   const ownChains = new Set(history.places.map((place) => chains[place]));
-  const { kinds = [], categories = [], allCategories = [] } = query;
-  const filtered = [...kinds, ...categories, ...allCategories]
+  const { kinds = [], tastes = [], categories = [], allCategories = [] } = query;
+  const filtered = [...kinds, ...tastes, ...categories, ...allCategories]
     .flatMap((name) => tastesNamed(content, name))
     .filter((taste) => isErrand[taste]);
   // The prior holds errands back too, so this undoes that for those that a filter asks for.

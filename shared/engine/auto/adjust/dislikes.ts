@@ -4,12 +4,13 @@ import { findAscending } from "../../../math/sparse.ts";
 import { scratchPer } from "../../../math/workspace.ts";
 import type { UserHistory } from "../../dataset/user-history.ts";
 import type { Signals } from "../../model/auto-index.ts";
+import { tastesAt, tastesNamed } from "../../places/taste-names.ts";
 import { strengthAt, totalStrength } from "../candidates/links.ts";
 import { opinionsOf, preferenceAt } from "../likes.ts";
 import type { AdviceRequest, Factor } from "../request.ts";
 import { LAST } from "./demotion.ts";
 import type { Preferences } from "./preferences.ts";
-import { tasteIndexOf, tastesAt, tastesNamed } from "./tastes.ts";
+import { tasteIndexOf } from "./tastes.ts";
 
 /** The links that make two places alike. Being next door does not. */
 const LIKENESS = ["covisits", "lists", "ownedLists", "categories"] as const;

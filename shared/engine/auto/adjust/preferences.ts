@@ -1,9 +1,10 @@
 import { MOST_LIKING, NEUTRAL_RATING } from "../../../domain/event.ts";
 import { findAscending, rowLength, rowOf } from "../../../math/sparse.ts";
 import { scratchPer } from "../../../math/workspace.ts";
+import { tastesAt, tastesNamed } from "../../places/taste-names.ts";
 import { opinionsOf } from "../likes.ts";
 import type { AdviceRequest } from "../request.ts";
-import { type TasteIndex, tasteIndexOf, tastesAt, tastesNamed } from "./tastes.ts";
+import { type TasteIndex, tasteIndexOf } from "./tastes.ts";
 
 /** A taste that the user likes. */
 export interface Preference {
