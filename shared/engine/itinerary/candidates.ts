@@ -179,17 +179,23 @@ export function findCandidates(trip: Trip, scores: Scores): Findings {
   }
 
   const roleByKind = [null, ...model.content.kindNames].map(roleOf);
+  const kindsMet = new Set<Kind | null>();
   for (const role of ROLES) {
-    best((place) => roleByKind[model.content.kinds[place]] === role, parameters.roles[role].depth).forEach(
-      (place, rank) => {
-        const rating = ratingOf(kindOf(model, place));
-        const isNamed = named.some((kind) => kind === kindOf(model, place));
-        if (isFiltered) offer(place, rank, 1, "filter");
-        else if (isNamed) offer(place, rank, 1, "interest");
-        else if (rating >= LIKED) offer(place, rank, 1, "broad interest");
-        else offer(place, rank, appealOf(trip, place, role, rank) * (rating < 3 ? factors.disliked : 1));
-      },
+    const ranked = best(
+      (place) => roleByKind[model.content.kinds[place]] === role,
+      parameters.roles[role].depth,
     );
+    ranked.forEach((place, position) => {
+      const kind = kindOf(model, place);
+      const isBestOfKind = !kindsMet.has(kind) && LANDMARK_GROUPS.includes(kindInfo(kind).group);
+      kindsMet.add(kind);
+      const rank = isBestOfKind ? position * parameters.bestOfKindRank : position;
+      const rating = ratingOf(kind);
+      if (isFiltered) offer(place, rank, 1, "filter");
+      else if (kind && named.includes(kind)) offer(place, rank, 1, "interest");
+      else if (rating >= LIKED) offer(place, rank, 1, "broad interest");
+      else offer(place, rank, appealOf(trip, place, role, position) * (rating < 3 ? factors.disliked : 1));
+    });
   }
   // A city's few zoos may all rank below its many museums, so each kind that was named is ranked by itself too.
   for (const kind of isFiltered ? [] : named) {

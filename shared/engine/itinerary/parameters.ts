@@ -27,6 +27,8 @@ export const PLANNER_PARAMETERS = {
   shortlistPerDay: 0.35,
   /** About so many of the best-ranked sights are worth seeing whatever their kind: a city's emblem may be a bridge. */
   landmarks: 15,
+  /** A city's best bridge or park is a better stop than its tenth museum, so it counts as if at this share of its rank. */
+  bestOfKindRank: 0.3,
   /** What the worth of a place is multiplied by. */
   factors: {
     /** A saved place is worth more than any that was only recommended, and a ride across town. */
