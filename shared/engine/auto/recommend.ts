@@ -50,7 +50,7 @@ export function scoreAuto(
   const candidates = findCandidates(request, predictor.mixture);
   const preferences = preferencesOf(request);
   const discount = popularityDiscount(request);
-  const extra = preferences.all.length > 0 ? preferences.bestKnown : discount.leading;
+  const extra = preferences.all.some(({ share }) => share > 0) ? preferences.bestKnown : discount.leading;
 
   // 2. Features and rank: each place's chance of a visit.
   const prediction = rankCandidates(request, candidates, predictor.ranker, extra);

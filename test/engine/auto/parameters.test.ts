@@ -186,6 +186,12 @@ test("at a novelty of 1, the best-known places make way, and places that people 
   expect(visitors.toSorted((a, b) => a - b)[5]).toBeGreaterThanOrEqual(5);
 });
 
+test("a liked square asks for sights, and not for every square", async () => {
+  const castles = placesOf("castle", 9).map((id, i) => placeFact(id, { name: `Zca${i}`, categories: ["castle"] }));
+  const model = await unfittedModelOf([...cityFacts({ users: 0 }), ...castles]);
+  expect(count(model, { ratings: likes(["square", 1]) }, "castle")({})).toBeGreaterThanOrEqual(3);
+});
+
 test.each([{ noSuch: 1 }, { balance: -1 }, { balance: NaN }])("%o is refused", (parameters) =>
   expect(() => recommend(busy, { parameters })).toThrow(Object.keys(parameters)[0]),
 );

@@ -1,4 +1,5 @@
 import { MOST_LIKING, NEUTRAL_RATING } from "../../../domain/event.ts";
+import type { Kind } from "../../../domain/kinds.ts";
 import { findAscending, rowLength, rowOf } from "../../../math/sparse.ts";
 import { scratchPer } from "../../../math/workspace.ts";
 import { tastesAt, tastesNamed } from "../../places/taste-names.ts";
@@ -29,6 +30,9 @@ interface Vote {
 
 /** The latest and strongest likes show a taste well enough, and this bounds a request's cost. */
 const MOST_VOTES = 60;
+
+/** Whoever likes a famous statue or square wants more sights, and not every statue. */
+const LANDMARK_KINDS = new Set<Kind>(["attraction", "monument", "square", "neighbourhood"]);
 
 function votesOf({ model, history, interests, strength, parameters }: AdviceRequest): Vote[] {
   const { content } = model;
@@ -73,7 +77,7 @@ const scratchOf = scratchPer(({ popularity }: TasteIndex) => ({
  */
 export function preferencesOf(request: AdviceRequest) {
   const { model, parameters, strength } = request;
-  const { kinds, likelyKinds, tastes } = model.content;
+  const { kinds, kindNames, likelyKinds, tastes } = model.content;
   const index = tasteIndexOf(model);
   const { kindCount, firstWord, kindInfos } = index;
   const rarity = (share: number) => 1 / Math.max(share, parameters.leastTasteShare);
@@ -111,16 +115,17 @@ export function preferencesOf(request: AdviceRequest) {
     if (!evidence.some((amount) => amount > 0)) continue;
     const best = entryOf(tastes[evidence.indexOf(Math.max(...evidence))]);
     const kind = best.taste < kindCount ? best.taste : (kinds[place] ?? 0);
+    const isLandmark = place >= 0 && best.taste === kind && LANDMARK_KINDS.has(kindNames[kind - 1]);
+    if (!isLandmark) best.share += part;
     // A visit gives a share but no lift, since the prediction follows habits already.
-    best.share += part;
     if (!isStated) continue;
     agreement += part * (place < 0 ? 1 : best.support);
-    best.lift += part * rarity(index.popularity[best.taste]);
+    if (!isLandmark) best.lift += part * rarity(index.popularity[best.taste]);
     if (index.isErrand[best.taste]) askedErrands.add(best.taste).add(kind || best.taste);
     if (kind === 0) continue;
     const { group } = kindInfos[kind];
-    entryOf(kind).lift += part * parameters.carryOver * rarity(index.popularity[kind]);
-    groups.set(group, (groups.get(group) ?? 0) + part * parameters.carryOver);
+    if (kind !== best.taste) entryOf(kind).lift += part * parameters.carryOver * rarity(index.popularity[kind]);
+    groups.set(group, (groups.get(group) ?? 0) + part * (isLandmark ? 1 : parameters.carryOver));
   }
   for (let kind = 1; kind < kindCount; kind++) {
     const { group } = kindInfos[kind];
