@@ -41,15 +41,17 @@ export function rankCandidates(
   // A stated taste should outweigh being next door, and an unranked mixture overrates being a few steps nearer.
   const isTempered = request.novelty > 0 && (request.context ? !isRanked : isStated(request));
   const power = isTempered ? request.parameters.liftPower : 1;
+  // A root is several times quicker than a power.
+  const tempered = (lift: number) => (power === 0.5 ? Math.sqrt(lift) : lift ** power);
   for (let slot = 0; power !== 1 && slot < sums.count; slot++) {
     const usual = perPopularity * popularity[places[slot]];
-    scores[slot] = usual * (scores[slot] / usual) ** power;
+    scores[slot] = usual * tempered(scores[slot] / usual);
   }
 
   let audience: ((place: number) => number) | undefined;
   function unreached(place: number): number {
     audience ??= audienceFactor(request);
-    return perPopularity * popularity[place] * audience(place) ** power;
+    return perPopularity * popularity[place] * tempered(audience(place));
   }
   for (const some of extra) {
     for (const place of some) if (slots[place] < 0) scores[slotFor(sums, place)] = unreached(place);
@@ -61,8 +63,6 @@ export function rankCandidates(
     chance: (place: number) => (slots[place] >= 0 ? scores[slots[place]] : unreached(place)),
     /** No place outside the candidates has a higher chance than this times its popularity. */
     perPopularity,
-    /** At least `chance`, and quicker. */
-    bound: (place: number) => (slots[place] >= 0 ? scores[slots[place]] : perPopularity * popularity[place]),
   };
 }
 

@@ -22,6 +22,8 @@ import { type AdviceRequest, requestOf } from "./request.ts";
 
 /** Past these factors, the profile is taken to like or dislike a place. One bad museum makes no dislike, and two do. */
 const [LIKED, DISLIKED] = [2, 0.7];
+/** Keeps an upper bound above a score whose factors were multiplied in another order. */
+const ROUNDING_MARGIN = 1 + 1e-9;
 
 /**
  * Scores places for one profile: candidates → features → rank → adjust → calibrate. A score is the predicted chance
@@ -67,7 +69,7 @@ export function scoreAuto(
   const suitability = (place: number) => taste(place) * popularity(place) * context(place) * party(place);
 
   // 4. Calibrate: give each of the user's tastes its share of the answer.
-  const calibration = calibrate(request, preferences, prediction.reached, {
+  const calibration = calibrate(request, preferences, candidates.sums, {
     scoreAt: (place) => chance(place) * suitability(place),
     competes: (place) => demotion.shown(place) === 1,
   });
@@ -83,6 +85,10 @@ export function scoreAuto(
   const runs = preferences.all.map(({ taste }) => ({ places: rowOf(places, taste), factor: mostAt(taste) }));
   runs.push({ places: model.auto.signals.byPopularity, factor: mostAt(-1) });
   runs.push({ places: boosts.raised, factor: boosts.most * Math.max(...runs.map(({ factor }) => factor)) });
+  const boundAt = (place: number) =>
+    isReached(place)
+      ? calibration.calibrated(place) * boost(place)
+      : prediction.perPopularity * model.auto.signals.popularity[place] * adjustment(place);
 
   return {
     score: (place) => undemoted(place) * demotion.ranked(place),
@@ -93,7 +99,7 @@ export function scoreAuto(
     lazy: {
       runs,
       ceiling: (place) => prediction.perPopularity * discount.ceiling(place),
-      bound: (place) => prediction.bound(place) * adjustment(place) * demotion.most,
+      bound: (place) => ROUNDING_MARGIN * demotion.most * boundAt(place),
     },
     chains: novelty > 0 ? model.content.chains : undefined,
     opinion: (place) => (dislikes(place) < DISLIKED ? -1 : Number(taste(place) >= LIKED)),

@@ -187,7 +187,9 @@ test("at a novelty of 1, the best-known places make way, and places that people 
 });
 
 test("a liked square asks for sights, and not for every square", async () => {
-  const castles = placesOf("castle", 9).map((id, i) => placeFact(id, { name: `Zca${i}`, categories: ["castle"] }));
+  const castles = placesOf("castle", 9).map((id, i) =>
+    placeFact(id, { name: `Zca${i}`, categories: ["castle"] }),
+  );
   const model = await unfittedModelOf([...cityFacts({ users: 0 }), ...castles]);
   expect(count(model, { ratings: likes(["square", 1]) }, "castle")({})).toBeGreaterThanOrEqual(3);
 });

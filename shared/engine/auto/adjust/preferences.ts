@@ -124,7 +124,8 @@ export function preferencesOf(request: AdviceRequest) {
     if (index.isErrand[best.taste]) askedErrands.add(best.taste).add(kind || best.taste);
     if (kind === 0) continue;
     const { group } = kindInfos[kind];
-    if (kind !== best.taste) entryOf(kind).lift += part * parameters.carryOver * rarity(index.popularity[kind]);
+    if (kind !== best.taste)
+      entryOf(kind).lift += part * parameters.carryOver * rarity(index.popularity[kind]);
     groups.set(group, (groups.get(group) ?? 0) + part * (isLandmark ? 1 : parameters.carryOver));
   }
   for (let kind = 1; kind < kindCount; kind++) {
