@@ -94,7 +94,7 @@ describe("by default", () => {
 
   test("usage has a table of its own, which expires its items and which the job can't read", () => {
     const { id, Properties, DeletionPolicy } = plain("AWS::DynamoDB::Table", "UsageTable");
-    expect(id).toMatchInlineSnapshot();
+    expect(id).toMatchInlineSnapshot(`"CityStorageUsageTable4A156A25"`);
     expect(DeletionPolicy).toBe("Retain");
     expect(Properties).toMatchObject({
       BillingMode: "PAY_PER_REQUEST",
