@@ -1,0 +1,77 @@
+// What an answer's id and an experiment add to a request, from its bytes to the answer's, with no network or table.
+import { type Challenger, type Experiments, NO_EXPERIMENTS } from "../../shared/control/experiments.ts";
+import type { Model } from "../../shared/engine/model/model.ts";
+import { partsFor } from "../../shared/engine/model-file/parts.ts";
+import { createLog } from "../../shared/ports/log.ts";
+import { profileFor } from "../../shared/service/caller.ts";
+import { routeRunner } from "../../shared/service/http/run-route.ts";
+import { hashKey, indexKeys } from "../../shared/service/keys.ts";
+import { type Live, serving } from "../../shared/service/live.ts";
+import {
+  answerRecommendation,
+  checkRecommendationRequest,
+  recommendationRoutes,
+} from "../../shared/service/routes/recommendations.ts";
+import type { Route } from "../../shared/service/routes/route.ts";
+import type { Services } from "../../shared/service/services.ts";
+import { cpuTimed, median } from "./measure.ts";
+import { scenariosFor } from "./scenarios.ts";
+
+const ROUNDS = 60;
+const KEY = "pw_public_bench";
+const [served] = recommendationRoutes;
+
+/** The same route with no feedback at all. */
+const bare: typeof served = {
+  ...served,
+  async handle({ body, caller }, { live, facts }) {
+    checkRecommendationRequest(body, caller);
+    const { at, ...query } = body;
+    const [source, stored] = await Promise.all([serving(live, partsFor(query)), profileFor(caller, body.userId, facts)]);
+    return Object.assign(answerRecommendation(source, body, stored, caller), { answerId: "" });
+  },
+};
+
+function runnerOf(route: Route, model: Model, challenger?: Challenger) {
+  const running = challenger ? [{ id: "bench", scenario: null, challenger, signedInOnly: false }] : [];
+  const experiments: Experiments = { ...NO_EXPERIMENTS, running };
+  const keys = indexKeys([{ id: "bench", hash: hashKey(KEY), role: "public", name: null, createdAt: 0 }]);
+  const hidden = new Set<string>();
+  const live: Partial<Live> = {
+    model: async () => ({ id: "20270101-000000-00000000", model }),
+    hidden: async () => hidden,
+    experiments: async () => experiments,
+    key: async (find) => find(keys),
+    tokenSecret: async () => "0".repeat(64),
+    now: Date.now,
+  };
+  return routeRunner(route, { live, now: Date.now, log: createLog({ city: "bench", write() {} }) } as Services);
+}
+
+/** Anonymous requests, which are the quickest and so lose the largest share. The routes take turns. */
+export async function measureAnswerTime(model: Model) {
+  const bodies = scenariosFor(model).auto.bodies.map((body) => JSON.stringify(body));
+  const runners = [runnerOf(bare, model), runnerOf(served, model), runnerOf(served, model, { novelty: 0.8 })];
+  async function askAll(run: (typeof runners)[number]): Promise<void> {
+    for (const body of bodies) {
+      const headers = { authorization: `Bearer ${KEY}`, "content-length": String(Buffer.byteLength(body)) };
+      const response = await run(new Request("http://127.0.0.1/", { method: "POST", headers, body }), {}, {});
+      const text = await response.text();
+      if (!response.ok) throw new Error(text);
+    }
+  }
+  const rounds: number[][] = [];
+  for (let round = 0; round < ROUNDS; round++) {
+    rounds.push([]);
+    for (let turn = 0; turn < runners.length; turn++) {
+      const which = (round + turn) % runners.length;
+      rounds[round][which] = (await cpuTimed(() => askAll(runners[which]))).ms;
+    }
+  }
+  const warm = rounds.slice(ROUNDS / 4);
+  return {
+    bareMs: median(warm.map(([ms]) => ms / bodies.length)),
+    percentAddedWithNoExperiment: 100 * (median(warm.map((ms) => ms[1] / ms[0])) - 1),
+    timesWithExperiment: median(warm.map((ms) => ms[2] / ms[0])),
+  };
+}
