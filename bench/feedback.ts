@@ -2,7 +2,14 @@
 import { existsSync } from "node:fs";
 import { readFile, writeFile } from "node:fs/promises";
 import { loadCity } from "../cli/city-files.ts";
-import { buildModel, type City, encodeModel, type Model, openModel, type Query } from "../shared/engine/index.ts";
+import {
+  buildModel,
+  type City,
+  encodeModel,
+  type Model,
+  openModel,
+  type Query,
+} from "../shared/engine/index.ts";
 import { topPlaces } from "../shared/evaluation/ranking.ts";
 import { hasTimes, newPlacesOf, randomSplit, sampleOf, timeSplit } from "../shared/evaluation/split.ts";
 import { mean } from "../shared/evaluation/statistics.ts";
@@ -46,7 +53,9 @@ function compare(people: Person[]) {
   return {
     percentMoreClicks: 100 * gain,
     shareOfWins: drafted.won,
-    namedTheBetter: mean(runs.map(({ verdict }) => Number(verdict === (gain > 0 ? "challenger" : "current")))),
+    namedTheBetter: mean(
+      runs.map(({ verdict }) => Number(verdict === (gain > 0 ? "challenger" : "current"))),
+    ),
     answers: Math.round(answers),
     splitAnswers: Math.round(splitAnswers),
     shareOfSplit: answers / splitAnswers,
@@ -67,18 +76,32 @@ async function measure(city: City, { keepIn, timeOnly }: { keepIn?: string; time
   const time = await measureAnswerTime(model);
   if (timeOnly) return printFigures(time);
 
-  const users = sampleOf(split.testUsers.filter((user) => newPlacesOf(user).size > 0), USERS, 1);
+  const users = sampleOf(
+    split.testUsers.filter((user) => newPlacesOf(user).size > 0),
+    USERS,
+    1,
+  );
   const workspace = createWorkspace();
   const rankingsBy = (query: Query) =>
-    users.map(({ history }) => topPlaces(model, history, query, (place) => !history.places.includes(place), PAGE, workspace));
+    users.map(({ history }) =>
+      topPlaces(model, history, query, (place) => !history.places.includes(place), PAGE, workspace),
+    );
   const current = rankingsBy({});
   const pairs = Object.entries(CHALLENGERS).map(([name, query]) => ({
     name,
-    people: rankingsBy(query).map((challenger, i) => ({ wanted: newPlacesOf(users[i]), current: current[i], challenger })),
+    people: rankingsBy(query).map((challenger, i) => ({
+      wanted: newPlacesOf(users[i]),
+      current: current[i],
+      challenger,
+    })),
   }));
 
   const { people } = pairs[1];
-  const swapped = people.map((person) => ({ ...person, current: person.challenger, challenger: person.current }));
+  const swapped = people.map((person) => ({
+    ...person,
+    current: person.challenger,
+    challenger: person.current,
+  }));
   printFigures({
     users: users.length,
     falseVerdicts: {

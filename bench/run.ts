@@ -4,7 +4,7 @@ import { readdirSync } from "node:fs";
 import { buildSync } from "esbuild";
 
 /** These time small functions, so they run bundled, as the product does. tsx would slow them by a third. */
-const BUNDLED = ["projection", "itinerary"];
+const BUNDLED = ["projection", "itinerary", "feedback"];
 
 const names = readdirSync("bench").flatMap((file) => /^(?!run\.)(.+)\.ts$/.exec(file)?.[1] ?? []);
 const [name, ...args] = process.argv.slice(2);

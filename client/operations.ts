@@ -30,6 +30,8 @@ export const OPERATIONS: { [Name in OperationName]: [HttpMethod, PathOf<Name>] }
   eraseUser: ["DELETE", "/v1/users/{id}"],
   putRating: ["PUT", "/v1/users/{id}/ratings/{placeId}"],
   deleteRating: ["DELETE", "/v1/users/{id}/ratings/{placeId}"],
+  putDismissal: ["PUT", "/v1/users/{id}/dismissed/{placeId}"],
+  deleteDismissal: ["DELETE", "/v1/users/{id}/dismissed/{placeId}"],
   addVisit: ["POST", "/v1/users/{id}/visits"],
   deleteVisits: ["DELETE", "/v1/users/{id}/visits/{placeId}"],
   addTip: ["POST", "/v1/users/{id}/tips"],

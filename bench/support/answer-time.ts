@@ -27,7 +27,10 @@ const bare: typeof served = {
   async handle({ body, caller }, { live, facts }) {
     checkRecommendationRequest(body, caller);
     const { at, ...query } = body;
-    const [source, stored] = await Promise.all([serving(live, partsFor(query)), profileFor(caller, body.userId, facts)]);
+    const [source, stored] = await Promise.all([
+      serving(live, partsFor(query)),
+      profileFor(caller, body.userId, facts),
+    ]);
     return Object.assign(answerRecommendation(source, body, stored, caller), { answerId: "" });
   },
 };
@@ -45,7 +48,11 @@ function runnerOf(route: Route, model: Model, challenger?: Challenger) {
     tokenSecret: async () => "0".repeat(64),
     now: Date.now,
   };
-  return routeRunner(route, { live, now: Date.now, log: createLog({ city: "bench", write() {} }) } as Services);
+  return routeRunner(route, {
+    live,
+    now: Date.now,
+    log: createLog({ city: "bench", write() {} }),
+  } as Services);
 }
 
 /** Anonymous requests, which are the quickest and so lose the largest share. The routes take turns. */

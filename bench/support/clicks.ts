@@ -25,7 +25,9 @@ const clicksOn = (person: Person, page: number[], random: Random): number[] =>
 
 /** The truth that both tests look for. */
 export const clicksPerAnswer = (people: Person[], side: "current" | "challenger"): number =>
-  mean(people.map((person) => person[side].reduce((sum, place, i) => sum + clickChance(person, place, i), 0)));
+  mean(
+    people.map((person) => person[side].reduce((sum, place, i) => sum + clickChance(person, place, i), 0)),
+  );
 
 export interface Outcomes {
   /** The share of comparisons that are no tie, and the challenger's share of those. */
@@ -48,8 +50,15 @@ export const interleaving = (people: Person[], random: Random): Outcomes =>
   outcomesOf(1, () => {
     const person = people[randomBelow(random, people.length)];
     const picks = teamDraft(person.current, person.challenger, PAGE, random);
-    const clicks = clicksOn(person, picks.map(({ place }) => place), random);
-    return winnerOf(picks.map(({ side }) => side), clicks);
+    const clicks = clicksOn(
+      person,
+      picks.map(({ place }) => place),
+      random,
+    );
+    return winnerOf(
+      picks.map(({ side }) => side),
+      clicks,
+    );
   });
 
 /** Two users get a ranking each, and the one with more clicks wins. The same sequential test then gives the same guarantee. */

@@ -40,6 +40,8 @@ export interface EventTypes {
   visits: { one: Visit; all: Map<string, Visits> };
   tips: { one: Tip; all: Tip[] };
   ratings: { one: Rating; all: Map<string, number> };
+  /** The ids of the places that the user is not interested in. */
+  dismissed: { one: object; all: string[] };
 }
 
 export type EventKind = keyof EventTypes;
@@ -169,6 +171,16 @@ const RULES = {
     weight: () => 0,
     gather: (ratings) => new Map(ratings.map(({ placeId, rating }) => [placeId, rating])),
     list: (byPlace) => Array.from(byPlace, ([placeId, rating]) => ({ placeId, rating })),
+  },
+  dismissed: {
+    singular: "dismissal",
+    summary:
+      "Say that a user is not interested: the place leaves their answers, and their taste stays as it is",
+    columns: {},
+    key: () => 0,
+    weight: () => 0,
+    gather: (dismissals) => dismissals.map(({ placeId }) => placeId),
+    list: (placeIds) => placeIds.map((placeId) => ({ placeId })),
   },
 } as const satisfies EventTable;
 

@@ -7,7 +7,7 @@ export type Home = Partial<Record<HomeLevel, string>>;
 /** An absent level keeps what is stored; null clears it. */
 export type HomeEdit = Partial<Record<HomeLevel, string | null>>;
 
-/** A user, with their `visits`, `tips` and `ratings` (from 1 to 5, by place id). */
+/** A user, with their `visits`, `tips`, `ratings` (from 1 to 5, by place id) and `dismissed` places. */
 export interface Profile extends UserEvents {
   id: string;
   home: Home;

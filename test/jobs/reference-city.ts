@@ -4,7 +4,8 @@ import { isDeepStrictEqual } from "node:util";
  * "Whose change wins", from docs/internals/storage.md, done the plain way. A city is two Maps: `files` has the rows that
  * imports gave, and `edits` what the API wrote, with its time. Keys are lists of words:
  *
- *   places ID FIELD, lists ID, ratings USER PLACE, visits USER PLACE TIME, users USER, friends USER FRIEND
+ *   places ID FIELD, lists ID, ratings USER PLACE, dismissed USER PLACE, visits USER PLACE TIME, users USER,
+ *   friends USER FRIEND
  *
  * An import is a list of `[key, value]`. A visit's TIME is null for a count, and a place's FIELD "id" says that it exists.
  */
@@ -17,7 +18,7 @@ const entries = (map, ...prefix) =>
 const union = (...lists) => [...new Set(lists.flat())];
 
 export const placesNamed = ([[table, , place], value]) =>
-  ({ lists: value?.placeIds, visits: [place], ratings: [place] })[table] ?? [];
+  ({ lists: value?.placeIds, visits: [place], ratings: [place], dismissed: [place] })[table] ?? [];
 
 /** Within one import, the parts of a list are joined, counts add up, and otherwise the later row wins. */
 function combined(rows) {
@@ -59,23 +60,24 @@ export function referenceCity(now) {
     return Object.fromEntries([...owned, ...own.map(([key, { value }]) => [key[2], value])]);
   }
 
-  /** A user's visits and ratings that show, each with the user whose files it came from, if it came from files. */
+  /** A user's visits, ratings and dismissals that show, each with the user whose files it came from, if it came from files. */
   function eventsOf(user) {
     const deletedAt = (placeId) => edited("deleted", user, placeId)?.at ?? -1;
     const imported = (table) =>
       entries(files, table, user).map(([key, value]) => [key, { value, filesOf: user }]);
-    const written = entries(edits, "ratings", user);
-    const ratings = new Map(
+    const written = [...entries(edits, "ratings", user), ...entries(edits, "dismissed", user)];
+    const oneForEachPlace = new Map(
       [
         ...written.filter(([, edit]) => edit.filesOf),
         ...imported("ratings"),
+        ...imported("dismissed"),
         ...written.filter(([, edit]) => !edit.filesOf),
       ].map(([key, edit]) => [text(key), edit]),
     );
     return [
       ...imported("visits").filter(([key]) => deletedAt(key[2]) < 0),
       ...entries(edits, "visits", user).filter(([key, { at }]) => at > deletedAt(key[2])),
-      ...entries(ratings),
+      ...entries(oneForEachPlace),
     ].filter(([, { value }]) => value);
   }
 
@@ -217,6 +219,7 @@ export function referenceCity(now) {
 
   const api = {
     rate: ({ user, placeId, rating }) => write(["ratings", user, placeId], rating),
+    dismiss: ({ user, placeId, isDismissed }) => write(["dismissed", user, placeId], isDismissed || null),
     visit: ({ user, placeId, time }) => write(["visits", user, placeId, time], 1),
     deleteVisits: ({ user, placeId }) => write(["deleted", user, placeId], true),
     setHome: ({ user, city }) => write(["users", user], city),

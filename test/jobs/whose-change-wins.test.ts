@@ -54,6 +54,7 @@ function fileRows(places, { withOwners = true } = {}) {
     ratings: few(
       fc.tuple(user, named, rating).map(([who, where, value]) => [[["ratings", who, where], value]]),
     ),
+    dismissed: few(fc.tuple(user, named).map(([who, where]) => [[["dismissed", who, where], true]])),
     users: few(fc.tuple(user, city).map(([who, value]) => [[["users", who], value]])),
     friends: few(
       pair.map(([a, b]) => [
@@ -69,6 +70,7 @@ const LINES = {
   lists: ([list_id], { placeIds, ownerId }) => ({ list_id, place_id: placeIds, user_id: ownerId }),
   visits: ([user_id, place_id, when], count) => ({ user_id, place_id, time: when && new Date(when), count }),
   ratings: ([user_id, place_id], value) => ({ user_id, place_id, rating: value }),
+  dismissed: ([user_id, place_id]) => ({ user_id, place_id }),
   users: ([user_id], value) => ({ user_id, city: value }),
   friends: ([user_id, friend_id]) => ({ user_id, friend_id }),
 };
@@ -103,6 +105,7 @@ const steps = fc.oneof(
   step(4, "restore", { which: fc.nat(5) }),
   step(1, "startAfresh", {}),
   step(2, "rate", { user, placeId, rating: fc.option(rating, { freq: 3 }) }),
+  step(2, "dismiss", { user, placeId, isDismissed: fc.boolean() }),
   step(1, "visit", { user, placeId, time }),
   step(1, "deleteVisits", { user, placeId }),
   step(1, "setHome", { user, city }),
@@ -123,6 +126,10 @@ const WRITES = {
     rating
       ? facts.putEvent("ratings", user, { placeId, rating })
       : facts.deleteEvents("ratings", user, placeId),
+  dismiss: (facts, { user, placeId, isDismissed }) =>
+    isDismissed
+      ? facts.putEvent("dismissed", user, { placeId })
+      : facts.deleteEvents("dismissed", user, placeId),
   visit: (facts, { user, placeId, time }) => facts.putEvent("visits", user, { placeId, time, count: 1 }),
   deleteVisits: (facts, { user, placeId }) => facts.deleteEvents("visits", user, placeId),
   setHome: (facts, { user, city }) => facts.editHome(user, { city }),
@@ -200,6 +207,7 @@ async function shownBy({ facts }) {
     const {
       home = {},
       ratings = [],
+      dismissed = [],
       visits = [],
       friends = [],
       lists = [],
@@ -207,6 +215,7 @@ async function shownBy({ facts }) {
     const rows = [
       [["users", id], home.city],
       ...[...ratings].map(([place, value]) => [["ratings", id, place], value]),
+      ...dismissed.map((place) => [["dismissed", id, place], true]),
       ...[...visits].flatMap(([place, { times, untimed }]) =>
         [...times, null].map((when) => [["visits", id, place, when], when ? 1 : untimed]),
       ),

@@ -18,6 +18,14 @@ test("the API page's examples run on the sample city, and name only places that 
   }
 });
 
+test("the guide to feedback runs on the sample city", async () => {
+  const { cwd, serve } = await terminal();
+  const { url, key } = await serve([SAMPLE_CITY]);
+  for (const example of examplesIn("docs/guide/7-feedback.md")) {
+    await runExample(example, { cwd, env: { PLACEWISE_URL: url, PLACEWISE_KEY: key } });
+  }
+});
+
 test("its tables of routes are the service's", () => {
   const headings = { public: "a public key", server: "a server key", admin: "an admin key" };
   const routes = ROUTES.filter(({ role }) => role).map(({ method, path, role, ownToken, name }) => [

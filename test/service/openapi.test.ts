@@ -106,6 +106,7 @@ async function editFacts(client) {
   await client.getList("mine");
   await client.patchUser("zoe", { home: { city: "Testville" } });
   await client.putRating("zoe", "new", { rating: 4 });
+  await client.putDismissal("zoe", "new");
   await client.addVisit("zoe", { placeId: "new", time });
   await client.addTip("zoe", { placeId: "new", text: "Great", time });
   await client.addFriend("zoe", "ann");
@@ -121,7 +122,7 @@ async function editFacts(client) {
   await client.deleteBookmark("zoe", "own", "p0");
   await client.deleteUserList("zoe", "own");
   await client.getUser("zoe", { times: true });
-  for (const remove of [client.deleteRating, client.deleteVisits, client.deleteTips])
+  for (const remove of [client.deleteRating, client.deleteDismissal, client.deleteVisits, client.deleteTips])
     await remove("zoe", "new");
   await client.deleteFriend("zoe", "ann");
   await client.deleteList("mine");

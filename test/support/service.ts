@@ -38,7 +38,7 @@ export function changesOf(facts) {
   const byId = (records) => records.toSorted((a, b) => (a.id < b.id ? -1 : 1));
   const [places, lists, users] = [placesIn(facts), listsIn(facts), profilesIn(facts)].map(byId);
   return {
-    tables: new Set(["places", "lists", "visits", "tips", "ratings", "friends", "users"]),
+    tables: new Set(["places", "lists", "visits", "tips", "ratings", "dismissed", "friends", "users"]),
     counts: { places: places.length, lists: lists.length, users: users.length },
     places: () => places,
     lists: () => lists,

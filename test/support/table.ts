@@ -137,12 +137,21 @@ export function interleave(proxy, matches, meanwhile) {
 export function importOf({ places = [], lists = [], users = [] }) {
   const toVisits = (given) =>
     Array.isArray(given) ? { times: given, untimed: null } : { times: [], untimed: given };
-  const userChange = ({ id, home = {}, ratings = {}, visits = {}, tips = [], friends = [] }) => ({
+  const userChange = ({
+    id,
+    home = {},
+    ratings = {},
+    visits = {},
+    tips = [],
+    dismissed = [],
+    friends = [],
+  }) => ({
     id,
     home,
     ratings: new Map(Object.entries(ratings)),
     visits: new Map(Object.entries(visits).map(([placeId, given]) => [placeId, toVisits(given)])),
     tips,
+    dismissed,
     friends,
   });
   return {

@@ -1,4 +1,5 @@
 import type { Kind } from "../../domain/kinds.ts";
+import type { Profile } from "../../domain/profile.ts";
 import { cachedPer } from "../../math/cached.ts";
 import { boxAround, distanceMeters, isInBox } from "../../math/geography.ts";
 import { range } from "../../math/sparse.ts";
@@ -112,6 +113,7 @@ export function eligibilityOf(
     value: FilterValues[Name] | undefined,
   ) => (value === undefined ? null : FILTERS[name](value, model, request, context));
   let allows = visibilityOf(model.places, context, request.profile);
+  if (request.profile?.dismissed.length) allows = both(allows, notDismissed(model.places, request.profile));
   let within: Uint32Array | null = null;
   let among: Uint32Array | undefined;
   for (const name of FILTER_NAMES) {
@@ -122,6 +124,11 @@ export function eligibilityOf(
   }
   if (among) within ??= ifFew(among, allows, placeCount(model));
   return { allows, within, privacyFloor: context.privacyFloor };
+}
+
+export function notDismissed(places: Places, { dismissed }: Pick<Profile, "dismissed">): PlaceTest {
+  const unwanted = knownPlaces(places, dismissed);
+  return (place) => !unwanted.has(place);
 }
 
 const both =

@@ -95,6 +95,7 @@ export function referenceFacts() {
     return {
       ...profile,
       home: Object.fromEntries(Object.entries(home).filter(([, name]) => name)),
+      dismissed: [],
       tips: [...new Map(tipsOf(id).map(({ tip }) => [tipKey(tip), tip])).values()],
       friends: [...friends].filter((friend) => !erased.has(friend)).sort(),
     };
