@@ -3,10 +3,10 @@ import { type Challenger, type Experiments, NO_EXPERIMENTS } from "../../shared/
 import type { Model } from "../../shared/engine/model/model.ts";
 import { partsFor } from "../../shared/engine/model-file/parts.ts";
 import { createLog } from "../../shared/ports/log.ts";
-import { profileFor } from "../../shared/service/caller.ts";
 import { routeRunner } from "../../shared/service/http/run-route.ts";
 import { hashKey, indexKeys } from "../../shared/service/keys.ts";
 import { type Live, serving } from "../../shared/service/live.ts";
+import { readProfiles } from "../../shared/service/routes/party-fields.ts";
 import {
   answerRecommendation,
   checkRecommendationRequest,
@@ -26,10 +26,10 @@ const bare: typeof served = {
   ...served,
   async handle({ body, caller }, { live, facts }) {
     checkRecommendationRequest(body, caller);
-    const { at, ...query } = body;
+    const { at, people, ...query } = body;
     const [source, stored] = await Promise.all([
       serving(live, partsFor(query)),
-      profileFor(caller, body.userId, facts),
+      readProfiles(body, caller, facts),
     ]);
     return Object.assign(answerRecommendation(source, body, stored, caller), { answerId: "" });
   },

@@ -4,8 +4,8 @@ import type { Challenger, Defaults, Experiment, Experiments } from "../control/e
 import { DEFAULT_PARAMETERS } from "../engine/auto/parameters.ts";
 import { DEFAULT_METHOD, type Query } from "../engine/pipeline/query.ts";
 
-/** Only `auto` reads these, so a request that has one keeps that method. */
-const AUTO_FIELDS = ["novelty", "interests", "at", "people"];
+/** Only `auto` ranks by these, so a request that has one keeps that method. */
+const AUTO_FIELDS = ["novelty", "interests", "at", "party"];
 
 export interface Asker {
   scenario?: string;
@@ -13,7 +13,7 @@ export interface Asker {
   mayUseNeighbours: boolean;
 }
 
-type Asked = Pick<Query, "method" | "novelty">;
+export type Asked = Pick<Query, "method" | "novelty">;
 
 /** `defaults` with a challenger laid over them, or null if the request leaves no room for it. */
 export function withChallenger(

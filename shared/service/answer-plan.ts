@@ -8,7 +8,7 @@ import { hashRequest, hashText, servedCount } from "../engine/pipeline/cursor.ts
 import type { Query, Recommendations, ServingContext } from "../engine/pipeline/query.ts";
 import { recommend } from "../engine/recommend.ts";
 import { type Draft, signAnswer } from "../feedback/answer-id.ts";
-import { type Asker, defaultsFor, experimentFor, withChallenger } from "../feedback/defaults.ts";
+import { type Asked, type Asker, defaultsFor, experimentFor, withChallenger } from "../feedback/defaults.ts";
 import { interleavedPage } from "../feedback/interleaved-page.ts";
 import { dayOf } from "../feedback/log.ts";
 import { signatureOf } from "../feedback/signature.ts";
@@ -17,7 +17,11 @@ import { Problem } from "../ports/problem.ts";
 import { type Caller, isTrusted } from "./caller.ts";
 import { type Live, type Serving, serving } from "./live.ts";
 
-type PlannedRequest = Pick<Query, "method" | "novelty" | "cursor"> & { userId?: string; scenario?: string };
+type PlannedRequest = Pick<Query, "method" | "novelty" | "cursor"> & {
+  userId?: string;
+  people?: readonly { userId?: string }[];
+  scenario?: string;
+};
 
 export interface AnswerPlan {
   source: Serving;
@@ -44,25 +48,28 @@ export async function planAnswer(
   caller: Caller,
   alreadyShown: readonly string[] = [],
 ): Promise<AnswerPlan> {
-  const { scenario, userId } = request;
+  const { scenario, people } = request;
+  // The first stored user of a group votes for it.
+  const userId = request.userId ?? people?.find((person) => person.userId !== undefined)?.userId;
   const experiments = await live.experiments();
   checkScenario(experiments, scenario);
-  const asker: Asker = { scenario, mayUseNeighbours: isTrusted(caller) && userId !== undefined };
+  const asker: Asker = { scenario, mayUseNeighbours: isTrusted(caller) && request.userId !== undefined };
   const running = experimentFor(experiments, scenario);
   const isSignedIn = userId !== undefined && !isGuestId(userId);
   const experiment = running?.signedInOnly && !isSignedIn ? undefined : running;
 
   // Asked again of the final query, which may have gained fields, and so can only have less room for these.
-  function settingsFor(asked: PlannedRequest) {
-    const current = defaultsFor(experiments, asked, asker);
+  function settingsFor(query: Asked) {
+    const current = defaultsFor(experiments, query, asker);
     return {
       current,
-      challenger: experiment && withChallenger(current, experiment.challenger, asked, asker),
+      challenger: experiment && withChallenger(current, experiment.challenger, query, asker),
     };
   }
-  const expected = settingsFor(request);
+  const asked: Asked = request;
+  const expected = settingsFor(asked);
   const isAdjusted = experiments.adopted.length > 0 || experiment !== undefined;
-  const partsWith = (defaults: Defaults) => partsFor(isAdjusted ? { ...request, ...defaults } : request);
+  const partsWith = (defaults: Defaults) => partsFor(isAdjusted ? { ...asked, ...defaults } : asked);
   const parts = partsWith(expected.current);
   if (expected.challenger) parts.push(...partsWith(expected.challenger));
   const earlierId = experiment?.challenger.model;
@@ -114,11 +121,11 @@ export async function planAnswer(
  */
 function voterOf(
   { id }: Experiment,
-  { ratings, interests }: Query,
+  { ratings, interests, people }: Query,
   { userId, caller, secret, now }: { userId?: string; caller: Caller; secret: string; now: number },
 ): string | null {
   const user = userId ?? caller.userId;
-  if (user === undefined && !ratings?.size && !interests?.size) return null;
-  const person = user ?? [caller.address, hashRequest({ ratings, interests })];
+  if (user === undefined && !ratings?.size && !interests?.size && !people) return null;
+  const person = user ?? [caller.address, hashRequest({ ratings, interests, people })];
   return signatureOf(JSON.stringify(["voter", id, dayOf(now), person]), secret).slice(0, 16);
 }

@@ -19,7 +19,7 @@ test("the examples in docs/operating.md work, one after another", async () => {
   // Revoking a key in the table needs a deployed city, so test/e2e runs that one.
   const examples = examplesIn("docs/operating.md").filter(({ code }) => !code.includes("keys revoke"));
   for (const example of examples) await runExample(example, { cwd, env });
-  expect(await readdir(join(cwd, "backup"))).toHaveLength(8);
+  expect(await readdir(join(cwd, "backup"))).toHaveLength(9);
   expect((await client.getPlace("pier")).name).toBe("The Pier");
 });
 

@@ -188,7 +188,7 @@ describe("by default", () => {
     for (const name of ["Request", "Rebuild"]) {
       for (const { Action, Resource } of statementsOf(templates.thessaloniki, name)) {
         expect(String(Action)).not.toContain("*");
-        for (const arn of [Resource].flat()) expect(arn).toMatch(/^[^*]+$|^arn:aws:s3:::\w+\/\w+\/\*$/);
+        for (const arn of [Resource].flat()) expect(arn).toMatch(/^[^*]+$|^arn:aws:s3:::\w+\/[\w.-]+\/\*$/);
       }
     }
   });

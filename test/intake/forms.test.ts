@@ -45,6 +45,7 @@ test("the clean files give what they say", () => {
       ["007", { times: [], untimed: 3 }],
     ]),
     tips: [{ placeId: "p1", text: 'Great coffee;\n\n"friendly" staff', time, polarity: 0.5, judgedWords: 2 }],
+    dismissed: [],
     friends: ["u2", "u3"],
   });
   expect(clean.users[2]).toMatchObject({ home: { country: "NA" }, friends: ["u1"] });

@@ -42,7 +42,7 @@ test("a city that is exported and imported gives the same answers, live writes i
   await rig.rebuild();
 
   const files = await exported(rig, "jsonl");
-  expect(Object.keys(files)).toHaveLength(8);
+  expect(Object.keys(files)).toHaveLength(9);
   expect(Object.values(files).join()).not.toContain('"dan"');
   const copy = await startRig();
   expect(await copy.importFiles(files)).toMatchObject({ status: "succeeded", rejectedRowsUrl: null });

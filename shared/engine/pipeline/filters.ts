@@ -126,7 +126,7 @@ export function eligibilityOf(
   return { allows, within, privacyFloor: context.privacyFloor };
 }
 
-export function notDismissed(places: Places, { dismissed }: Pick<Profile, "dismissed">): PlaceTest {
+function notDismissed(places: Places, { dismissed }: Pick<Profile, "dismissed">): PlaceTest {
   const unwanted = knownPlaces(places, dismissed);
   return (place) => !unwanted.has(place);
 }

@@ -35,13 +35,18 @@ test("rows, experiments and plans leave it out too, even if it is saved; a named
   const everything = { userId: "eve", includeSeen: true, limit: 100 };
   const answers = [
     await client.recommend(everything),
+    await client.recommend({
+      people: [{ userId: "eve" }, { userId: "loner" }],
+      includeSeen: true,
+      limit: 100,
+    }),
     await client.recommendRows({ ...everything, rows: [{ candidates: ["p5"] }, {}] }),
   ];
   const stops = [
     await client.planItinerary({ ...plan, ...day }),
     ...(await client.planTrip({ ...plan, days: [day] })).days,
   ];
-  const pages = [answers[0], ...answers[1].rows, ...stops.map(({ stops: items }) => ({ items }))];
+  const pages = [answers[0], answers[1], ...answers[2].rows, ...stops.map(({ stops: items }) => ({ items }))];
   expect(pages.flatMap(placeIdsOf)).not.toContain("p5");
   const named = await client.planItinerary({ ...plan, ...day, stops: [{ placeId: "p5" }] });
   expect(placeIdsOf({ items: named.stops })).toContain("p5");

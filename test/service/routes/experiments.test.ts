@@ -66,7 +66,7 @@ test("a challenger that lost is adopted only by force", async () => {
 
 test("a person sees the same page all day and counts once, while strangers get coins of their own", async () => {
   const id = await start(POPULAR);
-  for (const request of [{ userId: "ann" }, { ratings: { p4: 5 } }]) {
+  for (const request of [{ userId: "ann" }, { ratings: { p4: 5 } }, { people: [{}, { userId: "ann" }] }]) {
     expect((await ask(request)).items).toEqual((await ask(request)).items);
     for (const limit of [10, 9]) await vote({ ...request, limit }, 1);
   }

@@ -44,6 +44,7 @@ test("all that is written can be read, and removed again", async () => {
     ratings: JSON.parse('{ "__proto__": 4.5 }'),
     visits: { park: 2 },
     tips: [{ placeId: "quay", text: "Awful", time: TIME, polarity: 0.9 }],
+    dismissed: [],
     friends: ["007"],
   });
   expect((await call("GET", "a~2Fb?times=true")).body.visitTimes).toEqual({
@@ -64,6 +65,7 @@ test("all that is written can be read, and removed again", async () => {
     ratings: {},
     visits: {},
     tips: [],
+    dismissed: [],
     friends: [],
   };
   expect((await call("GET", "a~2Fb")).body).toEqual(empty);

@@ -45,6 +45,7 @@ const EXPECTED = {
         ["quay#1", { times: [500], untimed: 0 }],
         ["tower", { times: [3000], untimed: 0 }],
       ]),
+      dismissed: [],
       tips: [
         { placeId: "quay#1", text: "Windy", time: 500, polarity: -0.5, judgedWords: null },
         { placeId: "tower", text: "Fine view", time: null, polarity: 0.4, judgedWords: 1 },

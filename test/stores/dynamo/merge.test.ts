@@ -51,6 +51,7 @@ const MERGED = {
   visits: new Map(
     Object.entries({ park: { times: [], untimed: 5 }, tower: { times: [10, 20], untimed: 0 } }),
   ),
+  dismissed: [],
   tips: [tipOn("park", "Shady"), tipOn("park", "Busy", 0), tipOn("park", "Green", 0)],
   friends: ["bo"],
   lists: [

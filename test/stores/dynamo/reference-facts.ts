@@ -10,10 +10,9 @@ const tipKey = ({ placeId, time, text }) => JSON.stringify([placeId, time, time 
  */
 export function referenceFacts() {
   const rows = Object.fromEntries(
-    ["places", "lists", "visits", "tips", "ratings", "friends", "users", "edits"].map((table) => [
-      table,
-      new Map(),
-    ]),
+    ["places", "lists", "visits", "tips", "ratings", "dismissed", "friends", "users", "edits"].map(
+      (table) => [table, new Map()],
+    ),
   );
   const everPlaces = new Set();
   const erased = new Set();
