@@ -41,13 +41,19 @@ const flood =
     { perSecond: 3, ms: 20, kb: 85 }, // the console's page, its script and /openapi.json
     { perSecond: 127, ms: 20, kb: 1 }, // other routes, most refused with 403
   ]);
-// A guest's token adds to that: each request reads the largest guest, each read of a user returns one, and each write
-// is counted and then refused. The table holds 90 days of their allowance.
-const guestsPerSecond = 201 * 20 * usd.readUnit + 20 * (64 / 1e6) * usd.sentGb + 82 * 4 * usd.writeUnit;
-// Saving and removing a bookmark adds nothing, so only the throttles limit it. Each rewrites a list of up to 64 KB,
-// and a write reads the guest twice more.
-const bookmarks = 2 * 20 * (64 * usd.writeUnit + 2 * 16 * usd.readUnit) * MONTH_SECONDS;
-const guests = guestsPerSecond * MONTH_SECONDS + bookmarks + 1.8 * usd.tableGb;
+// A guest's token adds to that. Each request that may carry one reads the largest guest, and each read of a user returns one.
+const guestReads = 173 * 20 * usd.readUnit + 20 * (64 / 1e6) * usd.sentGb;
+// A write that is refused, or a removal of nothing, is free to a guest. These are the dearest of each method, at 20 a second:
+// two units count the write, and the reads are of the allowance, a few places and the guest again.
+const freeWrites = [
+  [2, 7], // POST
+  [2, 27], // PUT
+  [2, 19], // PATCH
+  [0, 18], // DELETE
+].reduce((sum, [writes, reads]) => sum + 20 * (writes * usd.writeUnit + reads * usd.readUnit), 0);
+// All other writes use the allowance, whose fee buys at most a fifth of a write unit for a byte. The table holds 90 days of it.
+const allowance = 30 * (20e6 / 5) * usd.writeUnit + 1.8 * usd.tableGb;
+const guests = (guestReads + freeWrites) * MONTH_SECONDS + allowance;
 
 console.log("idle", (storage + nights(10)).toFixed(2));
 console.log("million", (storage + nights(60) + requests(1e6, { ms: 20, kb: 5, readUnits: 4 })).toFixed(2));

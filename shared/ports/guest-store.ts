@@ -5,8 +5,6 @@ export interface GuestStore {
   markActive(id: string, activeAt: number): Promise<void>;
   /** Atomic. False, with nothing counted, past the limit or for a guest who is gone. */
   countWrite(id: string, window: number, limit: number): Promise<boolean>;
-  /** Notes that a guest grew, and gives how many bytes that is above the largest size noted before. Atomic. */
-  noteGrowth(id: string, sizes: { before: number; after: number }): Promise<number>;
   spent(counter: string, window: number): Promise<number>;
   spend(counter: string, window: number, bytes: number): Promise<void>;
 }

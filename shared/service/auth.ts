@@ -27,24 +27,26 @@ export const signToken = (claims: TokenClaims, secret: string): string =>
 const BEARER = /^bearer +(\S+)$/i;
 
 /** Who is asking, by their key or token. */
-export async function authenticate(request: Request, services: Services): Promise<Caller> {
+export async function authenticate(request: Request, services: Services, route?: Route): Promise<Caller> {
   const credential = BEARER.exec(request.headers.get("authorization") ?? "")?.[1];
   if (credential === undefined) {
     throw new Problem(401, 'Send a key in the header "Authorization: Bearer KEY".');
   }
-  if (isToken(credential)) return tokenCaller(credential, services);
+  if (isToken(credential)) return tokenCaller(credential, services, route);
   const key = await services.live.key((keys) => keys.bySecret(credential));
   if (!key) throw new Problem(401, "This city has no such key. It may have been revoked.");
   return { role: key.role, key };
 }
 
 /** The one read of the table tells whether the user still exists, and gives the profile that the route may want. */
-async function tokenCaller(token: string, services: Services): Promise<Caller> {
+async function tokenCaller(token: string, services: Services, route?: Route): Promise<Caller> {
   const { live, facts, now } = services;
   const claims = readSigned<TokenClaims>(TOKEN_PREFIX, token, await live.tokenSecret());
   if (!claims) throw new Problem(401, "This token is damaged, or is another city's.");
   const { userId, expiresAt, keyId } = claims;
   if (expiresAt !== undefined && now() >= expiresAt) throw new Problem(401, "This token has expired.");
+  // A route that takes no token refuses it here, before it costs a read.
+  if (route) authorise({ role: "public", userId }, route, userId);
 
   // Any key that allows guests will do for a guest, so that replacing that key loses nobody's bookmarks.
   const [issuer, account] = await Promise.all([

@@ -4,6 +4,7 @@ import { isGuestId } from "../domain/guest.ts";
 import { DAY_MS, MINUTE_MS } from "../domain/time-zone.ts";
 import { Problem, RateLimitProblem } from "../ports/problem.ts";
 import type { Caller } from "./caller.ts";
+import { FIRST_PLACES_READ } from "./routes/fact-checks.ts";
 import type { Route, RouteInput } from "./routes/route.ts";
 import type { Services } from "./services.ts";
 
@@ -16,6 +17,10 @@ export const GUEST_LIMITS = {
   reserve: { bytes: 10_000_000, bytesPerGuest: 5_000, bytesPerAddress: 100_000 },
   /** What a new guest counts as. */
   newGuestBytes: 1_000,
+  /** The table bills for work too. So each accepted write counts as `bytes` more, and a share of its guest's size. */
+  writeFee: { bytes: 50, shareOfGuest: 1 / 200 },
+  /** What each stored place that had to be read counts as, when a long list is then refused. */
+  bytesPerPlaceRead: 4,
 };
 
 /** What one read of the table returns. */
@@ -26,7 +31,7 @@ const ITEM_BYTES = 200;
 export const CITY_COUNTER = "allowance";
 
 /** About what storing these values takes, and no less. */
-export const estimatedBytes = (...values: unknown[]): number =>
+const estimatedBytes = (...values: unknown[]): number =>
   ITEM_BYTES +
   Buffer.byteLength(JSON.stringify(values, (_key, value) => (value instanceof Map ? [...value] : value)));
 
@@ -77,7 +82,16 @@ export async function checkAllowance(
   return (storedBytes) => Promise.all(counters.map((counter) => guests.spend(counter, day, storedBytes)));
 }
 
-/** Runs a route that may write to the caller's own user. Keys have no limits here, and a DELETE is never refused. */
+/**
+ * A list is one record, which is rewritten whole for each change. Removals are never refused, so each entry that is
+ * added pays ahead for the rewrite that may remove it.
+ */
+function writeFee(guestBytes: number, entries: number): number {
+  const { bytes, shareOfGuest } = GUEST_LIMITS.writeFee;
+  return bytes + Math.floor((1 + entries) * guestBytes * shareOfGuest);
+}
+
+/** Runs a route that may write to the caller's own user. Keys have no limits here, and a removal is never refused. */
 export async function handleWithinLimits(
   route: Route,
   input: RouteInput<unknown, unknown, unknown>,
@@ -89,7 +103,9 @@ export async function handleWithinLimits(
   if (userId === undefined || route.method === "DELETE") return handle();
 
   const isGuest = isGuestId(userId);
-  const added = route.addedBytes?.(input) ?? estimatedBytes(params, body);
+  const entries = route.addedEntries ? route.addedEntries(input) : [[params, body]];
+  if (entries === null) return handle();
+  const added = entries.length > 0 ? estimatedBytes(entries) : 0;
   if (added > 0 && isFull(caller, added)) {
     const most = `A ${isGuest ? "guest" : "token"} may store ${sizeLimitOf(userId) / 1024} KiB`;
     throw new Problem(409, `${most}, and this would be more. Remove something first.`);
@@ -104,12 +120,23 @@ export async function handleWithinLimits(
       secondsLeft(MINUTE_MS, now()),
     );
   }
-  if (added === 0) return handle();
 
-  const charge = await checkAllowance(caller, added, services);
-  const answer = await handle();
-  const { bytes: after } = await facts.readAccount(userId);
-  const grown = after > before ? await guests.noteGrowth(userId, { before, after }) : 0;
-  if (grown > 0) await charge(grown);
-  return answer;
+  const fee = writeFee(before + added, entries.length);
+  const charge = await checkAllowance(caller, added + fee, services);
+  let placesRead = 0;
+  async function readPlaces(ids: readonly string[]) {
+    const places = await facts.readPlaces(ids);
+    placesRead += places.length;
+    return places;
+  }
+  try {
+    const answer = await route.handle(input, { ...services, facts: { ...facts, readPlaces } });
+    const { bytes: after } = await facts.readAccount(userId);
+    // Growth beyond `added` comes from another write at the same time, which pays for itself.
+    await charge(fee + Math.max(0, Math.min(added, after - before)));
+    return answer;
+  } catch (error) {
+    if (placesRead > FIRST_PLACES_READ) await charge(placesRead * GUEST_LIMITS.bytesPerPlaceRead);
+    throw error;
+  }
 }

@@ -1,11 +1,11 @@
-import { afterAll, beforeEach, expect, test } from "vitest";
+import { afterAll, beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { createClient } from "../../client/index.ts";
 import { DAY_MS } from "../../shared/domain/time-zone.ts";
 import { CITY_COUNTER, GUEST_LIMITS, TOKEN_STORED_BYTES } from "../../shared/service/write-limits.ts";
 import { movedClock, startService } from "../support/service.ts";
 import { smallTown } from "../support/small-town.ts";
 
-const { cityBytesPerDay, reserve, newGuestBytes, writesPerMinute } = GUEST_LIMITS;
+const { cityBytesPerDay, reserve, newGuestBytes, writesPerMinute, writeFee } = GUEST_LIMITS;
 const clock = movedClock();
 const service = await startService({
   facts: smallTown,
@@ -51,20 +51,50 @@ async function untilRefused(call) {
   }
 }
 
-test("a guest is charged what is stored: nothing for a refusal, a repeat, or room used again", async () => {
+const chargeFor = async (write) => {
+  const before = await spent();
+  await write();
+  return (await spent()) - before;
+};
+
+test("a guest is charged what is stored and a small fee, and nothing for a refusal or a deletion", async () => {
   const { id, client } = await newGuest();
+  const reads = vi.spyOn(facts, "readPlaces");
+  onTestFinished(() => reads.mockRestore());
   const placeIds = Array.from({ length: 2_000 }, (_, i) => `nowhere-${i}`);
   await expect(client.putUserList(id, "saved", { placeIds })).rejects.toMatchObject({ status: 400 });
   expect(await spent()).toBe(newGuestBytes);
+  expect(reads.mock.calls.flat(2)).toHaveLength(4);
 
   const empty = await sizeOf(id);
-  await Promise.all([0, 1, 2].map((second) => client.addTip(id, tip(second))));
-  const grown = (await sizeOf(id)) - empty;
-  for (let round = 0; round < 5; round++) {
-    await client.addTip(id, tip(0));
-    await client.deleteTips(id, "p0");
+  const charged = await chargeFor(() => client.addTip(id, tip(0)));
+  expect(charged / ((await sizeOf(id)) - empty)).toBeCloseTo(1, 1);
+  expect(await chargeFor(() => client.addTip(id, tip(0)))).toBeLessThan(2 * writeFee.bytes);
+  expect(await chargeFor(() => client.deleteTips(id, "p0"))).toBe(0);
+});
+
+test("writes that leave a guest no larger still use the allowance, in step with their work", async () => {
+  const { id, client } = await newGuest();
+  await facts.putEvent("tips", id, { placeId: "p0", text: "x".repeat(60_000), time: 1, polarity: null });
+  const rewrite = 60_000 * writeFee.shareOfGuest;
+  const placeIds = Array.from({ length: 10 }, (_, i) => `p${i}`);
+  const put = (ids) => () => client.putUserList(id, "saved", { placeIds: ids });
+  const refused = () => expect(put([...placeIds, "nowhere"])()).rejects.toMatchObject({ status: 400 });
+  expect(await chargeFor(refused)).toBe(10 * GUEST_LIMITS.bytesPerPlaceRead);
+  expect(await chargeFor(put(placeIds))).toBeGreaterThan(11 * rewrite);
+  expect(await chargeFor(put(placeIds.toReversed()))).toBeGreaterThan(rewrite);
+  for (let round = 0; round < 2; round++) {
+    expect(await chargeFor(() => client.deleteBookmark(id, "saved", "p0"))).toBe(0);
+    expect(await chargeFor(() => client.addBookmark(id, "saved", "p0"))).toBeGreaterThan(2 * rewrite);
   }
-  expect(((await spent()) - newGuestBytes) / grown).toBeCloseTo(1, 1);
+});
+
+test("a token costs no read on a route that takes none", async () => {
+  const { client } = await newGuest();
+  const reads = vi.spyOn(facts, "readAccount");
+  onTestFinished(() => reads.mockRestore());
+  await expect(client.listKeys()).rejects.toMatchObject({ status: 403 });
+  expect(reads).not.toHaveBeenCalled();
 });
 
 test("with no allowance left, a guest can read and remove, and is told when it starts again", async () => {

@@ -33,7 +33,7 @@ export function routeRunner(route: Route, services: Services): RouteRunner {
     let caller: Caller = { role: null };
     let response: Response;
     try {
-      if (route.role) caller = await authenticate(request, services);
+      if (route.role) caller = await authenticate(request, services, route);
       caller.address = address;
       const ids = decodePathIds(pathIds);
       authorise(caller, route, ids.id);

@@ -56,11 +56,20 @@ export async function readVisiblePlace(
 
 const MOST_IDS_SHOWN = 10;
 
+/** A guest's ids are read in batches that double from this size, and only until one is unknown. */
+export const FIRST_PLACES_READ = 4;
+
 export async function assertPlaces(facts: FactStore, placeIds: string[], caller: Caller): Promise<void> {
-  const places = await facts.readPlaces(placeIds);
-  const known = new Set(places.filter((place) => mayKnowOf(caller, place)).map(({ id }) => id));
-  // Kept in the caller's order, so that the message doesn't reveal which ids are private homes.
-  const unknown = [...new Set(placeIds)].filter((placeId) => !known.has(placeId));
+  const unread = [...new Set(placeIds)];
+  let size = isGuestId(caller.userId ?? "") ? FIRST_PLACES_READ : unread.length;
+  let unknown: string[] = [];
+  for (; unread.length > 0 && unknown.length === 0; size *= 2) {
+    const batch = unread.splice(0, size);
+    const places = await facts.readPlaces(batch);
+    const known = new Set(places.filter((place) => mayKnowOf(caller, place)).map(({ id }) => id));
+    // Kept in the caller's order, so that the message doesn't reveal which ids are private homes.
+    unknown = batch.filter((placeId) => !known.has(placeId));
+  }
   if (unknown.length === 0) return;
   const listed = unknown.slice(0, MOST_IDS_SHOWN).map((placeId) => JSON.stringify(placeId));
   const more = unknown.length > listed.length ? ` and ${unknown.length - listed.length} more` : "";

@@ -32,8 +32,8 @@ export interface Route<Params = unknown, Query = unknown, Body = unknown, Answer
   answer?: z.ZodType<Answer>;
   /** Other forms of the answer, which `Accept` may ask for. */
   formats?: readonly { mediaType: string; write(answer: NoInfer<Answer>, now: number): string }[];
-  /** For `ownToken` writes: about how much this one adds to the user, and 0 if it only removes. Unless given, all of it. */
-  addedBytes?(input: RouteInput<Params, Query, Body>): number;
+  /** For `ownToken` writes: the values that this one adds to the user, or null if it only removes. Unless given, its input. */
+  addedEntries?(input: RouteInput<Params, Query, Body>): unknown[] | null;
   handle(
     input: RouteInput<Params, Query, Body>,
     services: Services,

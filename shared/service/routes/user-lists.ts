@@ -4,7 +4,6 @@ import type { OwnList } from "../../domain/list.ts";
 import type { FactStore, ListRevision } from "../../ports/fact-store.ts";
 import { Problem } from "../../ports/problem.ts";
 import { partAnswer, partOf, partQuery } from "../http/answer-size.ts";
-import { estimatedBytes } from "../write-limits.ts";
 import { assertPlaces, assertSameId, namingUsers, readVisiblePlace } from "./fact-checks.ts";
 import { boundedList, collection, id, idParams, text } from "./fields.ts";
 import { route } from "./route.ts";
@@ -86,13 +85,13 @@ export const userListRoutes = [
     summary: "Create or replace one of a user's lists; a first write creates the user",
     body: listEdit,
     answer: userList,
-    addedBytes({ params, body, caller }) {
+    addedEntries({ params, body, caller }) {
       const list = caller.profile?.lists?.find(({ id }) => id === params.listId);
-      if (!list) return estimatedBytes(params, body);
-      const held = new Set(list.placeIds);
-      const added = body.placeIds.filter((placeId) => !held.has(placeId));
-      const newName = body.name !== list.name && body.name;
-      return added.length > 0 || newName ? estimatedBytes(added, newName) : 0;
+      const [held, given] = [new Set(list?.placeIds), new Set(body.placeIds)];
+      const added = [...given].filter((placeId) => !held.has(placeId));
+      if (!list) added.push(params.listId);
+      if (body.name && body.name !== list?.name) added.push(body.name);
+      return added.length === 0 && given.size < held.size ? null : added;
     },
     async handle({ params, body, caller }, { facts }) {
       assertSameId("listId", body.listId, params.listId);

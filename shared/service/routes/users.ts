@@ -9,7 +9,6 @@ import { Problem } from "../../ports/problem.ts";
 import { profileFor } from "../caller.ts";
 import { partAnswer, partOf, partQuery } from "../http/answer-size.ts";
 import { serving } from "../live.ts";
-import { estimatedBytes } from "../write-limits.ts";
 import { namingUsers, noSuchUser, refuseGuests } from "./fact-checks.ts";
 import { byId, id, idParams, isoTime, queryBoolean, rating, text, toIsoTime } from "./fields.ts";
 import { route } from "./route.ts";
@@ -101,9 +100,10 @@ export const userRoutes = [
     params: idParams,
     body: z.strictObject({ home: homeEdit, interests: interestsEdit }),
     status: 204,
-    addedBytes({ params, body }) {
-      const values = [...Object.values(body.home ?? {}), ...(body.interests?.values() ?? [])];
-      return values.some((value) => value !== null) ? estimatedBytes(params, body) : 0;
+    addedEntries({ body }) {
+      const given = [...Object.entries(body.home ?? {}), ...(body.interests ?? [])];
+      const added = given.filter(([, value]) => value !== null);
+      return added.length > 0 ? added : null;
     },
     async handle({ params: { id }, body: { home = {}, interests } }, { facts }) {
       if (interests !== undefined) await namingUsers({ id }, facts.editInterests(id, interests));

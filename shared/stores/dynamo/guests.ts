@@ -48,16 +48,6 @@ export function dynamoGuestStore(table: Table): GuestStore {
     },
     countWrite: (id, window, limit) =>
       spend(table, userKey(id, GUEST), { window, amount: 1, limit }, "#window < :window"),
-    async noteGrowth(id, { before, after }) {
-      // The right-hand sides of an update read the item as it was.
-      const item = await updateItem(table, userKey(id, GUEST), {
-        update: "SET #grownFrom = if_not_exists(#largestBytes, :before), #largestBytes = :after",
-        condition:
-          "attribute_exists(#pk) AND (attribute_not_exists(#largestBytes) OR #largestBytes < :after)",
-        values: { before, after },
-      });
-      return item ? after - Number(item.grownFrom) : 0;
-    },
     async spent(counter, window) {
       const item = await getItem(table, counterKey(counter));
       return item && Number(item.window) >= window ? Number(item.spent) : 0;

@@ -159,6 +159,9 @@ export function editInterests(
     if (interests.length > Math.max(most, profile?.interests?.size ?? 0)) {
       throw new Problem(400, `interests: a user may have at most ${most}; null removes one`, "interests");
     }
+    // Removals are free for a guest, so one that removes nothing must not rewrite the record.
+    const onlyRemoves = edits && [...edits.values()].every((rating) => rating === null);
+    if (onlyRemoves && interests.length === profile?.interests?.size) return null;
     return { type: "interests", interests: interests.sort(([a], [b]) => compareIds(a, b)) };
   });
 }
