@@ -3,6 +3,7 @@ import type { Fact } from "./fact.ts";
 import type { OwnList, PlaceList } from "./list.ts";
 import type { Place } from "./place.ts";
 import type { HomeEdit } from "./profile.ts";
+import { DAY_MS } from "./time-zone.ts";
 
 /**
  * An edit is what the API has written, as opposed to what files have said. Edits lie over the imported facts, and a
@@ -73,12 +74,16 @@ export type Edit = { id: string; at?: number } & (
 
 export const timeOfEdit = ({ at }: { at?: number }): number => at ?? UNDATED_IN_BACKUP;
 
-/** A backup may come from a machine whose clock is ahead. Its edits must not outrank those made after its import. */
-export function noLaterThan(now: number, edit: Edit): Edit {
-  const dated = { ...edit, at: Math.min(timeOfEdit(edit), now) };
+/**
+ * A backup may come from a machine whose clock is wrong, and its edits must not outrank all later ones. A time less than
+ * a day ahead is kept: moving it to `now` would let an older backup win by being imported last.
+ */
+export function withPlausibleTimes(now: number, edit: Edit): Edit {
+  const plausible = (time: number) => (time > now + DAY_MS ? now : time);
+  const dated = { ...edit, at: plausible(timeOfEdit(edit)) };
   const times = "times" in edit && edit.times;
   return times
-    ? Object.assign(dated, { times: fieldTimes(times, (field) => Math.min(times[field], now)) })
+    ? Object.assign(dated, { times: fieldTimes(times, (field) => plausible(times[field])) })
     : dated;
 }
 

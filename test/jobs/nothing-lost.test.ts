@@ -137,6 +137,20 @@ test.each([
   for (const { client } of [city, standby]) expect((await client.getUser("kept")).visits).toEqual(expected);
 });
 
+test.each([
+  ["the sum under the remaining id", "kept,p1,5", 5],
+  ["the sum and a new visit", "kept,p1,6", 6],
+  ["only the remaining user's own count", "kept,p1,2", 5],
+  ["both ids, and new visits", "kept,p1,6\nmerged,p1,3", 9],
+])("after a merge, a plain import of %s counts each visit once", async (_, rows, p1) => {
+  const [city, standby] = [await startCity(visits("kept,p1,2\nmerged,p1,3")), await startCity()];
+  await city.services.facts.mergeUser("kept", "merged");
+  await standby.importFiles(await city.backup());
+  await city.importFiles(visits(rows));
+  await standby.importFiles(await city.backup());
+  for (const { client } of [city, standby]) expect((await client.getUser("kept")).visits).toEqual({ p1 });
+});
+
 test("a merged id is gone from lists' ids and from a backup", async () => {
   const city = await startCity({
     "lists.csv": "list_id,place_id,user_id\nzelda/Saved,p1,zelda\nann/Saved,p2,ann\n",

@@ -93,9 +93,23 @@ export function referenceCity(now) {
     return combined([...events, ...others.map((key) => [key, current(...key)])]);
   }
 
-  function importRows(given, { replace = [], backup } = {}) {
+  const isListedIn = (rows, key) =>
+    rows.some(([row]) => text(row) === text([key[0], edited(...key).filesOf, ...key.slice(2, 4)]));
+
+  /** A count that grows by all that merges brought, and that files no longer list, is taken to include that. */
+  function absorbMerged(rows, listed) {
+    for (const [key, count] of rows.filter(([key]) => key[0] === "visits" && key[3] === null)) {
+      const copies = entries(edits, ...key).filter(([copy]) => !isListedIn(listed, copy));
+      const merged = copies.reduce((sum, [, { value }]) => sum + value, 0);
+      if (count >= (files.get(text(key)) ?? 0) + merged)
+        for (const [copy] of copies) edits.delete(text(copy));
+    }
+  }
+
+  function importRows(given, { replace = [], backup, isRestart } = {}) {
     const rows = combined(given);
     const before = new Map(files);
+    if (!backup && !isRestart) absorbMerged(rows, rows);
     for (const table of replace) for (const [key] of entries(files, table)) files.delete(text(key));
     for (const [key, row] of rows) {
       const value = key[0] === "lists" ? { ownerId: null, ...files.get(text(key)), ...row } : row;
@@ -109,9 +123,8 @@ export function referenceCity(now) {
       if (isNews && key[0] === "places" && key[2] !== "id" && edited(...key)) write(key, value);
     }
     for (const [key, { filesOf }] of entries(edits).filter(([, edit]) => edit.filesOf)) {
-      const isListed = rows.some(([row]) => text(row) === text([key[0], filesOf, ...key.slice(2, 4)]));
       const isReplaced = replace.includes(key[0]) || backup?.erased.has(filesOf);
-      if (isReplaced && !isListed && !backup?.edits.has(text(key))) edits.delete(text(key));
+      if (isReplaced && !isListedIn(rows, key) && !backup?.edits.has(text(key))) edits.delete(text(key));
     }
   }
 
@@ -207,7 +220,11 @@ export function referenceCity(now) {
     const isNew = (row) => !lastRead.has(text(row));
     const stored = (key) => files.get(text(key[0] === "places" ? [key[0], key[1], "id"] : key));
     const isMissing = ([key]) => changedTables.includes(key[0]) && !stored(key);
-    importRows(rows.filter((row) => isNew(row) || isMissing(row)));
+    absorbMerged(rows.filter(isNew), rows);
+    importRows(
+      rows.filter((row) => isNew(row) || isMissing(row)),
+      { isRestart: true },
+    );
     lastRead = new Set(rows.map((row) => text(row)));
   }
 

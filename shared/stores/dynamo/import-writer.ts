@@ -1,4 +1,4 @@
-import { noLaterThan } from "../../domain/edit.ts";
+import { withPlausibleTimes } from "../../domain/edit.ts";
 import { becomesPrivateHome } from "../../domain/private-homes.ts";
 import type { Changes } from "../../intake/changes.ts";
 import { separateEdits } from "../../intake/separate-edits.ts";
@@ -16,7 +16,7 @@ import {
 import { mark, reviseImportedHidden } from "./hidden-places.ts";
 import { findRemovals, type ImportPlan, importStages, listsByOwner, type Revision } from "./import-plan.ts";
 import { editKey, IMPORTED, idIn, importedKey, PLACE } from "./layout.ts";
-import { droppedMergedRows } from "./merged-rows.ts";
+import { absorbedCounts, droppedMergedRows } from "./merged-rows.ts";
 import { deleteRecord, isChunked, packRecord, readPartition, recordText, writeRecord } from "./records.ts";
 import { addBarred, deleteBarredLists, eraseBarredUsers, type Restoring, restoringSteps } from "./restore.ts";
 import { inParallel } from "./retries.ts";
@@ -129,7 +129,7 @@ export async function importChanges(
   };
   const changes = separateEdits(given);
   const startedAt = now();
-  const edits = changes.edits?.map((edit) => noLaterThan(startedAt, edit)) ?? [];
+  const edits = changes.edits?.map((edit) => withPlausibleTimes(startedAt, edit)) ?? [];
   const barred = await addBarred(table, edits);
   const restoring: Restoring = { table, barred, survey, now, beforeChange };
   const planOf = (rows: Changes): ImportPlan => ({
@@ -151,6 +151,10 @@ export async function importChanges(
     const listIds = [...changes.lists(), ...(ifMissing?.lists() ?? [])].map(({ id }) => id);
     await deleteBarredLists(listIds, edits, restoring);
   }
+
+  const absorbed = absorbedCounts(survey, plan, ifMissing);
+  if (absorbed.length > 0) await beforeChange();
+  await deleteItems(table, absorbed);
 
   let next = from;
   async function stopsAfter(count: number): Promise<boolean> {

@@ -82,6 +82,21 @@ test("an old backup undoes nothing that the API has written since", async () => 
   expect(await stateOf(city)).toEqual(expected);
 });
 
+test("backups from a clock that is a little ahead keep their order, and one from far ahead blocks no later one", async () => {
+  let now = Date.now();
+  const city = await startTable({ now: () => now++ });
+  async function backupWith(rating, aheadMs) {
+    const source = await startTable({ now: () => now + aheadMs });
+    await source.facts.putPlace("quay", {});
+    await source.facts.putEvent("ratings", "ana", { placeId: "quay", rating });
+    return backUp(source);
+  }
+  await importTexts(city, await backupWith(1, 1e11));
+  await importTexts(city, await backupWith(3, 120_000));
+  await importTexts(city, await backupWith(2, 60_000));
+  expect((await city.facts.readUser("ana")).ratings.get("quay")).toBe(3);
+});
+
 test("a value that was changed in an exported table counts", async () => {
   const [city, other] = [await editedCity(), await startTable()];
   await city.facts.patchPlace("tower", { name: "Towr" });
