@@ -4,6 +4,7 @@ import { isPrivateHome } from "../../domain/private-homes.ts";
 import { distanceMeters, type Points } from "../../math/geography.ts";
 import { columnCounts, range } from "../../math/sparse.ts";
 import type { City } from "../dataset/city.ts";
+import { mergedInto } from "../dataset/merge-places.ts";
 import { NEVER_SHOWN, placeAt, placeColumns } from "../dataset/place-columns.ts";
 import { wordsOf } from "../fold-text.ts";
 import { isAmong } from "./categories.ts";
@@ -137,7 +138,7 @@ function withDetailsOf(main: Place, other: Place): Place {
 
 /**
  * The city with `places.shownAs` filled in. Of the records of one place, the one with the most visitors, or else the
- * most details, is shown, and takes the details of the others. Every record keeps its row and its id.
+ * most details, is shown, and takes the details, visits and lists of the others. Every record keeps its row and its id.
  */
 export function withEachPlaceOnce(city: City, now: number): City {
   const descriptions = describePlaces(city);
@@ -172,5 +173,6 @@ export function withEachPlaceOnce(city: City, now: number): City {
       places[main] = withDetailsOf(places[main], places[other]);
     }
   }
-  return { ...city, places: { ...placeColumns(places), shownAs } };
+  const merged = mergedInto(city, (place) => (shownAs[place] === NEVER_SHOWN ? place : shownAs[place]));
+  return { ...city, ...merged, places: { ...placeColumns(places), shownAs } };
 }

@@ -7,7 +7,10 @@ const placeFields = z.object({ placeId: z.string(), ...PLACE_FIELD_SHAPES });
 
 export const storedPlace = placeFields.extend({
   derivedKind: PLACE_FIELD_SHAPES.kind.describe("The same as `kind`, unless the place states its own."),
-  duplicateOf: z.string().optional().describe("The place that answers show in place of this one."),
+  duplicateOf: z
+    .string()
+    .optional()
+    .describe("For an admin key: the place that answers show in place of this one."),
 });
 
 const inItems = Object.fromEntries(ITEM_FIELDS.map((field) => [field, true])) as Record<ItemField, true>;

@@ -5,10 +5,11 @@ import { emptyPlace } from "../../domain/place.ts";
 import { PLACE_FIELD_CHECKS, placeFieldsSchema } from "../../domain/place-schema.ts";
 import type { FactStore, PlaceEdit } from "../../ports/fact-store.ts";
 import { Problem } from "../../ports/problem.ts";
+import type { Live } from "../live.ts";
 import { storedPlace } from "./answer-fields.ts";
 import { assertSameId, noSuchPlace } from "./fact-checks.ts";
 import { id, idParams } from "./fields.ts";
-import { shownPlace } from "./places.ts";
+import { recordsOfPlace, shownPlace } from "./places.ts";
 import { route } from "./route.ts";
 
 const placeEdit = placeFieldsSchema.extend({
@@ -16,11 +17,12 @@ const placeEdit = placeFieldsSchema.extend({
   derivedKind: PLACE_FIELD_CHECKS.kind
     .optional()
     .describe("Lets what GET gave be sent back: a `kind` that equals it is not stated."),
+  duplicateOf: id.optional().describe("Lets what GET gave be sent back. It is ignored."),
 });
 
 function checkedFields(
   pathId: string,
-  { placeId, derivedKind, ...fields }: z.infer<typeof placeEdit>,
+  { placeId, derivedKind, duplicateOf: _, ...fields }: z.infer<typeof placeEdit>,
 ): PlaceEdit {
   assertSameId("placeId", placeId, pathId);
   if (typeof fields.lat !== typeof fields.lon) {
@@ -38,6 +40,12 @@ async function assertNothingLost(facts: FactStore, id: string): Promise<void> {
   throw new Problem(400, 'The body has no fields. To empty this place on purpose, send { "name": null }.');
 }
 
+/** Else the next rebuild would show one of them in its stead. Closing a hidden duplicate closes only that record. */
+async function closeDuplicates(id: string, { facts, live }: { facts: FactStore; live: Live }): Promise<void> {
+  const [shownId, ...duplicates] = await recordsOfPlace(id, live);
+  if (shownId === id) for (const duplicate of duplicates) await facts.patchPlace(duplicate, { closed: true });
+}
+
 const placeRoute = { path: "/v1/places/{id}", role: "admin", params: idParams } as const;
 
 export const placeEditRoutes = [
@@ -51,6 +59,7 @@ export const placeEditRoutes = [
     async handle({ params, body }, services) {
       if (Object.keys(body).length === 0) await assertNothingLost(services.facts, params.id);
       const place = await services.facts.putPlace(params.id, checkedFields(params.id, body));
+      if (body.closed) await closeDuplicates(params.id, services);
       await queueRebuild(services, "edit");
       return shownPlace(place, services.live);
     },
@@ -65,6 +74,7 @@ export const placeEditRoutes = [
     async handle({ params, body }, services) {
       const place = await services.facts.patchPlace(params.id, checkedFields(params.id, body));
       if (!place) throw noSuchPlace();
+      if (body.closed) await closeDuplicates(params.id, services);
       await queueRebuild(services, "edit");
       return shownPlace(place, services.live);
     },

@@ -61,18 +61,22 @@ export async function shownPlace(
   { id, ...fields }: Place,
   live: Live,
 ): Promise<z.output<typeof storedPlace>> {
-  const model = (await live.model().catch(() => null))?.model;
-  const place = model ? placeNumber(model.places, id) : -1;
-  if (!model || place < 0) return { placeId: id, ...fields, derivedKind: null };
-  const derivedKind = fields.kind === null ? kindOf(model, place) : null;
-  const shownId = stringAt(model.places.ids, place);
-  return {
-    placeId: id,
-    ...fields,
-    kind: fields.kind ?? derivedKind,
-    derivedKind,
-    ...(shownId !== id && { duplicateOf: shownId }),
-  };
+  const served = fields.kind === null ? await live.model().catch(() => null) : null;
+  const place = served ? placeNumber(served.model.places, id) : -1;
+  const derivedKind = served && place >= 0 ? kindOf(served.model, place) : null;
+  return { placeId: id, ...fields, kind: fields.kind ?? derivedKind, derivedKind };
+}
+
+/** The ids of the records that the serving model takes for the same place as this one. The shown one is first. */
+export async function recordsOfPlace(id: string, live: Live): Promise<string[]> {
+  const places = (await live.model().catch(() => null))?.model.places;
+  const shown = places ? placeNumber(places, id) : -1;
+  if (!places?.shownAs || shown < 0) return [id];
+  const ids = [stringAt(places.ids, shown)];
+  places.shownAs.forEach((main, place) => {
+    if (main === shown && place !== shown) ids.push(stringAt(places.ids, place));
+  });
+  return ids;
 }
 
 const contextOf = ({ hidden, now }: Serving, caller: Caller) => ({
@@ -123,10 +127,13 @@ export const placeRoutes = [
     async handle({ params, query, caller }, { facts, live }) {
       const place = await readVisiblePlace(facts, params.id, caller);
       const name = (query.language && nameInLanguage(place.names, query.language)) || place.name;
-      return shownPlace(
-        { ...place, name, attributes: onlyAttributes(place.attributes, query.attributes) },
-        live,
-      );
+      const attributes = onlyAttributes(place.attributes, query.attributes);
+      // Only an admin can act on it, and it takes the model, which other callers needn't wait for.
+      const [shownId] = caller.role === "admin" ? await recordsOfPlace(place.id, live) : [place.id];
+      return {
+        ...(await shownPlace({ ...place, name, attributes }, live)),
+        ...(shownId !== place.id && { duplicateOf: shownId }),
+      };
     },
   }),
   route({

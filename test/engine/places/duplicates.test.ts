@@ -5,6 +5,7 @@ import {
   buildModel,
   cityFromFacts,
   emptyPlace,
+  emptyProfile,
   encodeModel,
   findPlace,
   openModel,
@@ -59,6 +60,46 @@ test("a place that stands for another is always shown itself", () => {
       return shown.every((main) => main < 0 || shown[main] === main);
     }),
     { seed: 1, numRuns: 100 },
+  );
+});
+
+test("visits, ratings and lists count as if they had named the record that is shown", () => {
+  const places = [
+    at(0, "Moss", "cafe"),
+    at(900, "Fig", "cafe"),
+    at(5, "Moss", "cafe"),
+    at(9, "Moss", "cafe"),
+  ].map((fields, i) => ({ kind: "place", place: { ...emptyPlace(`p${i}`), ...fields } }));
+  const cityWith = (users, idOf) =>
+    cityFromFacts([
+      ...places,
+      ...users.flatMap((visits, user) => {
+        const placeIds = visits.map(([place]) => idOf(place));
+        const timesAt = (id) => visits.filter((_, i) => placeIds[i] === id).map(([, day]) => day * 864e5);
+        const profile = {
+          ...emptyProfile(`u${user}`),
+          visits: new Map([...new Set(placeIds)].map((id) => [id, { times: timesAt(id), untimed: 0 }])),
+          ratings: new Map(placeIds.slice(0, 1).map((id) => [id, 4])),
+        };
+        const list = { id: `l${user}`, placeIds, ownerId: null, size: 9, collaborative: false };
+        return [
+          { kind: "profile", profile },
+          { kind: "list", list },
+        ];
+      }),
+    ]);
+  const visit = fc.tuple(fc.nat(3), fc.integer({ min: 1, max: 9999 }));
+  fc.assert(
+    fc.property(fc.array(fc.array(visit, { maxLength: 5 }), { maxLength: 4 }), (users) => {
+      const merged = withEachPlaceOnce(
+        cityWith(users, (place) => `p${place}`),
+        NOW,
+      );
+      const { activity, lists } = cityWith(users, (place) => `p${merged.places.shownAs[place]}`);
+      expect(new Set(merged.places.shownAs).size).toBe(2);
+      expect([merged.activity, merged.lists]).toEqual([activity, lists]);
+    }),
+    { seed: 1, numRuns: 60 },
   );
 });
 

@@ -137,3 +137,18 @@ test("bad edits name their field, store nothing and queue nothing", async () => 
   }
   expect([await allItems(table), wakes.count]).toEqual(before);
 });
+
+test("closing the place that is shown closes its duplicate, but not the other way round", async () => {
+  const facts = ["Clock Museum", "Clock Museum", "Linden Park", "Linden Park"].map((name, i) => ({
+    kind: "place",
+    place: { ...emptyPlace(`p${i}`), name, lat: 48.2, lon: 16.37 },
+  }));
+  const service = await start({ facts });
+  const { client } = service;
+  const duplicate = await client.getPlace("p3");
+  expect(duplicate.duplicateOf).toBe("p2");
+  await client.putPlace("p3", { ...duplicate, closed: true });
+  await client.patchPlace("p0", { closed: true });
+  await service.runJob();
+  expect(await offered(service)).toEqual(["p2"]);
+});
