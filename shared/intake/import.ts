@@ -2,7 +2,7 @@ import { byEventKind, type EventKind } from "../domain/event.ts";
 import { type Changes, TABLES, type Table } from "./changes.ts";
 import { CARRIED_PLACES, SCHEMAS } from "./columns.ts";
 import { FILE_LIMITS, formatCount, type InputFile, IntakeError, quote } from "./input-file.ts";
-import { odditiesOf } from "./oddities.ts";
+import { dropFlagNames, odditiesOf } from "./oddities.ts";
 import { type Bbox, isInside } from "./options.ts";
 import { type PlannedFile, planFiles } from "./plan.ts";
 import {
@@ -243,6 +243,7 @@ export async function readImport(
     );
   for (const reading of readings) assertMappingUsed(reading, found);
   settle(draft, readings);
+  dropFlagNames(draft);
   notes.push(...columnNotes(readings), ...readings.flatMap(differenceNotes), ...odditiesOf(draft));
 
   const fileReports = readings.map(fileReport);

@@ -2,10 +2,17 @@ import type { PartialPlace } from "../domain/place.ts";
 import { isReadableHours } from "../engine/hours/rules.ts";
 import { farPlaceNotes } from "./far-places.ts";
 import { quote, someOf } from "./input-file.ts";
-import { MADE_ID } from "./sources/inferred.ts";
+import { isYesOrNo, MADE_ID } from "./sources/inferred.ts";
 import type { Draft } from "./tables/draft.ts";
 
 // Notes on valid rows that are probably not what their owner meant.
+
+/** A column that holds only flags, such as "Y", is no column of names, whatever its heading. One bar may be called "Yes". */
+export function dropFlagNames({ places }: Draft): void {
+  const named = [...places.values()].filter(({ name }) => name);
+  if (named.length > 1 && named.every(({ name }) => isYesOrNo(name)))
+    for (const place of named) place.name = null;
+}
 
 /** Places with positions and no names at all mostly have them under a heading that we don't know. */
 function namelessNotes(places: readonly PartialPlace[]): string[] {

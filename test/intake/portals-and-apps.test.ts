@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { applyPlaceChange } from "../../shared/intake/apply-changes.ts";
 import { csv, feature, geoJson, read } from "./files.ts";
 
 // Files as open-data portals, Google and data frames give them. All values are made up.
@@ -29,9 +30,16 @@ test("one place's own array of positions is not its rows", async () => {
   expect(await namesIn({ "places.json": text })).toEqual(["Zoo"]);
 });
 
-test.for(["id,", ""])("a column of flags is neither names nor ids (%#)", async (id) => {
+test.for([
+  ["id,", "POI"],
+  ["", "POI"],
+  ["id,", "title"],
+  ["", "name"],
+])("a column of flags is neither names nor ids: %j", async ([id, heading]) => {
   const rows = [1, 2].map((n) => `${id && `${n},`}Sight ${n},Y,25.0${n},121.5`);
-  const { places, notes } = await read({ "sights.csv": `${id}wording,POI,lat,lon\n${rows.join("\n")}` });
+  const { places, notes } = await read({
+    "sights.csv": `${id}wording,${heading},lat,lon\n${rows.join("\n")}`,
+  });
   expect(places.map(({ name }) => name)).toEqual([null, null]);
   expect(notes).toContain("--map name=HEADING");
 });
@@ -151,4 +159,17 @@ test("places with addresses and no positions get a note, and an update of names 
   const kml = "<kml><Placemark><name>Weir</name><address>1 Dam</address></Placemark></kml>";
   expect((await read({ "map.kml": kml })).notes).toContain("no place has a position");
   expect((await read({ "places.csv": "id,name\na,Weir\n" })).notes).toBe("");
+});
+
+test("a place that is imported again as a point loses its area", async () => {
+  const changeOf = async (wkt) =>
+    [...(await read({ "places.csv": `id,name,wkt\na,Linden Park,"${wkt}"` })).changes.places()][0];
+  const park = applyPlaceChange(null, await changeOf("POLYGON((16 48,16.01 48,16.01 48.01,16 48))"));
+  expect(park.attributes.area_m2).toBeGreaterThan(1000);
+  expect(applyPlaceChange(park, await changeOf("POINT(16 48)")).attributes).toEqual({});
+});
+
+test("hours are read under a heading in another language", async () => {
+  const { places } = await read({ "places.csv": "id,名稱,開放時間,簡介\na,青山博物館,每日09:00~17:00,小館" });
+  expect(places).toMatchObject([{ openingHours: "每日09:00~17:00", attributes: { description: "小館" } }]);
 });

@@ -57,11 +57,11 @@ const OUTLINES = [
   "shape",
 ];
 
-/** The attribute `area_m2`, which tells a palace from a plaque. */
-export function areaIn(row: Fields): number | undefined {
+/** The attribute `area_m2`, which tells a palace from a plaque. Null for a shape with none, which clears a stored one. */
+export function areaIn(row: Fields): number | null | undefined {
   const shape = OUTLINES.map(row.peek).find(Boolean);
   // A shape in another system's metres would give a wrong area.
-  return shape && Math.abs(Number(positionOf(shape)?.lat)) <= 90 ? areaOf(shape) : undefined;
+  return shape && Math.abs(Number(positionOf(shape)?.lat)) <= 90 ? (areaOf(shape) ?? null) : undefined;
 }
 
 /** Overture's object of categories, which stays in the cell when a data frame is saved under other headings. */
