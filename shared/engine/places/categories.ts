@@ -72,7 +72,9 @@ function kindByPattern(key: string): Kind | undefined {
 function readStep(step: string, usesTranslations: boolean): CategoryReading {
   const { whole, broadOnes } = indexOf(table);
   const folded = wordsOf(step).join(" ");
-  const key = keyOf(step);
+  // Overture's newer names often add a word to the older ones, as in "circus_venue".
+  const stem = keyOf(step).replace(/ (venue|space)$/, "");
+  const key = [keyOf(step), stem].find((each) => whole.has(each) || kindByPattern(each)) ?? keyOf(step);
   const { kind: byWords, tastes } = readName(step, "category");
   const broad = broadOnes.get(folded);
   if (broad) return { ...broad, tastes: [] };

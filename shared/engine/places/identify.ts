@@ -3,7 +3,7 @@ import type { Attributes } from "../../domain/place.ts";
 import { brandFinder } from "./brands.ts";
 import { type CategoryReading, isAmong, OPENSTREETMAP_KEYS, readCategory } from "./categories.ts";
 import { isGenericWord, lexicon, type TextSort } from "./lexicon.ts";
-import { nameKey, type Reading, readName, STRENGTH } from "./names.ts";
+import { isToSee, nameKey, type Reading, readName, STRENGTH } from "./names.ts";
 
 /** All that a place says of itself. */
 export interface Description {
@@ -87,6 +87,12 @@ function isNamedAfterSight(key: string, { kind, strength }: Reading, uses: Map<s
   );
 }
 
+/**
+ * A weak word that is rarer than both of these in a city's names is probably not of its language: the one "Royal Garden"
+ * among two thousand Danish names is a restaurant.
+ */
+const RARE_WORD = { uses: 3, share: 1 / 500 };
+
 /** Gives each place its kind, its tastes and the key that its branches share. */
 export function identifyPlaces(descriptions: Description[]): Identity[] {
   const categoryReadings = new Map<string, CategoryReading>();
@@ -104,13 +110,24 @@ export function identifyPlaces(descriptions: Description[]): Identity[] {
   for (const key of keys) uses.set(key, (uses.get(key) ?? 0) + 1);
   const brandOf = brandFinder(uses);
 
-  return descriptions.map((description, place) => {
+  const weakUses = new Map<string, number>();
+  const firstReadings = descriptions.map((description) => {
     const { categories, attributes } = description;
     const readings = categories.map((category) => readingOf(withKey(category, attributes)));
     // A name that only has to narrow a category may be taken at its word.
     const isTrusted = description.isWellKnown || readings.some(({ kind }) => kind);
     const read = readNames(description, isTrusted ? "trustedName" : "name");
-    if (!isTrusted && isNamedAfterSight(keys[place], read, uses)) read.kind = null;
+    if (read.weakWord) weakUses.set(read.weakWord, (weakUses.get(read.weakWord) ?? 0) + 1);
+    return { readings, isTrusted, read };
+  });
+  const fewestUses = Math.min(RARE_WORD.uses, RARE_WORD.share * descriptions.length);
+  const isForeign = ({ kind, weakWord }: Reading) =>
+    isToSee(kind) && weakWord !== undefined && (weakUses.get(weakWord) ?? 0) < fewestUses;
+
+  return descriptions.map((description, place) => {
+    const { categories, attributes } = description;
+    const { readings, isTrusted, read } = firstReadings[place];
+    if (!isTrusted && (isForeign(read) || isNamedAfterSight(keys[place], read, uses))) read.kind = null;
     const brand = brandOf(keys[place], read);
     const named = brand
       ? { kind: brand.kind, strength: STRENGTH.noun, tastes: [...brand.tastes, ...read.tastes] }

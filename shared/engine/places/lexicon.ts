@@ -34,6 +34,8 @@ export interface Lexicon {
   /** These follow a taste without changing its kind: a sushi bar is a restaurant, and a coffee shop a café. */
   vagueNouns: Set<string>;
   streets: Set<string>;
+  /** A name that ends in one of these is of a building or a business, whatever sight it mentions. */
+  premises: Set<string>;
   /** What follows one of these says where the place is, or whose: "Café at the Museum". */
   prepositions: Set<string>;
   articles: Set<string>;
@@ -84,6 +86,7 @@ const lexiconOf = cachedPer((lists: typeof names): Lexicon => {
     tasteKinds: new Map(tastes.map(([taste, { kind }]) => [taste, kind])),
     vagueNouns: new Set(wordsOf(lists.vagueNouns)),
     streets: new Set(wordsOf(lists.streets)),
+    premises: new Set(wordsOf(lists.premises)),
     prepositions: new Set(wordsOf(lists.prepositions)),
     articles: new Set(wordsOf(lists.articles)),
   };

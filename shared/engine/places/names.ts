@@ -1,6 +1,14 @@
 import { KINDS, type Kind } from "../../domain/kinds.ts";
 import { wordsOf } from "../fold-text.ts";
-import { type Entry, lexicon, type Match, matchesIn, splitWords, type TextSort } from "./lexicon.ts";
+import {
+  type Entry,
+  entriesFor,
+  lexicon,
+  type Match,
+  matchesIn,
+  splitWords,
+  type TextSort,
+} from "./lexicon.ts";
 
 /** What the words of a name say of a place. */
 export interface Reading {
@@ -8,6 +16,8 @@ export interface Reading {
   /** How sure the kind is: one of `STRENGTH`, less a penalty where the word is an aside. 0 with no kind. */
   strength: number;
   tastes: string[];
+  /** The word that gave the kind, where it did so only by its position, as "garden" does. */
+  weakWord?: string;
 }
 
 export const STRENGTH = { street: 0.2, doubtful: 0.9, positional: 1, taste: 1.5, noun: 2, leadingNoun: 2.1 };
@@ -33,6 +43,9 @@ function strengthOf({ position, isDoubtful, kind, taste }: Entry): number {
   if (position === "end" || position === "start") return STRENGTH.positional;
   return taste ? STRENGTH.taste : STRENGTH.noun;
 }
+
+export const isToSee = (kind: Kind | null): boolean =>
+  kind !== null && (kind === "zoo" || ["sights", "outdoors", "exhibits"].includes(KINDS[kind].group));
 
 /** Whether other places get named after such a place, as "City Hall Park" is. */
 const isNamesake = ({ kind, position }: Entry): boolean =>
@@ -60,16 +73,20 @@ function weigh(
     lexicon().vagueNouns.has(words[from].replace(/s$/, ""))
   )
     return [before.kind, Math.max(strength, STRENGTH.taste)];
-  if (
-    kind &&
-    strength <= STRENGTH.positional &&
-    ["sights", "outdoors", "exhibits"].includes(KINDS[kind].group)
-  ) {
+  if (isToSee(kind)) {
     // "3 Linden Square" is an address, and "The Garden" could be anything.
     const isAddress = /^(\d+|one)$/.test(words[0]) && from > 1;
     const others = [...words.slice(0, from), ...words.slice(to)];
     const isBare = others.every((word) => lexicon().articles.has(word) || /^\d+$/.test(word));
-    if (isAddress || (isBare && sort === "name")) return [null, 0];
+    const isWeak = strength <= STRENGTH.positional;
+    if (isAddress && isWeak) return [null, 0];
+    if (sort === "name") {
+      if (isBare && (isWeak || others.length > 0)) return [null, 0];
+      // "Moss Fountain Center" is no fountain, whatever it is.
+      if (!isLast && lexicon().premises.has(words[words.length - 1])) return [null, 0];
+      // "Lindenplatz" is a whole name already, so "Moss Lindenplatz" is something on that square.
+      if (isWeak && from > 0 && to === from + 1 && !entriesFor(words[from])) return [null, 0];
+    }
   }
   // "de Beers" is a surname.
   if (taste && from === 1 && isLast && lexicon().prepositions.has(words[0])) return [null, 0];
@@ -107,7 +124,11 @@ export function readName(name: string, sort: TextSort = "name"): Reading {
       const isAside = index > 0 || (preposition >= 0 && match.from > preposition);
       const stillCounts = strength > STRENGTH.positional || (index > 0 && kind === "station");
       if (isAside) strength = stillCounts ? strength - ASIDE_PENALTY : 0;
-      if (strength > 0 && strength >= reading.strength) Object.assign(reading, { kind, strength });
+      // "Moss Hotel Tiergarten" is named after the zoo.
+      if (isToSee(kind) && LEADING_KINDS.has(reading.kind) && reading.strength >= STRENGTH.noun) return;
+      const word = words.slice(match.from, match.to).join(" ");
+      const weakWord = strength <= STRENGTH.positional && entriesFor(word) ? word : undefined;
+      if (strength > 0 && strength >= reading.strength) Object.assign(reading, { kind, strength, weakWord });
     });
   });
   return reading;

@@ -73,6 +73,7 @@ describe("kinds", () => {
     ["van Beers", null],
     ["3 Linden Square", null],
     ["Moss Hotel Slottsparken", "hotel"],
+    ["Moss Hotel Linden Tiergarten", "hotel"],
     ["Blue Kettle", null],
     ["constructor", null],
   ])("the name %s gives %s", (name, kind) => expect(kindOfOne(name)).toBe(kind));
@@ -107,6 +108,12 @@ describe("kinds", () => {
     [["Event Planning & Services", "Caterers", "Restaurants"], "restaurant"],
     [["Community and Government > Education > College and University > College Quad"], "school"],
     [["Landmarks and Outdoors > Well"], "park"],
+    [["Landmarks and Outdoors > States and Municipalities > County"], "neighbourhood"],
+    [["circus_venue"], "amusement"],
+    [["film_festival_venue"], "event_venue"],
+    [["periodontics"], "clinic"],
+    [["drinking_fountain"], "service"],
+    [["pharmacy_and_drug_store"], "pharmacy"],
     [["Convention Center"], "event_venue"],
     [["call_center"], null],
     [["Towers"], "attraction"],
@@ -152,6 +159,19 @@ describe("kinds", () => {
       null,
       "attraction",
     ]);
+  });
+
+  test.each([
+    ["Lindenkirche", "place_of_worship"],
+    ["Moss Lindenplatz", null],
+    ["Lindenbrunnen-Center", null],
+    ["The Library", null],
+    ["Linden Park", "park"],
+    ["Royal Garden", null],
+    [{ name: "Royal Garden", likes: 500 }, "garden"],
+  ])("in a large city of parks, %j gives %s", (place, kind) => {
+    const others = Array.from({ length: 800 }, (_, i) => (i < 3 ? `Elm${i} Park` : {}));
+    expect(kindOf({ content: contentOf([place, ...others]) }, 0)).toBe(kind);
   });
 
   test("finer tastes come from names and categories, where they suit the kind", () => {
