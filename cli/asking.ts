@@ -53,6 +53,7 @@ export function askingCommand(name: string): Command {
   const whoAsks = "who asks: a user in the files, or the owner of rows that name none";
   return withFileOptions(withFilterOptions(new Command(name)), whoAsks)
     .argument("<city>", "a file of places, or the city's folder")
+    .option("--wish <text>", 'ask in words, as in "cheap vegan lunch near the station"')
     .option("--rate <id=n>", "rate a place from 1 to 5; may be repeated", rateArgument)
     .option(
       "--interest <kind=n>",
@@ -74,10 +75,11 @@ export function askingCommand(name: string): Command {
 /** The body of a request, not yet checked. */
 export function requestFieldsOf(options: AskingOptions): object {
   const { columns, encoding, dateOrder, map, attributes, skipInvalid, public: _, json, ...asked } = options;
-  const { user, rate, interest, person, children, wheelchair, diet, maxPrice, ...fields } = asked;
+  const { wish, user, rate, interest, person, children, wheelchair, diet, maxPrice, ...fields } = asked;
   const party = { children, wheelchair, diet, maxPrice };
   return {
     ...withFilterFields(fields),
+    q: wish,
     userId: user,
     people: person,
     party: Object.values(party).some((value) => value !== undefined) ? party : undefined,
@@ -122,6 +124,8 @@ export async function askFiles<Request extends RecommendationRequest, Answer>(
 }
 
 interface Unknowns {
+  understood?: object;
+  ignored?: string[];
   unknownUser: boolean;
   unknownPlaces: string[];
   unknownCategories: string[];
@@ -130,12 +134,16 @@ interface Unknowns {
 }
 
 export function noteUnknown({
+  understood,
+  ignored,
   unknownUser,
   unknownPlaces,
   unknownCategories,
   unknownAttributes,
   unknownInterests,
 }: Unknowns): void {
+  if (understood) note(`Understood as ${JSON.stringify(understood)}`);
+  if (ignored?.length) note(`These words had no effect: ${ignored.join(", ")}`);
   if (unknownUser) note("The city has no such user, so nothing stored counts in this answer.");
   if (unknownPlaces.length > 0) note(`The city has no such places: ${unknownPlaces.join(", ")}`);
   if (unknownCategories.length > 0) note(`The city has no such categories: ${unknownCategories.join(", ")}`);

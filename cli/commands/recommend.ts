@@ -48,6 +48,7 @@ function printAnswer(answer: Answer, hasDistances: boolean): void {
     item.because.map(({ text, name, placeId }) => text ?? name ?? placeId).join("\n"),
   ]);
   printTable(["place", "name", "category", ...(hasDistances ? ["metres"] : []), "score", "because of"], rows);
+  for (const line of answer.notes ?? []) note(line);
   if (nextCursor) note("There are more: raise --limit, or page with --json and --cursor.");
 }
 

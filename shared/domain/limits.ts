@@ -24,6 +24,8 @@ export const QUERY_LIMITS = {
   pagingDepth: 1_000,
   neighbours: 300,
   people: 8,
+  wishLength: 300,
+  pinned: 200,
   whereConditions: 50,
   whereValueLength: 200,
 } as const;

@@ -37,3 +37,5 @@ export { METHOD_NAMES, type Method } from "./pipeline/query.ts";
 export { recommend } from "./recommend.ts";
 export { searchPage, searchPlaces } from "./search/search.ts";
 export { starterPlaces } from "./starters.ts";
+export type { Understood } from "./wishes/fields.ts";
+export { type Understanding, understand } from "./wishes/understand.ts";

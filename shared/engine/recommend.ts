@@ -10,7 +10,7 @@ import { scorePlaces } from "./methods/methods.ts";
 import type { Model } from "./model/model.ts";
 import { hashRequest, openScroll } from "./pipeline/cursor.ts";
 import { rankVaried } from "./pipeline/diversify.ts";
-import { type Eligibility, eligibilityOf, narrowed } from "./pipeline/filters.ts";
+import { type Eligibility, eligibilityOf, knownPlaces, narrowed } from "./pipeline/filters.ts";
 import { describePage } from "./pipeline/page.ts";
 import { unlessForAdults } from "./pipeline/party.ts";
 import { scoreTogether } from "./pipeline/people.ts";
@@ -29,12 +29,20 @@ const workspacesOf = cachedPer((_model: Model) =>
   Array.from({ length: QUERY_LIMITS.people }, createWorkspace),
 );
 
+function historyOf(model: Model, query: Query, unknownPlaces: string[]) {
+  const own = historyFromProfile(model, profileOf(query, unknownPlaces), query.profile !== undefined);
+  // The papers' methods keep the papers' profiles.
+  return (query.method ?? DEFAULT_METHOD) === "auto" ? withSavedPlaces(model, own, query.profile) : own;
+}
+
+/** The places that only `includeSeen` lets into the answer. */
+export const seenPlaces = (model: Model, query: Query): number[] =>
+  (query.people ? queriesOf(query) : [query]).flatMap((each) => [...historyOf(model, each, []).places]);
+
 function scorePerson(model: Model, query: Query, context: ServingContext, position: number) {
   const settings = settingsOf(query);
   const unknownPlaces = unknownPlacesIn(model.places, query, context);
-  const own = historyFromProfile(model, profileOf(query, unknownPlaces), query.profile !== undefined);
-  // The papers' methods keep the papers' profiles.
-  const history = settings.method === "auto" ? withSavedPlaces(model, own, query.profile) : own;
+  const history = historyOf(model, query, unknownPlaces);
   const scoring = scorePlaces(model, history, query, context, workspacesOf(model)[position]);
 
   let eligibility = narrowed(eligibilityOf(model, query, context), unlessForAdults(model, query, history));
@@ -89,7 +97,15 @@ export function recommend(model: Model, asked: Query = {}, context: ServingConte
   const { limit, order } = settings;
   const wasServed = query.cursor ? (place: number) => !scroll.isUnserved(place) : undefined;
   const { maxPerCategory } = query;
-  const ranked = rankVaried(model, scoring, unserved, limit + 1, { order, maxPerCategory, wasServed });
+  const rank = (allowed: Eligibility) =>
+    rankVaried(model, scoring, allowed, limit + 1, { order, maxPerCategory, wasServed });
+  const pinned = query.pinned && knownPlaces(model.places, query.pinned);
+  const ranked = pinned
+    ? [
+        ...rank({ ...narrowed(unserved, (place) => pinned.has(place)), within: Uint32Array.from(pinned) }),
+        ...rank(narrowed(unserved, (place) => !pinned.has(place))),
+      ]
+    : rank(unserved);
   const lacksScore = (place: number) => Number(Number.isNaN(scoring.score(place)));
   const page = ranked.slice(0, limit);
   if (maxPerCategory !== undefined) page.sort((a, b) => lacksScore(a) - lacksScore(b));

@@ -12,7 +12,7 @@ import { BlobGoneError } from "../ports/blob-store.ts";
 import { answerRecommendation, type RecommendationRequest } from "../service/routes/recommendations.ts";
 import type { Ending, Run } from "./context.ts";
 
-type Answer = ReturnType<typeof answerRecommendation>;
+type Answer = Awaited<ReturnType<typeof answerRecommendation>>;
 type Checkpoint = NonNullable<ExportRecord["checkpoint"]>;
 
 /** Each part costs a scan, and holds its users' profiles in memory. */
@@ -54,7 +54,7 @@ async function nextUsers(run: Run, after: string | null): Promise<{ users: Profi
 }
 
 /** Answers as the API would now, to a server key, with the adopted defaults and no running experiment. */
-async function createAnswerer(run: Run, request: string): Promise<(profile: Profile) => Answer> {
+async function createAnswerer(run: Run, request: string): Promise<(profile: Profile) => Promise<Answer>> {
   const { active, experiments = NO_EXPERIMENTS } = await run.lease.check();
   const bytes = active && (await run.blobs.read(active.blobKey));
   if (!active || !bytes) throw new BlobGoneError();
@@ -94,7 +94,7 @@ export async function writeRecommendations(
     const texts = async function* () {
       while (answered < users.length && (answered === 0 || run.remainingMs() > RESERVE_MS)) {
         const profile = users[answered++];
-        yield Buffer.from(rows(profile.id, answer(profile)));
+        yield Buffer.from(rows(profile.id, await answer(profile)));
       }
     };
     await run.blobs.write(partKey(parts++), texts());

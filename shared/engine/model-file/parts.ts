@@ -20,11 +20,12 @@ export const valueAt = (tree: unknown, path: readonly string[]): unknown =>
   path.reduce((node, key) => (node as Record<string, unknown> | null)?.[key], tree);
 
 /** The parts that answering a query reads. A search by name needs `search` too. */
-export function partsFor(query: Query): ModelPart[] {
+export function partsFor(query: Query & { q?: string }): ModelPart[] {
   const { method, similarity = DEFAULT_SIMILARITY } = query;
   const parts: ModelPart[] = [];
   if (query.attributes?.length !== 0 || query.language) parts.push("details");
-  if (query.where) parts.push("where");
+  if (query.where || query.q !== undefined) parts.push("where");
+  if (query.q !== undefined) parts.push("search");
   if (method === "lists") parts.push("lists");
   if (method === "lists" && MEASURES[similarity].kind === "simrank") parts.push("simrank");
   if (method === "neighbours") parts.push("neighbours");

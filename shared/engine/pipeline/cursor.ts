@@ -80,6 +80,7 @@ const SEALED: { [Field in keyof Required<Query>]: ((value: Required<Query>[Field
   unknownHours: whole,
   exclude: whole,
   candidates: whole,
+  pinned: null,
   limit: null,
   cursor: null,
   attributes: null,

@@ -142,7 +142,7 @@ export const narrowed = ({ allows, within, privacyFloor }: Eligibility, test: Pl
   privacyFloor,
 });
 
-function knownPlaces(places: Places, ids: Iterable<string>): Set<number> {
+export function knownPlaces(places: Places, ids: Iterable<string>): Set<number> {
   const known = new Set<number>();
   for (const id of ids) known.add(placeNumber(places, id));
   known.delete(-1);

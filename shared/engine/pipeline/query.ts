@@ -81,6 +81,8 @@ export interface Query extends Filters, Presentation, NeighbourOptions {
   order?: "best" | "worst";
   limit?: number;
   cursor?: string;
+  /** Those of these places that pass the filters come before all others. */
+  pinned?: readonly string[];
   maxPerCategory?: number;
   includeSeen?: boolean;
 }

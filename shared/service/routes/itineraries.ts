@@ -13,22 +13,31 @@ import { itineraryAnswer, itineraryRequest, tripAnswer, tripRequest } from "./it
 import { hasUnknownUser, readProfiles, type StoredProfiles, withProfiles } from "./party-fields.ts";
 import { type AnswerSource, checkRecommendationRequest } from "./recommendations.ts";
 import { route } from "./route.ts";
+import { withWish } from "./wish-fields.ts";
 
 type ItineraryRequest = z.output<typeof itineraryRequest>;
 type TripRequest = z.output<typeof tripRequest>;
 export type PlanSource = AnswerSource & { router?: Router };
 
 /** What a day and a trip have in common: the engine's query and context, and the answer's fields about the request. */
-function asked<Request extends ItineraryRequest | TripRequest>(
+async function asked<Request extends ItineraryRequest | TripRequest>(
   { id, model, hidden, now }: PlanSource,
   request: Request,
   stored: StoredProfiles,
   caller: Caller,
 ) {
+  const context = { hidden, now, privacyFloor: !isTrusted(caller) };
+  const {
+    query,
+    notes = [],
+    ...wish
+  } = await withWish(model, withProfiles(withCityTime(model, request), stored), context);
   return {
-    query: withProfiles(withCityTime(model, request), stored),
-    context: { hidden, now, privacyFloor: !isTrusted(caller) },
+    query,
+    context,
+    notes,
     about: {
+      ...wish,
       model: id,
       ...unknownNamesIn(model, request),
       unknownUser: hasUnknownUser(request, stored),
@@ -44,13 +53,11 @@ export async function answerItinerary(
   caller: Caller,
 ): Promise<z.output<typeof itineraryAnswer>> {
   const { model, router } = source;
-  const { query, context, about } = asked(source, request, stored, caller);
-  return {
-    ...about,
-    ...(router
-      ? await planRoutedItinerary(model, query, router, context)
-      : planItinerary(model, query, context)),
-  };
+  const { query, context, notes, about } = await asked(source, request, stored, caller);
+  const day = router
+    ? await planRoutedItinerary(model, query, router, context)
+    : planItinerary(model, query, context);
+  return { ...about, ...day, notes: [...notes, ...day.notes] };
 }
 
 export async function answerTrip(
@@ -60,11 +67,9 @@ export async function answerTrip(
   caller: Caller,
 ): Promise<z.output<typeof tripAnswer>> {
   const { model, router } = source;
-  const { query, context, about } = asked(source, request, stored, caller);
-  return {
-    ...about,
-    ...(router ? await planRoutedTrip(model, query, router, context) : planTrip(model, query, context)),
-  };
+  const { query, context, notes, about } = await asked(source, request, stored, caller);
+  const trip = router ? await planRoutedTrip(model, query, router, context) : planTrip(model, query, context);
+  return { ...about, ...trip, notes: [...notes, ...trip.notes] };
 }
 
 async function sourceFor(

@@ -9,6 +9,7 @@ import { boundedList, id, lat, lon, timeText } from "./fields.ts";
 import { bodyFilters } from "./filter-fields.ts";
 import { partyFields } from "./party-fields.ts";
 import { recommendationAnswer, recommendationRequest } from "./recommendations.ts";
+import { q, wishAnswer } from "./wish-fields.ts";
 
 const endpoint = z.union(
   [z.strictObject({ lat, lon }), z.strictObject({ placeId: id })],
@@ -59,6 +60,7 @@ const dayFields = {
 const { userId, ratings, interests, novelty, includeSeen } = recommendationRequest.shape;
 
 const sharedFields = {
+  q,
   keepOrder: z.boolean().optional().describe("`stops` stay in their order."),
   fill: z.boolean().optional().describe("False adds nothing: it only times the stops that are given."),
   pace: z.enum(PACE_NAMES).optional().describe("`normal` unless given."),
@@ -127,7 +129,16 @@ const plannedDay = z.object({
   ...remarks,
 });
 
+const mealtime = z.union([z.boolean(), z.tuple([z.string(), z.string()])]);
+
 const about = {
+  ...wishAnswer({
+    include: z.array(z.string()),
+    pace: z.enum(PACE_NAMES),
+    travel: z.enum(TRAVEL_MODES),
+    maxWalkMeters: z.number(),
+    meals: z.object({ breakfast: mealtime, lunch: mealtime, dinner: mealtime }).partial(),
+  }),
   model: z.string(),
   unknownPlaces,
   ...unknownNames,

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { QUERY_LIMITS } from "../../domain/limits.ts";
 import { METHOD_NAMES, type ServingContext } from "../../engine/pipeline/query.ts";
 import { recommend } from "../../engine/recommend.ts";
 import { Problem } from "../../ports/problem.ts";
@@ -7,7 +8,7 @@ import { type Caller, checkActsFor, isTrusted, TRUSTED_LIMITS } from "../caller.
 import type { ServedModel } from "../model-cache.ts";
 import type { Services } from "../services.ts";
 import { recommendationPage } from "./answer-fields.ts";
-import { byId, id, rating, scenarioName } from "./fields.ts";
+import { boundedList, byId, id, rating, scenarioName } from "./fields.ts";
 import {
   bodyFilters,
   checkPublicLimits,
@@ -34,9 +35,11 @@ import {
   withProfiles,
 } from "./party-fields.ts";
 import { route } from "./route.ts";
+import { q, wishAnswer, withWish } from "./wish-fields.ts";
 
 export const recommendationRequest = z
   .strictObject({
+    q,
     userId: id.optional().describe("A stored user. Needs a server key, or that user's token."),
     ratings: byId(rating, TRUSTED_LIMITS.ratings)
       .optional()
@@ -53,6 +56,9 @@ export const recommendationRequest = z
     limit: limit.optional(),
     cursor: cursor.optional(),
     ...bodyFilters,
+    pinned: boundedList(id, QUERY_LIMITS.pinned)
+      .optional()
+      .describe("These come first, if they pass the filters."),
     maxPerCategory: maxPerCategory.optional(),
     includeSeen: z.boolean().optional().describe("Lets the profile's own places be recommended."),
     scenario: scenarioName.optional().describe("Where the answer is shown: one of `GET /v1/scenarios`."),
@@ -61,6 +67,11 @@ export const recommendationRequest = z
 export type RecommendationRequest = z.output<typeof recommendationRequest>;
 
 export const recommendationAnswer = recommendationPage.extend({
+  ...wishAnswer({ pinned: z.array(z.string()) }),
+  notes: z
+    .array(z.string())
+    .optional()
+    .describe("With `q`: what was relaxed or isn't known, for the traveller."),
   unknownUser: z
     .boolean()
     .describe("Nothing is stored for a `userId`, so only the request's own ratings count for them."),
@@ -89,24 +100,22 @@ export function checkRecommendationRequest(request: RecommendationRequest, calle
 export type AnswerSource = ServedModel & Pick<ServingContext, "hidden" | "now">;
 
 /** The API and the command line both answer through this. */
-export function answerRecommendation(
+export async function answerRecommendation(
   { id: modelId, model, hidden, now }: AnswerSource,
   request: RecommendationRequest,
   stored: StoredProfiles,
   caller: Caller,
   rank = recommend,
-): z.output<typeof recommendationAnswer> {
+): Promise<z.output<typeof recommendationAnswer>> {
   const { at } = request;
   const time = at?.time === undefined ? undefined : cityTime(model, at.time, request);
-  const query = { ...withCityTime(model, request), at: at && { ...at, time } };
-  const page = rank(model, withProfiles(query, stored), {
-    hidden,
-    now,
-    privacyFloor: !isTrusted(caller),
-  });
+  const context = { hidden, now, privacyFloor: !isTrusted(caller) };
+  const asked = withProfiles({ ...withCityTime(model, request), at: at && { ...at, time } }, stored);
+  const { query, ...wish } = await withWish(model, asked, context);
+  const page = rank(model, query, context);
   const unknownUser = hasUnknownUser(request, stored);
   const tellsOfUser =
-    request.people || request.ratings?.size || (page.method === "auto" && (request.interests?.size || at));
+    query.people || query.ratings?.size || (page.method === "auto" && (request.interests?.size || at));
   const method = unknownUser && !tellsOfUser ? "popular" : page.method;
   return {
     model: modelId,
@@ -116,6 +125,7 @@ export function answerRecommendation(
     unknownPlaces: page.unknownPlaces,
     ...unknownNamesIn(model, request),
     unknownUser,
+    ...wish,
   };
 }
 
@@ -131,7 +141,7 @@ export async function serveRecommendation(
     planAnswer(live, request, caller, alreadyShown),
     readProfiles(request, caller, facts),
   ]);
-  const answer = answerRecommendation(plan.source, request, stored, caller, plan.rank);
+  const answer = await answerRecommendation(plan.source, request, stored, caller, plan.rank);
   return Object.assign(answer, { answerId: plan.answerId(answer) });
 }
 

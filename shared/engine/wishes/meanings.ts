@@ -1,0 +1,227 @@
+/** Turns terms into wishes: the fields that each asks for, and how they may be loosened. */
+import { isKind } from "../../domain/kinds.ts";
+import { cachedPer } from "../../math/cached.ts";
+import { distanceMeters } from "../../math/geography.ts";
+import { hasAttribute, placesMeeting } from "../dataset/attribute-index.ts";
+import type { Places } from "../dataset/city.ts";
+import type { Model } from "../model/model.ts";
+import { eligibilityOf } from "../pipeline/filters.ts";
+import { momentOf, type Query } from "../pipeline/query.ts";
+import { mostPopular } from "../pipeline/rank.ts";
+import { kindOf } from "../places/content.ts";
+import { tastesNamed } from "../places/taste-names.ts";
+import { priceLevel } from "../places/traits.ts";
+import { timeZoneAt } from "../time-zones/time-zones.ts";
+import type { Understood } from "./fields.ts";
+import { type Asking, FAMOUS } from "./read.ts";
+import type { Wish } from "./relax.ts";
+import { guess, isSubject, subjectWishes, wordsOfAll } from "./subjects.ts";
+import type { Term } from "./terms.ts";
+import { timeOf } from "./times.ts";
+
+type Point = { lat: number; lon: number };
+type Meaning = Omit<Wish, "words">;
+
+/** "Near" is a short walk, and then a longer one or a ride. A whole day needs more room. */
+const NEAR_METERS = [700, 1_500, 4_000];
+const PLAN_NEAR_METERS = [2_000, 5_000];
+/** What "good" means, in stars out of five. */
+const GOOD_STARS = 4;
+/** OpenStreetMap's ways to say yes. */
+const YES = ["yes", "only", "wlan", "leashed", "recommended", "required"];
+const LOVED = 5;
+
+/** The top of the scale that the places' ratings are on; 0 if they have none. */
+const ratingScaleOf = cachedPer(({ rating }: Places) => {
+  const most = rating.reduce((most, each) => Math.max(most, each || 0), 0);
+  return [0, 1, 5, 10, 100].find((scale) => most <= scale) ?? most;
+});
+
+/** Whether most restaurants have a price. */
+const hasPrices = cachedPer((model: Model) => {
+  let lead = 0;
+  for (let place = 0; place < model.content.kinds.length; place++)
+    if (kindOf(model, place) === "restaurant") lead += priceLevel(model, place) ? 1 : -1;
+  return lead > 0;
+});
+
+const need = (fields: Understood): Meaning => ({ strength: "need", steps: [fields] });
+const detail = (fields: Understood): Meaning => ({ strength: "detail", steps: [fields], slack: 1 });
+
+function having({ attributeIndex }: Model, attribute: string): Meaning {
+  const values = YES.filter((value) => placesMeeting(attributeIndex, attribute, value)[0].length > 0);
+  return detail({ where: { [attribute]: values.length > 1 ? values : (values[0] ?? "yes") } });
+}
+
+export function positionIn({ at, near }: Query): Point | undefined {
+  const { lat, lon } = at?.lat === undefined ? (near ?? {}) : at;
+  return lat === undefined || lon === undefined ? undefined : { lat, lon };
+}
+
+function around({ isPlan }: Asking, point: Point | undefined, meters?: number): Meaning | undefined {
+  if (!point || Number.isNaN(point.lat)) return undefined;
+  const radii = meters ? [meters, 3 * meters] : isPlan ? PLAN_NEAR_METERS : NEAR_METERS;
+  const steps = [...radii.map((radiusMeters) => ({ near: { ...point, radiusMeters } })), { near: point }];
+  return { strength: "place", steps, slack: meters ? 0 : 2 };
+}
+
+/** "The station" is the one nearest to the user, or else the best known. */
+function landmarkOf({ model, request, context }: Asking, { named, subject }: Term): Point | undefined {
+  const { lat, lon } = model.places;
+  const here = positionIn(request);
+  let places = named?.places ?? [];
+  if (subject) {
+    const eligibility = eligibilityOf(
+      model,
+      { tastes: subject.taste ? [subject.taste] : subject.kinds },
+      context,
+    );
+    places = mostPopular(model, { ...eligibility, privacyFloor: true }, here ? 200 : 5);
+  }
+  places = places.filter((place) => !Number.isNaN(lat[place]));
+  const metersTo = (place: number) =>
+    here && subject ? distanceMeters(here.lat, here.lon, lat[place], lon[place]) : 0;
+  const [place] = places.sort((a, b) => metersTo(a) - metersTo(b));
+  return place === undefined ? undefined : { lat: lat[place], lon: lon[place] };
+}
+
+/** `maxPrice` keeps the places whose price is unknown, so where prices are known, a `minPrice` of 1 leaves those out. */
+function priced(fields: Understood, arePricesKnown: boolean): Meaning {
+  const { minPrice, party: { maxPrice = 0 } = {} } = fields;
+  if (minPrice) return { strength: "price", steps: [fields, { minPrice: Math.min(2, minPrice) }], slack: 0 };
+  if (!arePricesKnown) return { strength: "price", steps: [fields] };
+  const known = [...new Set([maxPrice, Math.max(2, maxPrice)])].map((most) => ({
+    party: { maxPrice: most },
+    minPrice: 1,
+  }));
+  return {
+    strength: "price",
+    steps: [...known, { party: { maxPrice: Math.max(2, maxPrice) } }],
+    slack: known.length,
+  };
+}
+
+/** A part of a name is enough to act on only where it is that of a well-known place. */
+const isSure = ({ names }: Asking, { places, as }: NonNullable<Term["named"]>): boolean =>
+  as === "itself" || (as === "partly" && names.rankOf(places[0]) < FAMOUS);
+
+function negated(asking: Asking, term: Term, terms: Term[]): Meaning | undefined {
+  const { subject, named, attribute, role, time } = term;
+  if (named) return isSure(asking, named) ? need({ exclude: asking.idsOf(named.places) }) : undefined;
+  // In "no Italian restaurants" and "no art museums", only the taste is unwanted.
+  const before = terms[terms.indexOf(term) - 1];
+  if (before?.isNegated && (role === "food" ? before.subject : before.subject?.taste && !subject?.taste))
+    return need({});
+  if (subject)
+    return need(subject.taste ? { excludeTastes: [subject.taste] } : { excludeKinds: subject.kinds });
+  if (role === "food") return need({ excludeKinds: ["restaurant", "fast_food"] });
+  if (attribute && hasAttribute(asking.model.attributeIndex, attribute))
+    return need({ where: { [attribute]: false } });
+  return asking.isPlan && time?.meal
+    ? need({ meals: { [time.meal === "brunch" ? "breakfast" : time.meal]: false } })
+    : undefined;
+}
+
+/** A day needs sights and meals both, so what is named becomes an interest or a stop, and not a filter. */
+function onPlan(asking: Asking, { subject, named, time, role }: Term, isPart: boolean): Meaning | undefined {
+  const { model, idsOf } = asking;
+  if (named) return isSure(asking, named) ? need({ include: idsOf(named.places.slice(0, 1)) }) : undefined;
+  if (time?.meal) return need({ meals: { [time.meal === "brunch" ? "breakfast" : time.meal]: true } });
+  if (
+    isPart &&
+    !subject?.taste &&
+    (role === "food" || subject?.kinds.some((kind) => kind === "bar" || kind === "shop"))
+  )
+    return need({});
+  const interests = (
+    role === "food" ? ["food"] : subject?.taste ? [subject.taste] : (subject?.kinds ?? [])
+  ).filter((name) => isKind(name) || tastesNamed(model.content, name).length > 0);
+  return interests.length > 0
+    ? need({ interests: Object.fromEntries(interests.map((name) => [name, LOVED])) })
+    : undefined;
+}
+
+/** The wishes in some terms, and the terms that ask for something that can't be done. */
+export function wishesIn(asking: Asking, terms: Term[]): { wishes: Wish[]; unused: Term[] } {
+  const { model, request, context, isPlan, idsOf } = asking;
+  const stated = terms.filter(({ isNegated }) => !isNegated);
+  const isSought = stated.some(({ named }) => named?.as === "itself") && !stated.some(isSubject);
+  const { wishes, isFood, unused } =
+    isPlan || isSought ? { wishes: [], isFood: false, unused: [] } : subjectWishes(asking, terms);
+  const hasSubject = wishes.some(({ words }) => words !== "");
+  const meters = stated.find((term) => term.meters)?.meters;
+  const hasLandmark = stated.some(({ named }) => named?.as === "near");
+
+  function ofFields(fields: Understood, isFirm: boolean): Meaning | undefined {
+    if (fields.minPrice && isPlan) return undefined;
+    if (fields.minPrice || (fields.party?.maxPrice && !isFirm))
+      return priced(fields, isFood && hasPrices(model));
+    if (isFirm) return need(fields);
+    // Eating outside is about the tables, not the kind of place.
+    if (fields.indoors === false && isFood) return having(model, "outdoor_seating");
+    if (fields.where?.neighbourhood) return { ...detail(fields), strength: "place" };
+    return fields.where && isFood ? undefined : { ...detail(fields), slack: 0 };
+  }
+
+  function ofName(term: Term, { places, as }: NonNullable<Term["named"]>): Meaning | undefined {
+    if (as === "near") return around(asking, landmarkOf(asking, term), meters);
+    if (as === "like") {
+      const kind = kindOf(model, places[0]);
+      if (kind && !hasSubject && !isPlan) wishes.push(guess([{ kinds: [kind] }], "detail"));
+      const [id] = idsOf(places);
+      return need({ ratings: { [id]: LOVED }, ...(isPlan && { exclude: [id] }) });
+    }
+    if (isPlan) return onPlan(asking, term, false);
+    const sought = stated.filter(({ named }) => named?.as === as).flatMap(({ named }) => named?.places ?? []);
+    // In "a rainy day with my grandmother", Grandmother's Kitchen is not what is sought.
+    const hasOthers = isSought || stated.some((each) => each.need ?? each.fields);
+    if (!hasSubject && (as === "itself" || !hasOthers))
+      return { strength: "subject", steps: [{ candidates: idsOf(sought), includeSeen: true }] };
+    return hasSubject ? { ...detail({ candidates: idsOf(places) }), isGuess: true } : undefined;
+  }
+
+  function meaningOf(term: Term, at: number): Meaning | undefined {
+    const { role, fields, opposite, attribute, named } = term;
+    if (term.isNegated) return opposite ? ofFields(opposite, true) : negated(asking, term, terms);
+    if (term.need) return need(term.need);
+    if (fields) return ofFields(fields, false);
+    if (attribute) return having(model, attribute);
+    if (named) return ofName(term, named);
+    if (role === "nearMe" || role === "near" || term.meters)
+      return hasLandmark ? need({}) : around(asking, positionIn(request), meters);
+    if (isPlan)
+      return onPlan(asking, term, !!(terms[at - 1]?.subject?.taste ?? terms[at - 1]?.need?.party?.diet));
+    const scale = ratingScaleOf(model.places);
+    if (scale === 0 || (role !== "best" && !term.stars)) return undefined;
+    const steps = [0, 0.5, 1].map((less) => ({
+      minRating: Math.max(0, (((term.stars ?? GOOD_STARS) - less) * scale) / 5),
+    }));
+    return { strength: "quality", steps, slack: steps.length, isGuess: !term.stars };
+  }
+
+  const times = isPlan ? [] : stated.filter(({ time }) => time);
+  terms.forEach((term, at) => {
+    const isTaken =
+      !isPlan && !term.isNegated && (times.includes(term) || isSubject(term) || term.role === "food");
+    if (isTaken || /^(filler|not|or|comma|in|like)$/.test(term.role ?? "")) return;
+    const meaning = meaningOf(term, at);
+    const words = term.isNegated ? `not ${term.words}` : term.words;
+    if (meaning) wishes.push({ words, ...meaning, ...(isPlan && { slack: 0 }) });
+    else unused.push(term);
+  });
+
+  if (times.length > 0) {
+    const said = times.flatMap(({ time }) => time ?? []);
+    const zone = timeZoneAt(model, positionIn(request)) || "UTC";
+    const openAt = timeOf(said, zone, momentOf({ at: request.at }, context));
+    const lenient: Understood = {
+      openAt: openAt === "now" && request.at?.time ? new Date(request.at.time).toISOString() : openAt,
+      unknownHours: "keep",
+    };
+    const isStrict = said.some(({ mustBeOpen }) => mustBeOpen);
+    const ifLoosened = "No such place is known to be open then, so these have unknown hours.";
+    const steps = isStrict ? [{ openAt: lenient.openAt }, lenient] : [lenient];
+    wishes.push({ words: wordsOfAll(times), strength: "time", steps, ifLoosened, slack: steps.length - 1 });
+  }
+  return { wishes, unused };
+}

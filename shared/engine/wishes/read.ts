@@ -1,0 +1,190 @@
+/** Cuts a wish into terms: first the phrases that are known, then the names of places, then what each "no" applies to. */
+import { kindInfo } from "../../domain/kinds.ts";
+import { placesMeeting } from "../dataset/attribute-index.ts";
+import type { Model } from "../model/model.ts";
+import type { Query, ServingContext } from "../pipeline/query.ts";
+import { kindOf } from "../places/content.ts";
+import { splitWords } from "../places/lexicon.ts";
+import { tastesNamed } from "../places/taste-names.ts";
+import { flagNamed, type Names } from "./city-words.ts";
+import { correctionOf, NUMBERED, type Sense, senseOf, type Term } from "./terms.ts";
+
+/** A wish's request, and the city that it is for. */
+export interface Asking {
+  model: Model;
+  names: Names;
+  isPlan: boolean;
+  request: Query;
+  context: ServingContext;
+  idsOf(places: number[]): string[];
+}
+
+const LONGEST_PHRASE = 4;
+const LONGEST_NAME = 8;
+/** A name that is all ordinary words, such as "Tower Bridge", counts only for one of this many best-known places. */
+export const FAMOUS = 150;
+
+/** Folded words, with the commas between them. A number keeps its decimal point. */
+const wordsIn = (text: string): string[] =>
+  text
+    .split(/([,;!?、，]|(?<=\p{L}{4})\.|\d+\.\d+)/u)
+    .flatMap((part, i) => (i % 2 === 0 ? splitWords(part) : /\d/.test(part) ? part : ","));
+
+function senseIn({ model, isPlan }: Asking, phrase: string): Sense | undefined {
+  const known = senseOf(phrase, isPlan);
+  if (known && known.role !== "vague") return known;
+  const attribute = flagNamed(model, phrase);
+  if (!attribute && tastesNamed(model.content, phrase).length === 0) return known;
+  const senses = phrase.split(" ").map((word) => senseOf(word, isPlan));
+  // An attribute such as "Good for Kids" must not take the place of a need, which is never relaxed.
+  if (senses.some((sense) => sense?.need)) return undefined;
+  if (attribute) return { attribute };
+  // The category "Thai Restaurant" says no more than "Thai", which more places have.
+  return known ?? (senses[0]?.subject?.taste ? undefined : { subject: { kinds: [], taste: phrase } });
+}
+
+function termAt(asking: Asking, words: string[]): Term {
+  if (words[0] === ",") return { words: ",", role: "comma" };
+  const text = words.slice(0, LONGEST_NAME).join(" ");
+  for (const [pattern, senseFrom] of NUMBERED) {
+    const match = pattern.exec(text);
+    const sense = match && senseFrom(match);
+    if (sense) return { words: match[0], ...sense };
+  }
+  const comma = words.indexOf(",");
+  for (let length = Math.min(LONGEST_PHRASE, comma < 0 ? words.length : comma); length > 0; length--) {
+    const phrase = words.slice(0, length).join(" ");
+    const sense = senseIn(asking, phrase);
+    if (sense) return { words: phrase, ...sense };
+  }
+  const correction = !asking.names.hasWord(words[0]) && correctionOf(words[0]);
+  return { words: words[0], ...((correction && senseIn(asking, correction)) || { role: "unknown" }) };
+}
+
+const textOf = (terms: Term[]): string => terms.map(({ words }) => words).join(" ");
+const isUnknown = ({ role }: Term) => role === "unknown";
+const isArticle = (term?: Term) => /^(the|an?|my|our)$/.test(term?.words ?? "");
+/** The index of names leaves these out, so a name must not start or end with one. */
+const isJoint = ({ words }: Term) => /^(and|the|of|in|at)$/.test(words);
+const isNoun = (term: Term) => isUnknown(term) || term.role === "vague" || !!term.subject;
+const isToEat = (model: Model, place: number) => /meals|snacks/.test(kindInfo(kindOf(model, place)).group);
+
+/** The runs of terms from the first on, the longest first. */
+const runsOf = (terms: Term[]): Term[][] =>
+  terms
+    .slice(0, LONGEST_NAME)
+    .map((_, last) => terms.slice(0, last + 1))
+    .filter((run) => run.every(({ role }) => role !== "comma") && !isJoint(run[run.length - 1]))
+    .reverse();
+
+/** The place that "near", "in" or "like" is followed by. It takes the terms that it used from `rest`. */
+function objectOf({ model, names }: Asking, { role, words }: Term, rest: Term[]): Term | undefined {
+  const skipped = Number(isArticle(rest[0]));
+  const take = (run: Term[], sense: Sense) => ({
+    words: `${words} ${textOf(rest.splice(0, skipped + run.length))}`,
+    ...sense,
+  });
+  const as = role === "like" ? "like" : "near";
+  const runs = runsOf(rest.slice(skipped));
+  for (const run of runs) {
+    const text = textOf(run);
+    if (role !== "like" && placesMeeting(model.attributeIndex, "neighbourhood", text)[0].length > 0)
+      return take(run, { fields: { where: { neighbourhood: text } } });
+    if (!run.some(isNoun) || (run.length === 1 && !isUnknown(run[0]))) continue;
+    // "In Boston" is not about the Boston Market, so "in" needs the whole name, and not that of a place to eat.
+    const whole = names.whole(text).filter((place) => role !== "in" || !isToEat(model, place));
+    const places =
+      role === "in" || !isNoun(run[run.length - 1]) ? whole : bestOf(names, whole, names.partly(text));
+    if (places.length > 0) return take(run, { named: { places, as } });
+  }
+  const [first] = rest.slice(skipped);
+  const isOwn = /^(my|our)$/.test(rest[0]?.words ?? "");
+  if (role === "near" && first?.subject && !isOwn && !rest[skipped + 1]?.subject)
+    return take([first], { subject: first.subject, named: { places: [], as } });
+  // An unknown place's words must not be read as wishes: "near Elm Park" asks for no park.
+  const unfound = runs.find(
+    (run) => run.every(isNoun) && (role === "near" || isUnknown(run[0]) || (role === "in" && skipped > 0)),
+  );
+  return unfound && take(unfound, role === "near" ? { named: { places: [], as } } : { role: "vague" });
+}
+
+/** A famous place that has the words in its name beats an obscure one of just that name. */
+const bestOf = ({ rankOf }: Names, whole: number[], partly: number[]): number[] =>
+  whole.length === 0 || (rankOf(partly[0]) < FAMOUS && rankOf(whole[0]) > 10 * FAMOUS) ? partly : whole;
+
+/** A name at the start of `rest`, whose terms it takes. */
+function nameAt({ names }: Asking, rest: Term[]): Term | undefined {
+  if (isArticle(rest[0]) || isJoint(rest[0])) return undefined;
+  for (const run of runsOf(rest)) {
+    const hasUnknown = run.some(isUnknown);
+    // "Best Pizza" and "Thai Restaurant" are wishes, though places have those names.
+    const isPlain =
+      run.length < 2 ||
+      !run.some(isNoun) ||
+      run.some(({ role, fields, need, time }) => fields || need || time || role === "food") ||
+      run[0].role === "best";
+    if (!hasUnknown && isPlain) continue;
+    const text = textOf(run);
+    const whole = names.whole(text);
+    const partly = isNoun(run[0]) && isNoun(run[run.length - 1]) ? names.partly(text) : [];
+    const famous = partly.filter((place) => names.rankOf(place) < FAMOUS);
+    const isSure = hasUnknown
+      ? whole.length > 0 || (run.length > 1 && famous.length > 0)
+      : run.length > 2
+        ? whole.length + famous.length > 0 && run.every(({ role }) => role !== "or")
+        : names.rankOf(whole[0]) < FAMOUS;
+    if (isSure) {
+      const places = bestOf(names, whole, famous);
+      return { words: textOf(rest.splice(0, run.length)), named: { places, as: "itself" } };
+    }
+    // The known words of a part of a name, as in "Katz deli", still say what is wanted.
+    if (partly.length > 0 && run.every(isUnknown) && text.length > 2)
+      return { words: textOf(rest.splice(0, run.length)), named: { places: partly, as: "partly" } };
+  }
+  return undefined;
+}
+
+/** The "want any" of "don't want any bars", and the "eat" of "can't eat seafood". */
+const isPassedOver = (term?: Term, next?: Term) =>
+  term?.role === "filler" || ((term?.role === "vague" || term?.words === "eat") && !!next?.subject);
+
+/** A "no" reaches the next term that means something, and the rest of a list such as "bars, clubs or museums". */
+function negate(terms: Term[]): void {
+  const isListed = (term?: Term) =>
+    !!(term?.subject ?? term?.named ?? term?.time?.meal) || term?.role === "food";
+  terms.forEach(({ role }, at) => {
+    if (role !== "not") return;
+    let next = at + 1;
+    while (isPassedOver(terms[next], terms[next + 1])) next++;
+    for (; terms[next]; next++) {
+      terms[next].isNegated = true;
+      if (!isListed(terms[next])) return;
+      const joint = terms[next + 1]?.role;
+      const endsInOr =
+        terms.slice(next + 2).find((term) => !isListed(term) && term.role !== "comma")?.role === "or";
+      if (joint === "or" || (joint === "comma" && endsInOr)) next++;
+      while (isArticle(terms[next + 1])) next++;
+      if (!isListed(terms[next + 1]) || (terms[next + 1].time && joint !== "or")) return;
+    }
+  });
+}
+
+export function readTerms(asking: Asking, text: string): Term[] {
+  const rest: Term[] = [];
+  for (const words = wordsIn(text); words.length > 0; ) {
+    const term = termAt(asking, words);
+    words.splice(0, term.words.split(" ").length);
+    rest.push(term);
+  }
+  const terms: Term[] = [];
+  while (rest.length > 0) {
+    const term = nameAt(asking, rest) ?? rest.splice(0, 1)[0];
+    const takesPlace = term.role === "near" || term.role === "in" || term.role === "like";
+    // "Within 500 m of the station" is near it.
+    const isMeasured = term.meters !== undefined && /^(of|from)$/.test(rest[0]?.words ?? "");
+    if (isMeasured) rest[0].role = "near";
+    terms.push((takesPlace && objectOf(asking, term, rest)) || term);
+  }
+  negate(terms);
+  return terms;
+}

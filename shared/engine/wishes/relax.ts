@@ -1,0 +1,79 @@
+/** Decides how much of each wish the city can meet. */
+import type { Model } from "../model/model.ts";
+import { eligibilityOf } from "../pipeline/filters.ts";
+import type { Query, ServingContext } from "../pipeline/query.ts";
+import { joined, type Understood, under } from "./fields.ts";
+
+/** The sorts of wish, from the strongest to the weakest. A `need` is a diet, a wheelchair, children or a negation. */
+export const STRENGTHS = ["need", "subject", "place", "price", "time", "detail", "quality"] as const;
+
+export interface Wish {
+  words: string;
+  strength: (typeof STRENGTHS)[number];
+  /** What was asked for, and then ever looser ways to take it. After the last, the wish is left out. */
+  steps: Understood[];
+  /** How many steps it may be loosened by to fill a short answer, after the places that do meet it. */
+  slack?: number;
+  /** The note for when it is loosened, where the usual one would mislead. */
+  ifLoosened?: string;
+  /** It is our own guess at what was meant, so leaving it out needs no note. */
+  isGuess?: boolean;
+}
+
+/** An answer with fewer places than this is filled up with those that nearly meet the wishes. */
+const ENOUGH = 5;
+
+export interface Outcome {
+  fields: Understood;
+  /** The places that pass `fields`, and those of them that meet the wishes best. */
+  passing: number[];
+  best: number[];
+  /** Wishes that no place could meet as they were asked, and those that only `best` meet. */
+  loosened: Wish[];
+  leftOut: Wish[];
+  filledUp: Wish[];
+}
+
+/** Applies the wishes to `places`, the strongest first. Each is loosened only as far as it must be to leave some. */
+export function relax(
+  model: Model,
+  wishes: Wish[],
+  places: number[],
+  request: Query,
+  context: ServingContext,
+): Outcome {
+  const outcome: Outcome = {
+    fields: {},
+    passing: places,
+    best: places,
+    loosened: [],
+    leftOut: [],
+    filledUp: [],
+  };
+  const strongestFirst = wishes.toSorted(
+    (a, b) => STRENGTHS.indexOf(a.strength) - STRENGTHS.indexOf(b.strength),
+  );
+  for (const wish of strongestFirst) {
+    const { passing, best, fields } = outcome;
+    const steps = [...wish.steps, {}];
+    function meeting(step: number, some: number[]): number[] {
+      const filters = under(under(steps[step], fields), request);
+      return some.filter(eligibilityOf(model, { ...filters, profile: request.profile }, context).allows);
+    }
+    let step = 0;
+    outcome.best = meeting(step, best);
+    while (outcome.best.length === 0 && best.length > 0 && wish.strength !== "need")
+      outcome.best = meeting(++step, best);
+    const met = step;
+    const loosest = Math.min(wish.steps.length, Math.max(met, wish.slack ?? 0));
+    outcome.passing = best === passing ? outcome.best : meeting(step, passing);
+    for (let next = step + 1; next <= loosest && outcome.passing.length < ENOUGH; next++) {
+      const more = meeting(next, passing);
+      if (more.length > outcome.passing.length) [step, outcome.passing] = [next, more];
+    }
+    outcome.fields = joined(fields, steps[step]);
+    if (met > 0) outcome[met < wish.steps.length ? "loosened" : "leftOut"].push(wish);
+    else if (step > 0) outcome.filledUp.push(wish);
+  }
+  return outcome;
+}

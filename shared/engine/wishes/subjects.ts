@@ -1,0 +1,169 @@
+/** Which sort of place a wish is for, where its words name several: "Italian restaurant with a bar" is for no bar. */
+import { type Diet, KINDS, type Kind, tasteOfDiet } from "../../domain/kinds.ts";
+import { tastesNamed } from "../places/taste-names.ts";
+import type { Understood } from "./fields.ts";
+import type { Asking } from "./read.ts";
+import type { Wish } from "./relax.ts";
+import { singularOf, type Term } from "./terms.ts";
+
+const TO_EAT: Kind[] = ["restaurant", "fast_food"];
+const FOR_MEAL: Record<string, Understood[]> = {
+  breakfast: [{ tastes: ["breakfast", "cafe", "bakery"] }],
+  brunch: [{ tastes: ["breakfast"] }, { kinds: ["cafe", "restaurant"] }],
+  lunch: [{ kinds: [...TO_EAT, "cafe"] }],
+  dinner: [{ kinds: ["restaurant"] }, { kinds: TO_EAT }],
+};
+
+/** Where few places are known to serve a diet, these cuisines are the likeliest to. */
+const MEATLESS = ["vegetarian food", "Indian food", "Middle Eastern food", "soups and salads"];
+const LIKELY_TO_SERVE: Partial<Record<Diet, string[]>> = {
+  vegan: MEATLESS,
+  vegetarian: MEATLESS,
+  halal: ["Middle Eastern food", "Turkish food"],
+};
+/** What "with the children" or "a rainy day" is about, when no sort of place is named. */
+const THINGS_TO_DO: Kind[] = [
+  ...(["museum", "gallery", "library", "attraction", "historic_site", "viewpoint", "cinema"] as const),
+  ...(["zoo", "amusement", "park", "garden", "beach", "waterfront", "playground"] as const),
+];
+
+const kindsOf = ({ subject }: Term): Kind[] => subject?.kinds ?? [];
+export const isFood = (term: Term): boolean =>
+  kindsOf(term).some((kind) => /meals|snacks|nightlife/.test(KINDS[kind].group));
+/** A sushi bar is no bar, and a coffee shop no shop. */
+const isVagueNoun = ({ words }: Term) => /^(bar|shop|store|lounge)s?$/.test(words);
+export const isSubject = ({ subject, named, isNegated }: Term): boolean => !!subject && !named && !isNegated;
+
+/** Of neighbouring words, the one that says what the place is: the garden in "Japanese garden", but "Korean" in "Korean barbecue". */
+function headOf(compound: Term[]): Term {
+  const nouns = compound.filter((term, i) => i === 0 || !isVagueNoun(term));
+  const last = nouns[nouns.length - 1];
+  if (!last.subject?.taste && !isFood(last)) return last;
+  return (
+    nouns.find((term) => specificity(term) === 3) ?? nouns.findLast((term) => term.subject?.taste) ?? last
+  );
+}
+
+function specificity(term: Term): number {
+  const taste = term.subject?.taste;
+  if (taste) return taste.endsWith(" food") ? 3 : 2;
+  // Hotels and stations are more often where someone is than what they want.
+  return kindsOf(term).some((kind) => KINDS[kind].errand) ? 0 : 1;
+}
+
+/** Lists of alternatives, such as "Thai or sushi bars", in which each is a compound of neighbouring words. */
+function listsIn(terms: Term[]): Term[][][] {
+  const lists: Term[][][] = [];
+  let between: Term[] = [];
+  for (const term of terms) {
+    const list = lists.at(-1);
+    if (!isSubject(term)) between.push(term);
+    else {
+      // Two plurals in a row are a list without its commas.
+      const continues =
+        between.length === 0 && !(list?.at(-1)?.at(-1)?.words.endsWith("s") && !isVagueNoun(term));
+      if (list && continues) list[list.length - 1].push(term);
+      else if (
+        list &&
+        (between.length === 0 || between.some(({ role }) => role === "or" || role === "comma"))
+      )
+        list.push([term]);
+      else lists.push([[term]]);
+      between = [];
+    }
+  }
+  return lists;
+}
+
+/** A taste that the city lacks is left out of the list, unless it lacks them all. */
+function filterFor({ model }: Asking, terms: Term[]): Understood {
+  if (terms.every(({ subject }) => !subject?.taste)) return { kinds: [...new Set(terms.flatMap(kindsOf))] };
+  const names = [...new Set(terms.flatMap((term) => term.subject?.taste ?? kindsOf(term)))];
+  const known = names.filter((name) => tastesNamed(model.content, name).length > 0);
+  return { tastes: known.length > 0 ? known : names };
+}
+
+/** A wish that the words only imply, so it fills up a short answer with no note. */
+export const guess = (steps: Understood[], strength: Wish["strength"], slack = 1): Wish => ({
+  words: "",
+  strength,
+  steps,
+  slack,
+  isGuess: true,
+});
+
+export const wordsOfAll = (terms: Term[]): string => terms.map(({ words }) => words).join(" ");
+
+/** The wishes for a sort of place, whether that sort is for eating or drinking, and the terms that had no part in them. */
+export function subjectWishes(
+  asking: Asking,
+  terms: Term[],
+): { wishes: Wish[]; isFood: boolean; unused: Term[] } {
+  const stated = terms.filter(({ isNegated }) => !isNegated);
+  const meal = stated.find(({ time }) => time?.meal);
+  const diet = stated.find(({ need }) => need?.party?.diet);
+  const food = stated.find(({ role }) => role === "food") ?? meal ?? diet;
+  const rank = (list: Term[][]) => Math.max(...list.map((compound) => specificity(headOf(compound))));
+  // "A restaurant with a view" is for a restaurant, and "a park with a restaurant" for a park.
+  const isAside = ([[first]]: Term[][]) =>
+    food?.role === "food" &&
+    !first.subject?.taste &&
+    terms.indexOf(food) < terms.indexOf(first) - 1 &&
+    !isOr(terms, food, first);
+  const [list] = listsIn(terms)
+    .filter((each) => !isAside(each))
+    .sort((a, b) => rank(b) - rank(a));
+  const unused = terms.filter((term) => isSubject(term) && !list?.flat().includes(term));
+
+  if (!list) {
+    if (!food) {
+      const isOuting = terms.some(
+        ({ need, fields }) => need?.party?.children || fields?.indoors !== undefined,
+      );
+      return { wishes: isOuting ? [guess([{ kinds: THINGS_TO_DO }], "quality")] : [], isFood: false, unused };
+    }
+    const steps = FOR_MEAL[meal?.time?.meal ?? ""] ?? [{ kinds: diet ? [...TO_EAT, "cafe"] : TO_EAT }];
+    const wishes: Wish[] = [
+      { words: food.words, strength: "subject", steps, slack: steps.length - 1, isGuess: true },
+    ];
+    const [wanted] = diet?.need?.party?.diet ?? [];
+    if (wanted) {
+      const known = tasteOfDiet(wanted);
+      const likely = (LIKELY_TO_SERVE[wanted] ?? []).filter(
+        (name) => tastesNamed(asking.model.content, name).length > 0,
+      );
+      wishes.push(guess([{ tastes: [known] }, { tastes: [known, ...likely] }], "subject"));
+    }
+    return { wishes, isFood: true, unused };
+  }
+
+  const heads = list.map(headOf);
+  const alsoFood =
+    food?.role === "food" &&
+    heads.every((head) => !isFood(head)) &&
+    heads.some((head) => isOr(terms, food, head));
+  if (alsoFood) heads.push({ words: food.words, subject: { kinds: ["restaurant"] } });
+  const [filter, usualKinds] = [filterFor(asking, heads), [...new Set(heads.flatMap(kindsOf))]];
+  const steps = filter.tastes && usualKinds.length > 0 ? [filter, { kinds: usualKinds }] : [filter];
+  const wishes: Wish[] = [{ words: heads.map(({ words }) => words).join(", "), strength: "subject", steps }];
+  for (const term of list.flat()) {
+    const isHead = heads.includes(term);
+    if (list.length > 1 || isVagueNoun(term) || (isHead && !term.subject?.isNarrow)) continue;
+    const own = filterFor(asking, [term]);
+    // One request has one list of tastes, so a second is met by the places that have its word.
+    const byWord = isHead || Object.keys(own)[0] in filter;
+    const word = singularOf(term.words);
+    // Every zoo is described as a "zoo or aquarium".
+    const isInLabel = kindsOf(term).some((kind) => KINDS[kind].label.includes(word));
+    const step = byWord
+      ? { candidates: asking.idsOf(asking.names[isInLabel ? "partly" : "described"](word)) }
+      : own;
+    wishes.push({ words: term.words, strength: "detail", steps: [step], slack: 1 });
+  }
+  return { wishes, isFood: heads.every(isFood), unused };
+}
+
+function isOr(terms: Term[], one: Term, other: Term): boolean {
+  const [from, to] = [terms.indexOf(one), terms.indexOf(other)].sort((a, b) => a - b);
+  return terms.slice(from, to).some(({ role }) => role === "or" || role === "comma");
+}

@@ -1,0 +1,35 @@
+import { DAY_MS, fromWallClock, offsetMs, toZonedTime } from "../../domain/time-zone.ts";
+import type { Time } from "./terms.ts";
+
+const HOUR_MS = DAY_MS / 24;
+/** Until this hour it is still the night before. */
+const DAY_STARTS = 4;
+/** For this long after its hour, a meal or a time of day is still going on. */
+const LASTS_HOURS = 2;
+/** For a day that is named with no hour. */
+const USUAL_HOUR = 13;
+
+/** The next time that all the words fit, as `openAt` takes it. */
+export function timeOf(times: Time[], zone: string, now: number): string {
+  const first = <Name extends keyof Time>(name: Name) =>
+    times.find((time) => time[name] !== undefined)?.[name];
+  const [weekday, daysAhead] = [first("weekday"), first("daysAhead")];
+  const clock = times.find((time) => time.clock);
+  const hours = times.flatMap((time) => (time.clock ? [] : (time.hour ?? [])));
+  const named = hours.length > 0 ? Math.max(...hours) : undefined;
+  let hour = clock?.hour ?? named;
+  // "At 8" is in the evening, unless it is for breakfast.
+  if (hour !== undefined && clock?.clock === "eitherHalf" && hour < 11 && (named ?? 12) >= 12) hour += 12;
+  if (hour === undefined && weekday === undefined && !daysAhead) return "now";
+
+  const wall = now + offsetMs(zone, now);
+  const today = Math.floor((wall - DAY_STARTS * HOUR_MS) / DAY_MS) * DAY_MS;
+  const days = weekday === undefined ? (daysAhead ?? 0) : (weekday - new Date(today).getUTCDay() + 7) % 7;
+  let wanted = today + days * DAY_MS + Math.round((hour ?? USUAL_HOUR) * 60) * 60_000;
+  if (wanted < wall) {
+    if (hour === undefined || daysAhead === 0 || (!clock && wall - wanted < LASTS_HOURS * HOUR_MS))
+      return "now";
+    wanted += (weekday === undefined ? 1 : 7) * DAY_MS;
+  }
+  return toZonedTime(zone, fromWallClock(zone, wanted));
+}

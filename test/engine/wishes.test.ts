@@ -1,0 +1,167 @@
+import fc from "fast-check";
+import { beforeAll, expect, test } from "vitest";
+import { recommend, understand } from "../../shared/engine/index.ts";
+import phrases from "../../shared/engine/wishes/phrases.json" with { type: "json" };
+import { modelOf, placeFact } from "../support/cities.ts";
+
+// A made-up town, in which each place is 100 m north of the one before.
+const six = (id, category, attributes = (_i) => ({})) =>
+  [0, 1, 2, 3, 4, 5].map((i) => [`${id}${i}`, `Z${id}${"uvwxyz"[i]}`, category, attributes(i)]);
+const PLACES = [
+  ["tower", "Greywater Tower", "attraction"],
+  ["station", "North Gate", "railway station"],
+  ...six("pizza", "pizzeria", (i) => ({ price: i < 5 ? 1 : 3, outdoor_seating: i === 4 })),
+  ...six("thai", "thai restaurant", (i) => ({ price: 2, "diet:vegan": i < 5, wheelchair: "no" })),
+  ...six("museum", "museum", (i) => ({ audio_guide: i > 0 })),
+  ...six("bar", "bar"),
+  ...six("park", "park"),
+  ["deli", "Orlov's Delicatessen", "deli", { price: 2 }],
+  ["zoo", "Hillside Zoo", "zoo"],
+  ["fish", "Bayside Aquarium", "aquarium"],
+  ["home", "Quillfeather", "home (private)"],
+];
+/** A Wednesday, at 10:00 in Athens. */
+const context = { now: Date.UTC(2027, 4, 5, 7) };
+let model;
+beforeAll(async () => {
+  model = await modelOf(
+    PLACES.map(([id, name, category, attributes = {}], i) =>
+      placeFact(id, {
+        ...{
+          name,
+          categories: [category],
+          attributes,
+          lat: 40.6 + 0.0009 * i,
+          lon: 22.9,
+          rating: 3 + (i % 3),
+        },
+        openingHours: id.startsWith("bar") ? `Mo-Su 17:00-${id === "bar0" ? "22:00" : "02:00"}` : null,
+      }),
+    ),
+  );
+});
+
+function ask(text, request = {}) {
+  const { query, ...said } = understand(model, text, request, context);
+  const { items } = recommend(model, { limit: 50, ...query }, context);
+  return { ...said, items, ids: items.map(({ placeId }) => placeId) };
+}
+const DAY = { from: "2027-05-05T10:00" };
+
+test.each([
+  ["Cheap PIZZA!", { tastes: ["pizza"], party: { maxPrice: 1 } }],
+  ["pizza under $10", { party: { maxPrice: 1 } }],
+  ["thai, not too expensive", { tastes: ["Thai food"], party: { maxPrice: 2 } }],
+  ["vegan lunch", { party: { diet: ["vegan"] }, openAt: "2027-05-05T13:00:00+03:00", unknownHours: "keep" }],
+  ["vegeterian resturant", { party: { diet: ["vegetarian"] } }],
+  ["rainy day with kids", { indoors: true, party: { children: true } }],
+  ["no museums, bars or parks", { excludeKinds: ["museum", "bar", "park"] }],
+  ["no museums, parks please", { excludeKinds: ["museum"], kinds: ["park"] }],
+  ["dinner, but I can't eat pizza", { excludeTastes: ["pizza"], kinds: ["restaurant"] }],
+  ["museums and parks", { kinds: ["museum", "park"] }],
+  ["thai restaurant with a bar", { tastes: ["Thai food"] }],
+  ["musées", { kinds: ["museum"] }],
+  ["博物館", { kinds: ["museum"] }],
+  ["museum with an audio guide", { where: { audio_guide: "yes" } }],
+  ["4.5 stars", { minRating: 4.5 }],
+  ["bars open late", { openAt: "2027-05-05T23:15:00+03:00" }],
+  ["bars open now or never", { openAt: undefined }],
+  ["Sunday brunch", { openAt: "2027-05-09T11:30:00+03:00" }],
+  ["dinner tomorrow at 7:30", { openAt: "2027-05-06T19:30:00+03:00" }],
+  ["bar open until 1 am on friday", { openAt: "2027-05-08T00:45:00+03:00" }],
+  ["pizza near the station", { near: { lat: 40.6009, lon: 22.9, radiusMeters: 700 } }],
+  ["within 300 m of greywater tower", { near: { lat: 40.6, lon: 22.9, radiusMeters: 300 } }],
+  ["something like the Hillside Zoo", { ratings: { zoo: 5 } }],
+  ["aquarium", { pinned: ["fish"] }],
+])("%s", (text, fields) => {
+  const { understood, ids } = ask(text);
+  expect({ openAt: undefined, ...understood }).toMatchObject(fields);
+  expect(ids.length).toBeGreaterThan(0);
+});
+
+test("a name finds its place, even one that the user knows, but never a private home", () => {
+  expect(ask("greywater tower", { ratings: new Map([["tower", 5]]) }).ids).toEqual(["tower"]);
+  expect(ask("is orlov open").ids).toEqual(["deli"]);
+  for (const text of ["quillfeather", "near quillfeather", "like quillfeather"])
+    expect(ask(text).understood).toEqual({});
+});
+
+test("an unknown word is listed, and changes nothing", () => {
+  expect(ask("cosy xyzzy pizza")).toMatchObject({ ignored: ["cosy", "xyzzy"], ids: ask("pizza").ids });
+  expect(ask("pizza near elmwood park")).toMatchObject({
+    ignored: ["near elmwood park"],
+    ids: ask("pizza").ids,
+  });
+});
+
+test("near me needs a position", () => {
+  expect(ask("bars near me")).toMatchObject({
+    ignored: ["near me"],
+    notes: [expect.stringContaining("position")],
+  });
+  expect(ask("bars near me", { at: { lat: 40.62, lon: 22.9 } }).understood.near).toMatchObject({
+    lat: 40.62,
+  });
+});
+
+test("the weakest wish is relaxed, with a note, and a need never is", () => {
+  const seated = ask("thai with outdoor seating");
+  expect(seated).toMatchObject({
+    ignored: ["outdoor seating"],
+    notes: [expect.stringContaining("outdoor seating")],
+  });
+  expect(seated.ids).toHaveLength(6);
+  expect(ask("cheap thai")).toMatchObject({
+    understood: { party: { maxPrice: 2 } },
+    notes: [expect.stringContaining("cheap")],
+  });
+  const wheeled = ask("thai, wheelchair");
+  expect(wheeled.understood.party).toEqual({ wheelchair: true });
+  expect(wheeled.ids.filter((id) => id.startsWith("thai"))).toEqual([]);
+});
+
+test("the few places that meet every wish come first, and are followed by those that nearly do", () => {
+  const { ids, notes } = ask("pizza with outdoor seating");
+  expect([ids[0], ids.length]).toEqual(["pizza4", 6]);
+  expect(notes).toEqual(['Only the first place is known to meet "outdoor seating".']);
+});
+
+test("the request's own fields win, and needs add up", () => {
+  expect(ask("museums", { kinds: ["park"] })).toMatchObject({ understood: {}, ignored: ["museums"] });
+  const { understood } = ask("vegan, no bars", {
+    party: { diet: ["halal"], children: true },
+    excludeKinds: ["park"],
+  });
+  expect(understood).toMatchObject({
+    party: { diet: ["halal", "vegan"], children: true },
+    excludeKinds: ["park", "bar"],
+  });
+});
+
+test("on a plan, what is named is an interest or a stop", () => {
+  expect(
+    ask("a relaxed day on foot: parks, pizza and Greywater Tower, no museums, no lunch", DAY).understood,
+  ).toEqual({
+    ...{ pace: "relaxed", travel: "walk", interests: { park: 5, pizza: 5 }, include: ["tower"] },
+    ...{ excludeKinds: ["museum"], meals: { lunch: false } },
+  });
+});
+
+test("no words empty an answer, and a stated need or negation always holds", () => {
+  const known = JSON.stringify(phrases).match(/[a-z_]+/g);
+  const word = fc.oneof(
+    fc.constantFrom(...known, "pizza", "thai", "orlov", "3", ",", "constructor"),
+    fc.string({ unit: "grapheme", maxLength: 4 }),
+  );
+  fc.assert(
+    fc.property(fc.array(word, { maxLength: 7 }), (words) => {
+      const text = words.join(" ");
+      expect(ask(text).ids.length).toBeGreaterThan(0);
+      const { items } = ask(`no museums; wheelchair; ${text}`);
+      expect(
+        items.filter(({ kind, attributes }) => kind === "museum" || attributes.wheelchair === "no"),
+      ).toEqual([]);
+    }),
+    { seed: 1, numRuns: 200 },
+  );
+});
