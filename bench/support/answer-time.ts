@@ -31,7 +31,7 @@ const bare: typeof served = {
       serving(live, partsFor(query)),
       readProfiles(body, caller, facts),
     ]);
-    return Object.assign(answerRecommendation(source, body, stored, caller), { answerId: "" });
+    return Object.assign(await answerRecommendation(source, body, stored, caller), { answerId: "" });
   },
 };
 
