@@ -37,6 +37,7 @@ const flood =
     { perSecond: 5, ms: 3000, kb: 110 }, // twelve of the heaviest rows
     { perSecond: 25, ms: 250, kb: 45 }, // the heaviest recommendations and itineraries
     { perSecond: 1, ms: 2000, kb: 250 }, // trips of 14 days
+    { perSecond: 2, ms: 2500, kb: 60, readUnits: 60 }, // the same from assistants, with 60 places given by name
     { perSecond: 20, ms: 20, kb: 30, readUnits: 1 }, // public reads
     { perSecond: 3, ms: 20, kb: 85 }, // the console's page, its script and /openapi.json
     { perSecond: 127, ms: 20, kb: 1 }, // other routes, most refused with 403

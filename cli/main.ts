@@ -1,8 +1,11 @@
 #!/usr/bin/env node
 import { parentPort, workerData } from "node:worker_threads";
 
-// The local runner starts this same file as the job's thread, so that the command line is one bundle.
-if (parentPort) {
+// Commands start this same file as their threads, so that the command line is one bundle.
+if (parentPort && "path" in workerData) {
+  const { runFilesThread } = await import("./local/files-thread.ts");
+  await runFilesThread(workerData, parentPort);
+} else if (parentPort) {
   const { runJobThread } = await import("./local/job-thread.ts");
   await runJobThread(workerData, parentPort);
 } else {

@@ -9,6 +9,7 @@ const COMMANDS = new Map<string, () => Promise<Command>>([
   ["recommend", async () => (await import("./commands/recommend.ts")).recommendCommand()],
   ["itinerary", async () => (await import("./commands/itinerary.ts")).itineraryCommand()],
   ["trip", async () => (await import("./commands/itinerary.ts")).tripCommand()],
+  ["mcp", async () => (await import("./commands/mcp.ts")).mcpCommand()],
   ["evaluate", async () => (await import("./commands/evaluate.ts")).evaluateCommand()],
   ["rebuild", async () => (await import("./commands/models.ts")).rebuildCommand()],
   ["models", async () => (await import("./commands/models.ts")).modelsCommand()],

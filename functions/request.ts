@@ -48,6 +48,7 @@ const answer = handle(
     }),
     // Each gateway adds the CORS headers that it was given.
     allowedOrigins: [],
+    mcpOrigins: process.env.PLACEWISE_ALLOWED_ORIGINS?.split(",") ?? [],
     addressOf: (env) => (env as { event: HttpApiEvent }).event.requestContext.http.sourceIp,
   }),
 );

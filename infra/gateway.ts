@@ -4,6 +4,7 @@ import { ServicePrincipal } from "aws-cdk-lib/aws-iam";
 import type { IFunction } from "aws-cdk-lib/aws-lambda";
 import { LogGroup } from "aws-cdk-lib/aws-logs";
 import { Construct } from "constructs";
+import { MCP_HEADERS } from "../shared/service/mcp/headers.ts";
 import type { Settings } from "./settings.ts";
 import { burstFor, type RouteRates } from "./throttles.ts";
 
@@ -34,7 +35,7 @@ export class Gateway extends Construct {
     super(scope, id);
     const cors = {
       allowOrigins: allowedOrigins,
-      allowHeaders: ["authorization", "content-type"],
+      allowHeaders: ["authorization", "content-type", ...MCP_HEADERS],
       allowMethods: [CorsHttpMethod.ANY],
       exposeHeaders: ["retry-after"],
       maxAge: Duration.hours(2),

@@ -28,6 +28,7 @@ export class RequestFunction extends BundledFunction {
         PLACEWISE_USAGE_TABLE: storage.usageTable.tableName,
         PLACEWISE_REBUILD_FUNCTION: rebuild.functionName,
         PLACEWISE_BUCKET_ORIGIN: `https://${storage.bucket.bucketRegionalDomainName}`,
+        PLACEWISE_ALLOWED_ORIGINS: settings.allowedOrigins.join(),
         ...(settings.tileUrl && { PLACEWISE_TILE_URL: settings.tileUrl }),
         ...(settings.tileCredit && { PLACEWISE_TILE_CREDIT: settings.tileCredit }),
         ...(settings.routingUrl && { PLACEWISE_ROUTING_URL: settings.routingUrl }),

@@ -46,6 +46,7 @@ const citySettings = z.strictObject({
       trips: rate.default(1),
       rows: rate.default(5),
       feedback: rate.optional(),
+      mcp: rate.default(2),
       guests: rate.default(2),
       admin: rate.default(1),
       private: rate.default(20),

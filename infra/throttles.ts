@@ -17,6 +17,7 @@ const ROUTES_BY_SETTING = {
   trips: ["POST /v1/trips"],
   rows: ["POST /v1/rows"],
   feedback: ["POST /v1/feedback"],
+  mcp: ["POST /mcp"],
   server: ["POST /v1/predictions", "POST /v1/tokens"],
   user: ["GET", ...WRITES].map((method) => `${method} /v1/users/{proxy+}`),
   guests: ["POST /v1/guests"],
@@ -44,6 +45,7 @@ export function publicRates({ requestsPerSecond }: Settings): RouteRates {
     "trips",
     "rows",
     "feedback",
+    "mcp",
     "server",
     "user",
     "guests",
@@ -60,6 +62,7 @@ export function privateRates({ requestsPerSecond }: Settings): RouteRates {
     ...["recommendations", "itineraries", "trips", "rows", "feedback", "predictions", "tokens"].map(
       (name) => `POST /v1/${name}`,
     ),
+    "POST /mcp",
     "ANY /v1/users/{proxy+}",
     "$default",
   ];

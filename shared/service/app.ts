@@ -13,6 +13,8 @@ export interface AppOptions {
   consoleAssets?: ConsoleAssets;
   /** The web pages that may call the API; any, unless given. */
   allowedOrigins?: readonly string[];
+  /** The web pages that may call `/mcp`; only those on this machine, unless given. */
+  mcpOrigins?: readonly string[];
   /** The caller's IP address, from what the adapter passes beside a request. Guests are rationed by it. */
   addressOf?(env: unknown): string;
 }
@@ -20,7 +22,7 @@ export interface AppOptions {
 /** The one app that Lambda and the local runner both serve. */
 export function createApp(
   services: Services,
-  { consoleAssets, allowedOrigins, addressOf }: AppOptions = {},
+  { consoleAssets, allowedOrigins, mcpOrigins, addressOf }: AppOptions = {},
 ): Hono {
   const app = new Hono();
   const corsFor = corsPolicy(allowedOrigins);
@@ -36,6 +38,16 @@ export function createApp(
       return problemResponse(new Problem(405, `${path} takes ${allow}.`), { ...cors, allow });
     });
   }
+
+  // Loaded on demand, so that other requests' cold starts don't pay for the protocol's library.
+  app.all("/mcp", async ({ req, env }) => {
+    const { answerMcp } = await import("./mcp/http.ts");
+    return answerMcp(req.raw, services, {
+      cors: corsFor(req.raw),
+      origins: mcpOrigins,
+      address: addressOf?.(env),
+    });
+  });
 
   let description: string | undefined;
   app.get("/openapi.json", ({ req }) => {

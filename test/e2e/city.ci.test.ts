@@ -13,6 +13,7 @@ import { createClient } from "../../client/index.ts";
 import { ROOT } from "../../scripts/bundles.ts";
 import { scratchFolder } from "../infra/synth.ts";
 import { isAllowed } from "../infra/template.ts";
+import { assistantAt, ERAS } from "../support/assistant.ts";
 import { examplesIn, runExample } from "../support/doc-examples.ts";
 import { startCloud } from "./cloud.ts";
 
@@ -148,6 +149,16 @@ test("a public key searches places, and reaches no user", async () => {
   expect(placeIds(await browser.similarPlaces("white-tower", { limit: 3 }))).toHaveLength(3);
   await expect(browser.getUser("user-001")).rejects.toMatchObject({ status: 403 });
 });
+
+test.each(Object.keys(ERAS))(
+  "an assistant with the %s protocol plans a day through the gateway",
+  async (era) => {
+    const { client, ask } = await assistantAt(cloud.url, keys.public, era);
+    expect((await client.listTools()).tools).toHaveLength(6);
+    const day = await ask("plan_day", { date: "2040-05-09", stops: [{ place: "White Tower" }] });
+    expect(day.stops.map(({ id }) => id)).toContain("white-tower");
+  },
+);
 
 test("a user's writes show in their next answer, whatever their id holds", async () => {
   await server.putRating(USER, "white-tower", { rating: 5 });

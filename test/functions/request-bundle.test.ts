@@ -7,6 +7,7 @@ import { bundledFiles } from "../../scripts/notices.ts";
 import { scratchFolder } from "../infra/synth.ts";
 
 const MAX_BYTES = 1_300_000;
+const MAX_MCP_BYTES = 450_000;
 
 /** Code that only a rebuild, an import or an evaluation runs. */
 const JOB_ONLY = [
@@ -33,16 +34,20 @@ beforeAll(async () => {
   metafiles = await buildFunctions(folder);
 });
 
-test("the request function is at most 1.3 MB, console included", () => {
+test("the request function is at most 1.3 MB, console included, and 0.45 MB more for assistants", () => {
   const files = readdirSync(join(folder, "request"), { recursive: true });
   expect(files).toEqual(expect.arrayContaining(["index.mjs", join("console", "index.html")]));
   const sizes = files
     .map((file) => statSync(join(folder, "request", file)))
     .filter((stats) => stats.isFile());
-  expect(sizes.reduce((sum, { size }) => sum + size, 0)).toBeLessThanOrEqual(MAX_BYTES);
+  const mcp = metafiles
+    .flatMap(({ outputs }) => Object.values(outputs))
+    .find(({ entryPoint }) => entryPoint === "shared/service/mcp/http.ts");
+  expect(sizes.reduce((sum, { size }) => sum + size, 0) - mcp.bytes).toBeLessThanOrEqual(MAX_BYTES);
+  expect(mcp.bytes).toBeLessThanOrEqual(MAX_MCP_BYTES);
 });
 
-test("a cold start loads neither the lexicon for tips, Lambda's client nor the map of time zones", () => {
+test("a cold start loads neither the lexicon for tips, Lambda's client, the map of time zones nor any of MCP", () => {
   const outputs = Object.assign({}, ...metafiles.map((metafile) => metafile.outputs));
   const loadedBy = ({ inputs, imports }) => [
     ...Object.keys(inputs),
@@ -53,7 +58,8 @@ test("a cold start loads neither the lexicon for tips, Lambda's client nor the m
   const loaded = loadedBy(
     Object.values(outputs).find(({ entryPoint }) => entryPoint === "functions/request.ts"),
   );
-  const isSeldomUsed = (file) => /wink-sentiment|client-lambda|tz-lookup/.test(file);
+  const isSeldomUsed = (file) =>
+    /wink-sentiment|client-lambda|tz-lookup|@modelcontextprotocol|service\/mcp\//.test(file);
   expect(filesOf("functions/request.ts").some(isSeldomUsed)).toBe(true);
   expect(loaded.filter(isSeldomUsed)).toEqual([]);
 });

@@ -14,6 +14,7 @@ const RATES = {
   trips: 108,
   rows: 109,
   feedback: 110,
+  mcp: 111,
 };
 const folder = scratchFolder();
 let marked;
@@ -49,6 +50,11 @@ test("every route of the service is reachable, under the throttle of its role", 
   }
 });
 
+test("assistants have a throttle of their own", () => {
+  expect(rateFor("Public", "POST", "/mcp")).toBe(RATES.mcp);
+  expect(gatewayOf(marked, "Private").routeFor("POST", "/mcp")).toBe("POST /mcp");
+});
+
 test("no public route takes preflights, which the gateway then answers itself", () => {
   const { routeFor } = gatewayOf(plain, "Public");
   for (const { path } of ROUTES) expect(routeFor("OPTIONS", path)).toBeUndefined();
@@ -57,10 +63,10 @@ test("no public route takes preflights, which the gateway then answers itself", 
 test("route keys are only ever added, since a deployed stage can't lose one", () => {
   const keysOf = (name) => Object.keys(gatewayOf(plain, name).stage.Properties.RouteSettings).join(", ");
   expect(keysOf("Public")).toMatchInlineSnapshot(
-    `"POST /v1/recommendations, GET /{proxy+}, POST /v1/itineraries, POST /v1/trips, POST /v1/rows, POST /v1/feedback, POST /v1/predictions, POST /v1/tokens, GET /v1/users/{proxy+}, POST /v1/users/{proxy+}, PUT /v1/users/{proxy+}, PATCH /v1/users/{proxy+}, DELETE /v1/users/{proxy+}, POST /v1/guests, POST /{proxy+}, PUT /{proxy+}, PATCH /{proxy+}, DELETE /{proxy+}, GET /v1/imports/{proxy+}, GET /v1/exports/{proxy+}, GET /v1/rebuilds/{proxy+}, GET /v1/lists/{proxy+}, GET /v1/experiments/{proxy+}, GET /v1/imports, GET /v1/rebuilds, GET /v1/models, GET /v1/keys, GET /v1/usage, GET /v1/scenarios, GET /v1/experiments, GET /, GET /assets/{proxy+}, GET /openapi.json, HEAD /v1/health"`,
+    `"POST /v1/recommendations, GET /{proxy+}, POST /v1/itineraries, POST /v1/trips, POST /v1/rows, POST /v1/feedback, POST /mcp, POST /v1/predictions, POST /v1/tokens, GET /v1/users/{proxy+}, POST /v1/users/{proxy+}, PUT /v1/users/{proxy+}, PATCH /v1/users/{proxy+}, DELETE /v1/users/{proxy+}, POST /v1/guests, POST /{proxy+}, PUT /{proxy+}, PATCH /{proxy+}, DELETE /{proxy+}, GET /v1/imports/{proxy+}, GET /v1/exports/{proxy+}, GET /v1/rebuilds/{proxy+}, GET /v1/lists/{proxy+}, GET /v1/experiments/{proxy+}, GET /v1/imports, GET /v1/rebuilds, GET /v1/models, GET /v1/keys, GET /v1/usage, GET /v1/scenarios, GET /v1/experiments, GET /, GET /assets/{proxy+}, GET /openapi.json, HEAD /v1/health"`,
   );
   expect(keysOf("Private")).toMatchInlineSnapshot(
-    `"POST /v1/recommendations, POST /v1/itineraries, POST /v1/trips, POST /v1/rows, POST /v1/feedback, POST /v1/predictions, POST /v1/tokens, ANY /v1/users/{proxy+}, $default"`,
+    `"POST /v1/recommendations, POST /v1/itineraries, POST /v1/trips, POST /v1/rows, POST /v1/feedback, POST /v1/predictions, POST /v1/tokens, POST /mcp, ANY /v1/users/{proxy+}, $default"`,
   );
 });
 

@@ -307,7 +307,7 @@ describe("settings", () => {
       resourceOf(templates[city], "AWS::ApiGatewayV2::Api", name).Properties.CorsConfiguration;
     expect(cors("thessaloniki", "Public")).toMatchObject({
       AllowOrigins: ["*"],
-      AllowHeaders: ["authorization", "content-type"],
+      AllowHeaders: ["authorization", "content-type", "mcp-protocol-version", "mcp-method", "mcp-name"],
     });
     expect(cors("restored", "Public").AllowOrigins).toEqual(["https://example.com"]);
     expect(cors("trial", "Public")).toBeUndefined();

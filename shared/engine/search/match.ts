@@ -30,6 +30,8 @@ const POINTS = {
 export const WHOLE_NAME = 255;
 /** The score of a text of one word that is a word of the name. */
 export const GOOD_MATCH = 1 + POINTS.name;
+/** The least score of a place that matches so many words well. Typos alone never reach it. */
+export const goodScore = (wordCount: number): number => 1 + POINTS.labelStart * wordCount;
 /** Further words are ignored, which bounds a request's work. */
 const MOST_WORDS = 12;
 
@@ -166,7 +168,6 @@ export function matchScores(
   const needed = neededWords(typed).slice(0, MOST_WORDS);
   const words = [...new Set(needed.flatMap((word) => splitUnspaced(index, word)))].slice(0, MOST_WORDS);
   const points = new Uint8Array(placeCount);
-  const goodScore = (wordCount: number) => 1 + POINTS.labelStart * wordCount;
   const anyReaches = (scores: Uint8Array, least: number) =>
     scores.some((score, place) => score >= least && isVisible(place));
 

@@ -71,11 +71,11 @@ export function corsPolicy(allowedOrigins: readonly string[] = ["*"]): (request:
   };
 }
 
-export function preflightResponse(methods: string, cors: HeaderFields): Response {
+export function preflightResponse(methods: string, cors: HeaderFields, moreHeaders: string[] = []): Response {
   const headers = {
     ...cors,
     "access-control-allow-methods": methods,
-    "access-control-allow-headers": "authorization, content-type",
+    "access-control-allow-headers": ["authorization", "content-type", ...moreHeaders].join(", "),
     "access-control-max-age": "7200",
   };
   return new Response(null, { status: 204, headers });
