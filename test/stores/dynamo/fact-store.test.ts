@@ -6,7 +6,8 @@ import { TABLES } from "../../../shared/intake/changes.ts";
 import { NoSuchUserError } from "../../../shared/ports/fact-store.ts";
 import { restore } from "../../support/backup.ts";
 import { importOf, openDirectTable, tipOn } from "../../support/table.ts";
-import { referenceFacts } from "./reference-facts.ts";
+
+/** What must hold after any run, with every kind of row and awkward ids. test/jobs/whose-change-wins.test.ts checks the values. */
 
 const PLACES = ["p", "p#1", "007"];
 const USERS = ["__proto__", "a/b", "é"];
@@ -99,67 +100,20 @@ function send(facts, entry) {
   return tip ? facts.putEvent("tips", user, tip) : facts[op](...inputsOf(entry));
 }
 
-/** Applies a write to the store and, unless that rightly refuses it, to the reference. */
-async function write({ facts }, reference, entry, now) {
-  const isIdle = entry.op === "deleteFriend" && !(await facts.readUser(entry.friend));
-  const named = [entry.user, entry.op === "addFriend" && entry.friend, entry.list?.ownerId];
-  try {
-    const answer = await send(facts, entry);
-    expect(named.filter((id) => reference.erased.has(id))).toEqual([]);
-    if (["patchPlace", "deletePlace", "deleteList"].includes(entry.op)) {
-      expect(Boolean(answer)).toBe(
-        Boolean(entry.place ? reference.place(entry.place) : reference.list(entry.listId)),
-      );
-      if (!answer) return;
-    }
-    if (!isIdle) reference.record(entry, now);
-  } catch (error) {
-    if (!(error instanceof NoSuchUserError)) throw error;
-    expect(reference.user(error.userId)).toEqual(error.erased ? null : emptyProfile(error.userId));
-    if (!error.erased) expect(entry.op).toMatch(/^delete|^erase/);
+/** Requests read one partition and a rebuild scans them all, so the two must show the same. */
+async function expectReadsAsScanned({ facts, scan }) {
+  const { users, places, lists } = await scan();
+  const orEmpty = (id, profile) => profile ?? emptyProfile(id);
+  for (const id of USERS) expect(orEmpty(id, await facts.readUser(id))).toEqual(orEmpty(id, users.get(id)));
+  for (const id of LISTS) expect(await facts.readList(id)).toEqual(lists.get(id) ?? null);
+  const hidden = await facts.hiddenPlaces();
+  for (const id of PLACES) {
+    expect(await facts.readPlace(id)).toEqual(places.get(id) ?? null);
+    expect(hidden.has(id)).toBe(places.get(id)?.closed ?? true);
   }
 }
 
-async function expectSame(reference, { readUser, readPlace, readList }) {
-  const unordered = (profile) => profile && { ...profile, tips: new Set(profile.tips) };
-  for (const id of USERS) {
-    const absent = reference.erased.has(id) ? null : emptyProfile(id);
-    expect(unordered((await readUser(id)) ?? absent)).toEqual(unordered(reference.user(id)));
-  }
-  for (const id of PLACES) expect((await readPlace(id)) ?? null).toEqual(reference.place(id));
-  for (const id of LISTS) expect((await readList(id)) ?? null).toEqual(reference.list(id));
-}
-
-test("any run of imports and writes reads and scans as the plain reference does", async () => {
-  const property = fc.asyncProperty(
-    fc.array(steps, { minLength: 5, maxLength: 30, size: "max" }),
-    async (run) => {
-      let now = 0;
-      const city = await openDirectTable({ now: () => now });
-      const reference = referenceFacts();
-      for (const entry of run) {
-        if (entry.op === "import") {
-          await city.bulk.importChanges(importOf(entry.files), { replace: entry.replace });
-          reference.importChanges(importOf(entry.files), entry.replace);
-        } else if (entry.op === "scan") await city.scan();
-        else await write(city, reference, entry, now);
-        expect(await city.facts.hiddenPlaces()).toEqual(reference.hidden());
-        now++;
-      }
-      await expectSame(reference, city.facts);
-      const { users, places, lists } = await city.scan();
-      const lookUp = (map) => (id) => map.get(id);
-      await expectSame(reference, {
-        readUser: lookUp(users),
-        readPlace: lookUp(places),
-        readList: lookUp(lists),
-      });
-    },
-  );
-  await fc.assert(property, { numRuns: Number(process.env.RUNS ?? 30) });
-});
-
-test("a city and one restored from its backup behave alike from then on", async () => {
+test("a city and one restored from its backup behave alike from then on, and read as they scan", async () => {
   const run = (most) => fc.array(steps, { minLength: 3, maxLength: most, size: "max" });
   async function apply(city, entry) {
     if (entry.op === "import")
@@ -187,6 +141,7 @@ test("a city and one restored from its backup behave alike from then on", async 
       for (const entry of before) {
         await apply(first, entry);
         now++;
+        await expectReadsAsScanned(first);
       }
       await restore(first, second, "jsonl");
       expect(await stateOf(second)).toEqual(await stateOf(first));
@@ -203,6 +158,7 @@ test("a city and one restored from its backup behave alike from then on", async 
         now++;
         expect(await stateOf(second)).toEqual(await stateOf(first));
       }
+      await expectReadsAsScanned(first);
     },
   );
   await fc.assert(property, {
