@@ -1,24 +1,16 @@
 /** Turns the recommendations for a traveller into the places that the solver chooses among, with what each is worth. */
-import {
-  BROAD_INTERESTS,
-  isKind,
-  KIND_NAMES,
-  type Kind,
-  type KindGroup,
-  kindInfo,
-} from "../../domain/kinds.ts";
+import { type Kind, type KindGroup, kindInfo } from "../../domain/kinds.ts";
 import { cachedPer } from "../../math/cached.ts";
 import { boxAround, isInBox } from "../../math/geography.ts";
 import { fieldAt } from "../dataset/place-columns.ts";
-import { stringAt } from "../dataset/strings.ts";
 import type { Model } from "../model/model.ts";
 import { eligibilityOf, narrowed } from "../pipeline/filters.ts";
 import { rankPlaces } from "../pipeline/rank.ts";
 import type { PlaceTest } from "../pipeline/visibility.ts";
 import { isErrand, kindOf } from "../places/content.ts";
-import { isAdultsOnly, wholeOf } from "../places/traits.ts";
+import { servesDiet, wholeOf } from "../places/traits.ts";
 import { scoreQuery } from "../recommend.ts";
-import type { TripQuery } from "./query.ts";
+import { interestsOf, LIKED, NEUTRAL, ownPlacesOf } from "./preferences.ts";
 import { estimatedLeg } from "./travel.ts";
 import { pointOf, type Trip } from "./trip.ts";
 import { type Candidate, hasProgramme, ROLES, type Role, roleOf } from "./visits.ts";
@@ -49,7 +41,8 @@ const MOST_SHARE_TRAVELLING = 0.5;
 const LEAST_BRANCHES = 4;
 /** Of each kind that is named as an interest, so many are ranked apart from the rest. */
 const DEPTH_PER_INTEREST = 12;
-const LIKED = 4;
+/** A kind that is rated this low never fills a day. */
+const HATED = 1.5;
 
 const branchesOf = cachedPer(({ chains }: Model["content"]) => {
   const branches = new Uint32Array(chains.length + 1);
@@ -70,44 +63,10 @@ export function candidateAt({ model, parameters }: Trip, place: number): Candida
   };
 }
 
-/** The scores last until the model scores its next query. `where` is left to `findCandidates`. */
+/** The scores last until the model scores its next query. `conditionsOf` deals with what is left out here. */
 export const scoresFor = ({ model, query, context }: Trip) =>
-  scoreQuery(model, { ...query, where: undefined, isCalibrated: false }, context);
+  scoreQuery(model, { ...query, where: undefined, minPrice: undefined, isCalibrated: false }, context);
 export type Scores = ReturnType<typeof scoresFor>;
-
-/** What the request itself says of each kind: from 1 to 5, and 3 if nothing. */
-function interestsOf({ kinds, interests, profile, categories, allCategories, candidates }: TripQuery) {
-  const stated = [...new Map([...(profile?.interests ?? []), ...(interests ?? [])])];
-  const named = stated.flatMap(([name, rating]) => (isKind(name) && rating >= LIKED ? name : []));
-  const ratings = new Map<string | null, number>([
-    ...Object.entries(BROAD_INTERESTS).flatMap(([broad, kinds]) =>
-      stated.flatMap(([name, rating]) =>
-        name === broad ? kinds.map((kind) => [kind, rating] as const) : [],
-      ),
-    ),
-    ...stated,
-  ]);
-  const broadlyLiked = KIND_NAMES.filter(
-    (kind) => (ratings.get(kind) ?? 0) >= LIKED && !named.includes(kind),
-  );
-  const isFiltered = Boolean(kinds?.length || categories?.length || allCategories?.length || candidates);
-  const hasChildren = (ratings.get("playground") ?? 0) >= LIKED;
-  const ratingOf = (kind: Kind | null) =>
-    ratings.get(kind) ?? (hasChildren && roleOf(kind) === "nightlife" ? 1 : 3);
-  return { isFiltered, named, broadlyLiked, ratingOf };
-}
-
-/** The places that the traveller has saved or rated highly, and is not known to have been to. */
-function ownPlacesOf({ model, query: { profile, ratings, includeSeen } }: Trip, { history }: Scores) {
-  const listed = new Set(profile?.lists?.flatMap(({ placeIds }) => placeIds));
-  return Array.from(history.places).flatMap((place, entry) => {
-    const hasBeen = history.visits[entry] > 0;
-    if ((history.ratings?.[entry] ?? 0) < LIKED || (hasBeen && !includeSeen)) return [];
-    // The history gives a saved place a rating too.
-    const id = stringAt(model.places.ids, place);
-    return { place, isSaved: listed.has(id) || !(ratings?.has(id) || profile?.ratings.has(id)) };
-  });
-}
 
 export interface Findings {
   /** The best first. */
@@ -116,73 +75,106 @@ export interface Findings {
   hasPlaces: boolean;
 }
 
-/** A place's worth follows from its rank, since scores have no scale that holds for every city and profile. */
-export function findCandidates(trip: Trip, scores: Scores): Findings {
-  const { model, query, context, parameters, days } = trip;
-  const { factors } = parameters;
-  const { isFiltered, named, broadlyLiked, ratingOf } = interestsOf(query);
+/** Whether a place meets the conditions that `scoresFor` leaves out, of those that apply to its role. */
+function conditionsOf({ model, query, context }: Trip): PlaceTest {
   const [sightsMeet, foodMeets] = [OF_FOOD, OF_SIGHTS].map((others) => {
     const where = Object.fromEntries(
       Object.entries(query.where ?? {}).filter(([name]) => !others.test(name)),
     );
-    return eligibilityOf(model, { where, profile: query.profile }, context).allows;
+    const minPrice = others === OF_FOOD ? undefined : query.minPrice;
+    return eligibilityOf(model, { where, minPrice, profile: query.profile }, context).allows;
   });
+  return (place) => (roleOf(kindOf(model, place)) === "sights" ? sightsMeet : foodMeets)(place);
+}
+
+function isInReach({ model, days, travel }: Trip, place: number): boolean {
+  const point = pointOf(model, place);
+  return days.some(({ start, end, minutes }) => {
+    const back = end ? estimatedLeg(travel, point, end).minutes : 0;
+    return estimatedLeg(travel, start, point).minutes <= MOST_SHARE_TRAVELLING * (minutes - back);
+  });
+}
+
+/** A place's worth follows from its rank, since scores have no scale that holds for every city and profile. */
+function rankedCandidate(trip: Trip, place: number, rank: number, factor: number): Candidate {
+  const { model, query, days } = trip;
+  const { factors, roles } = trip.parameters;
+  const candidate = candidateAt(trip, place);
+  candidate.worth *= factor / Math.sqrt(1 + (3 * rank) / (roles[candidate.role].halfRank * days.length));
+  // Places that are named after a sight share its number too, and don't make it a chain.
+  const isBusiness = candidate.role !== "sights" || kindInfo(candidate.kind).group === "shopping";
+  if (isBusiness && branchesOf(model.content)[model.content.chains[place]] >= LEAST_BRANCHES)
+    candidate.worth *= factors.chain;
+  const hasNames = model.places.names.offsets.at(-1) !== 0;
+  if (hasNames && fieldAt(model.places, place, "name") === null) candidate.worth *= factors.nameless;
+  if (
+    candidate.role === "meals" &&
+    query.party?.diet?.length &&
+    query.party.diet.every((diet) => servesDiet(model, place, diet))
+  )
+    candidate.worth *= factors.servesDiet;
+  return candidate;
+}
+
+export function findCandidates(trip: Trip, scores: Scores): Findings {
+  const { model, query, context, parameters } = trip;
+  const { factors } = parameters;
+  const { named, broadlyLiked, ratingOf } = interestsOf(trip, scores.travellers);
+  const isFiltered = [
+    query.kinds,
+    query.tastes,
+    query.categories,
+    query.allCategories,
+    query.candidates,
+  ].some((names) => names?.length);
+  const meetsConditions = conditionsOf(trip);
   let hasPlaces = false;
   function isPossible(place: number): boolean {
     const kind = kindOf(model, place);
-    if (isErrand(model, place) && !(kind && query.kinds?.includes(kind))) return false;
-    if (!(roleOf(kind) === "sights" ? sightsMeet : foodMeets)(place)) return false;
+    if ((isErrand(model, place) && !(kind && query.kinds?.includes(kind))) || !meetsConditions(place))
+      return false;
     hasPlaces = true;
-    const point = pointOf(model, place);
-    return days.some(({ start, end, minutes }) => {
-      const back = end ? estimatedLeg(trip.travel, point, end).minutes : 0;
-      return estimatedLeg(trip.travel, start, point).minutes <= MOST_SHARE_TRAVELLING * (minutes - back);
-    });
+    return isInReach(trip, place);
   }
-  const asksForAdults = (kind: Kind | null) =>
-    kind === "casino" && (query.kinds?.includes(kind) || named.includes(kind));
   function isWanted(place: number): boolean {
     const kind = kindOf(model, place);
     const rating = ratingOf(kind);
-    // Asking for museums is not asking for the one about sex, or for each room of the great one.
-    if (
-      !query.candidates &&
-      (wholeOf(model, place) >= 0 || (isAdultsOnly(model, place) && !asksForAdults(kind)))
-    )
-      return false;
-    return isFiltered || (rating > 1.5 && (rating >= LIKED || !NEEDS_A_REASON.has(kind)));
+    return isFiltered || (rating > HATED && (rating >= LIKED || !NEEDS_A_REASON.has(kind)));
   }
+  // A room of a museum, or a ride in a park, is seen on the visit to the whole.
+  const isWhole = (place: number) => query.candidates !== undefined || wholeOf(model, place) < 0;
   const best = (test: PlaceTest, count: number) =>
     rankPlaces(
       model,
       scores.scoring,
-      narrowed(scores.eligibility, (place) => test(place) && isWanted(place) && isPossible(place)),
+      narrowed(scores.eligibility, (place) => test(place) && isWhole(place) && isPossible(place)),
       count,
     );
 
-  const hasNames = model.places.names.offsets.at(-1) !== 0;
   const found = new Map<number, Candidate>();
   function offer(place: number, rank: number, factor: number, wantedAs?: Candidate["wantedAs"]): void {
-    const candidate = candidateAt(trip, place);
-    candidate.worth *=
-      factor / Math.sqrt(1 + (3 * rank) / (parameters.roles[candidate.role].halfRank * days.length));
-    if (wantedAs === "saved") candidate.worth = factor * parameters.roles.sights.worth;
-    else {
-      // Places that are named after a sight share its number too, and don't make it a chain.
-      const isBusiness = !LANDMARK_GROUPS.includes(kindInfo(candidate.kind).group);
-      if (isBusiness && branchesOf(model.content)[model.content.chains[place]] >= LEAST_BRANCHES)
-        candidate.worth *= factors.chain;
-      if (hasNames && fieldAt(model.places, place, "name") === null) candidate.worth *= factors.nameless;
-    }
-    if (candidate.worth > (found.get(place)?.worth ?? 0))
-      found.set(place, Object.assign(candidate, { wantedAs }));
+    const candidate = rankedCandidate(trip, place, rank, factor);
+    const earlier = found.get(place);
+    candidate.worth = Math.max(candidate.worth, earlier?.worth ?? 0);
+    candidate.wantedAs = wantedAs ?? earlier?.wantedAs;
+    found.set(place, candidate);
   }
+  // A city's few zoos may all rank below its many museums, so each interest is ranked by itself too.
+  const roleAt = (place: number) => roleOf(kindOf(model, place));
+  const interests = (isFiltered ? [] : named).map(({ has, isContested }) => {
+    const ranked = best((place) => has(place) && ratingOf(kindOf(model, place)) > HATED, DEPTH_PER_INTEREST);
+    // Someone who likes pizza wants it as a meal, and not in a bar before and after too.
+    const countOf = (role: Role) => ranked.filter((place) => roleAt(place) === role).length;
+    const [role] = ROLES.toSorted((a, b) => countOf(b) - countOf(a));
+    const wantedAs: Candidate["wantedAs"] = isContested ? "contested interest" : "interest";
+    return { wantedAs, ranked, has: (place: number) => roleAt(place) === role && has(place) };
+  });
 
   const roleByKind = [null, ...model.content.kindNames].map(roleOf);
   const kindsMet = new Set<Kind | null>();
   for (const role of ROLES) {
     const ranked = best(
-      (place) => roleByKind[model.content.kinds[place]] === role,
+      (place) => roleByKind[model.content.kinds[place]] === role && isWanted(place),
       parameters.roles[role].depth,
     );
     ranked.forEach((place, position) => {
@@ -191,37 +183,40 @@ export function findCandidates(trip: Trip, scores: Scores): Findings {
       kindsMet.add(kind);
       const rank = isBestOfKind ? position * parameters.bestOfKindRank : position;
       const rating = ratingOf(kind);
+      const interest = interests.find(({ has }) => has(place));
       if (isFiltered) offer(place, rank, 1, "filter");
-      else if (kind && named.includes(kind)) offer(place, rank, 1, "interest");
+      else if (interest) offer(place, rank, 1, interest.wantedAs);
       else if (rating >= LIKED) offer(place, rank, 1, "broad interest");
-      else offer(place, rank, appealOf(trip, place, role, position) * (rating < 3 ? factors.disliked : 1));
+      else
+        offer(place, rank, appealOf(trip, place, role, position) * (rating < NEUTRAL ? factors.disliked : 1));
     });
   }
-  // A city's few zoos may all rank below its many museums, so each kind that was named is ranked by itself too.
-  for (const kind of isFiltered ? [] : named) {
-    best((place) => kindOf(model, place) === kind, DEPTH_PER_INTEREST).forEach((place, rank) => {
-      offer(place, rank * named.length, factors.liked, "interest");
-    });
-  }
-
+  // A broad interest, such as `food`, doesn't promise each of its kinds, so the less appealing ones count for less.
   for (const kind of isFiltered ? [] : broadlyLiked) {
     best((place) => kindOf(model, place) === kind, DEPTH_PER_INTEREST).forEach((place, rank) => {
-      offer(place, rank * broadlyLiked.length, factors.broadlyLiked, "broad interest");
+      offer(
+        place,
+        rank * broadlyLiked.length,
+        kindInfo(kind).appeal,
+        found.get(place)?.wantedAs ?? "broad interest",
+      );
     });
   }
+  for (const { ranked, has, wantedAs } of interests)
+    for (const [rank, place] of ranked.filter(has).entries())
+      offer(place, rank * interests.length, factors.liked, wantedAs);
   discountSameSpots(trip, [...found.values()]);
 
-  const { allows } = eligibilityOf(model, { ...query, where: undefined }, context);
-  const own = ownPlacesOf(trip, scores).filter(({ place }) => allows(place) && isPossible(place));
-  const rated = own.filter(({ isSaved }) => !isSaved).length;
+  const filters = scores.travellers.map(({ query }) => eligibilityOf(model, query, context).allows);
+  const own = ownPlacesOf(trip, scores.travellers).filter(
+    ({ place }) => filters.every((allows) => allows(place)) && isPossible(place),
+  );
+  const rated = own.filter(({ isSaved }) => !isSaved);
   // A few stars say "I want that", and many are the record of a life, so each counts for less.
+  for (const { place } of rated) offer(place, rated.length - 1, factors.rated);
+  const worth = factors.saved * parameters.roles.sights.worth;
   for (const { place, isSaved } of own)
-    offer(
-      place,
-      isSaved ? 0 : rated - 1,
-      isSaved ? factors.saved : factors.rated,
-      isSaved ? "saved" : undefined,
-    );
+    if (isSaved) found.set(place, { ...candidateAt(trip, place), worth, wantedAs: "saved" });
 
   return { candidates: [...found.values()].sort((a, b) => b.worth - a.worth), hasPlaces };
 }
@@ -243,8 +238,8 @@ function appealOf({ model, parameters }: Trip, place: number, role: Role, rank: 
   const kind = kindOf(model, place) ?? (roleOf(likely) === "sights" ? likely : null);
   const { appeal, group } = kindInfo(kind);
   const fame = parameters.landmarks / (rank + parameters.landmarks);
-  // Without a show to see, only a famous house is worth a look.
-  if (hasProgramme(kind)) return appeal * fame;
   if (fieldAt(model.places, place, "categories").some((name) => /attraction/i.test(name))) return 1;
+  // Without a show to see, only a famous house is worth a look.
+  if (hasProgramme(kind)) return fame ** 2;
   return LANDMARK_GROUPS.includes(group) ? appeal ** (1 - fame) : appeal;
 }

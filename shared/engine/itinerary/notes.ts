@@ -1,7 +1,10 @@
 /** What a plan assumes and what it couldn't do, in a traveller's words. */
+
+import { tasteOfDiet } from "../../domain/kinds.ts";
 import { toZonedTime } from "../../domain/time-zone.ts";
+import { servesDiet, suitsChildren, wheelchairAccess } from "../places/traits.ts";
 import type { ItineraryStop } from "./query.ts";
-import type { Timetable } from "./timetable.ts";
+import type { Stop, Timetable } from "./timetable.ts";
 import { inKm, type Trip, type TripDay } from "./trip.ts";
 import { availabilityOf, hasProgramme, isLook } from "./visits.ts";
 
@@ -25,6 +28,30 @@ function travelNote({ travel, hasRouterFailed }: Trip, { stops, lastLeg }: Timet
     legs.some((leg) => leg.travel === "transit") &&
       "Times by public transport are estimates, so check the timetable.",
   ].filter((note) => note !== false);
+}
+
+/** Open data seldom says whom a place suits, so the traveller is told where it doesn't. */
+function partyNotes({ model, query: { party = {} } }: Trip, stops: Stop[], shown: ItineraryStop[]): string[] {
+  const { wheelchair, children, diet = [] } = party;
+  const note = (test: (place: number, stop: Stop) => unknown, text: (names: string) => string) => {
+    const some = shown.filter((_, index) => test(stops[index].candidate.place, stops[index]));
+    return some.length > 0 ? [text(namesOf(some))] : [];
+  };
+  const hasAccess = (access: string | null) => (place: number) =>
+    wheelchair && wheelchairAccess(model, place) === access;
+  return [
+    ...note(hasAccess("no"), (names) => `There is said to be no wheelchair access at ${names}.`),
+    ...note(hasAccess("limited"), (names) => `Wheelchair access is limited at ${names}.`),
+    ...note(hasAccess(null), (names) => `Wheelchair access is unknown at ${names}, so check before you go.`),
+    ...note(
+      (place) => children && suitsChildren(model, place) === false,
+      (names) => `Children may not be welcome at ${names}.`,
+    ),
+    ...note(
+      (place, { meal }) => meal && diet.some((each) => !servesDiet(model, place, each)),
+      (names) => `Ask about ${LIST.format(diet.map(tasteOfDiet))} at ${names} before you go.`,
+    ),
+  ];
 }
 
 /** `shown` are the timetable's stops as the answer gives them. */
@@ -52,6 +79,8 @@ export function notesOn(trip: Trip, day: TripDay, timetable: Timetable, shown: I
   if (looks.length > 0) notes.push(`The time at ${namesOf(looks)} is to see the building, not a show.`);
   const shows = shown.filter((stop) => hasProgramme(stop.kind) && stop.at === null && !looks.includes(stop));
   if (shows.length > 0) notes.push(`Check what is on at ${namesOf(shows)}.`);
+
+  notes.push(...partyNotes(trip, stops, shown));
 
   const isFilled = trip.query.fill !== false;
   for (const { mealtime, free } of missedMeals) {

@@ -35,9 +35,9 @@ export const PLANNER_PARAMETERS = {
     saved: 3,
     /** The best place of a kind that the traveller named outranks the city's best sight. */
     liked: 1.3,
-    /** The same for each kind of a broad interest, such as `kids`, which doesn't promise all of them. */
-    broadlyLiked: 0.7,
     disliked: 0.2,
+    /** Few places serve a diet by chance, so one that is known to is worth a ride. */
+    servesDiet: 3,
     /** Enough to keep a stop in the day once it has been given five stars. */
     rated: 1.6,
     /** Nobody needs a plan to find a branch of a chain, or wants a stop that has no name. */
@@ -54,13 +54,13 @@ export const PLANNER_PARAMETERS = {
     /** Times the square of the minutes beyond `easyLegMinutes`, so that a day keeps to a part of town. */
     longLeg: 0.001,
     /** The share of the way back that a day without an end pays for, since the traveller must get home anyway. */
-    wayBack: 0.7,
+    wayBack: 0.9,
     /** Every stop takes some attention, so that a day doesn't fill with trifles. */
     stop: 0.25,
     /** For leaving the spot at all, so that a day sees all of a square at once and doesn't come back. */
     movingOn: 0.15,
     /** For variety: two museums or two meals in a row are worse than the same two apart. */
-    sameKindInARow: 0.2,
+    sameKindInARow: 0.45,
     foodAfterFood: 0.8,
     /** For a meal at a place that hardly suits it, such as a dinner of fast food, however much time that saves. */
     poorMeal: 1.5,
@@ -82,10 +82,11 @@ export const PLANNER_PARAMETERS = {
     /** For each minute at a sight, however slight. Without it the day ends once the best have been seen. */
     occupiedMinute: 0.004,
     /** For going on to where people most often do, as a share of the lesser stop's worth. */
-    usualNext: 0.25,
+    usualNext: 0.35,
   },
-  /** A visit's score grows with its length to this power: one twice as long is worth far less than two. */
-  lengthPower: 0.25,
+  /** A visit's score grows with its length to this power: one twice as long is worth far less than two.
+   * It is higher for the long outings of a broad interest, or a family's zoo would always lose to three parks. */
+  lengthPower: { usual: 0.25, longOuting: 0.7 },
   /** Each further stop of a kind in a day earns this share of what the one before did. `varied` kinds hold unlike places.
    * The second of a named kind earns a small share, since the first one's score has `namedKind` in it. */
   repeatShare: { usual: 0.8, varied: 0.9, afterNamedKind: 0.25 },

@@ -70,13 +70,24 @@ function scoreOf({ parameters }: Trip, { candidate, visit, isFreeHour }: Option,
   }
   // A chosen café earns more in a break, which then needs no other.
   if (candidate.choice && isForFood(candidate.role)) return 0;
-  const named = candidate.wantedAs === "interest" ? parameters.scores.namedKind : 0;
-  return named + candidate.worth * (minutes / 60) ** parameters.lengthPower;
+  const named =
+    candidate.wantedAs === "interest" || candidate.wantedAs === "contested interest"
+      ? parameters.scores.namedKind
+      : 0;
+  const { usual, longOuting } = parameters.lengthPower;
+  const isLongAndWanted = minutes > 60 && candidate.wantedAs === "broad interest";
+  return named + candidate.worth * (minutes / 60) ** (isLongAndWanted ? longOuting : usual);
 }
 
 function sharesOf({ parameters }: Trip, { candidate: { kind, role, wantedAs }, visit }: Option): number[] {
   const isLong = kindInfo(kind).visitMinutes >= parameters.onceADayMinutes;
-  if (visit.mealtime || role === "meals" || (isLong && wantedAs !== "filter")) return [1];
+  if (
+    visit.mealtime ||
+    role === "meals" ||
+    wantedAs === "contested interest" ||
+    (isLong && wantedAs !== "filter")
+  )
+    return [1];
   const { usual, afterNamedKind, varied } = parameters.repeatShare;
   const share = isVaried(kind) || wantedAs === "filter" ? varied : usual;
   return Array.from({ length: MOST_OF_A_KIND }, (_, repeats) =>

@@ -40,7 +40,7 @@ export async function learnLegs(
       // Where two legs don't meet, the router also gives the way between them, which is not used.
       const chain = legs.flatMap(({ from, to }, nth) => (legs[nth - 1]?.to === from ? [to] : [from, to]));
       const found = await router(
-        mode,
+        mode === "walk" && trip.query.party?.wheelchair ? "wheelchair" : mode,
         chain.map(({ lat, lon }) => ({ lat, lon })),
       );
       for (const { from, to, estimate } of legs) {

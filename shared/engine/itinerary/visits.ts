@@ -7,7 +7,7 @@ import { type ClockHours, joined, overlap, type Window } from "./day.ts";
 import { type Meal, type Mealtime, mealtimeNear } from "./meals.ts";
 import type { PlannerParameters } from "./parameters.ts";
 import { ITINERARY_LIMITS } from "./query.ts";
-import type { Point } from "./travel.ts";
+import { estimatedLeg, type Point } from "./travel.ts";
 import type { Trip, TripDay } from "./trip.ts";
 
 /** What a place is for in a day. */
@@ -39,7 +39,7 @@ export interface Candidate extends Point {
   /** What an hour there is worth. */
   worth: number;
   /** Why it is wanted, beyond its rank: it is saved, or the request names its kind in a filter or as an interest. */
-  wantedAs?: "saved" | "filter" | "interest" | "broad interest";
+  wantedAs?: "saved" | "filter" | "interest" | "contested interest" | "broad interest";
   choice?: Choice;
   /** By day, as `availabilityOf` works them out. */
   availability: Availability[];
@@ -58,6 +58,7 @@ export interface Availability {
 }
 
 const GOOD_HOURS: Partial<Record<KindGroup, ClockHours>> = { nightlife: [17, 27], shows: [18.5, 25] };
+const LATE_EVENING: ClockHours = [20, 27];
 const WAKING_HOURS: ClockHours = [7, 23];
 
 /** A famous opera house or stadium is a sight too. A visit this short is to see the building, by day. */
@@ -70,7 +71,7 @@ export const isLook = (kind: Kind | null, minutes: number): boolean =>
 /** The usual time for a park holds for one of this size. One a hundred times as large takes about three times as long. */
 const USUAL_PARK = { squareMeters: 100_000, power: 0.22, least: 0.45, most: 2.5 };
 /** A statue or a bridge takes longer if it is among so many of the city's best-known places, or the traveller chose it. */
-const HIGHLIGHT = { places: 25, leastMinutes: 25 };
+const HIGHLIGHT = { places: 25, leastMinutes: 25, perMinuteAway: 1.5, farMinutes: 60 };
 /** Of kinds that may mean a palace or a doorway, a place that is no highlight takes this share of the usual time. */
 const LESSER_SHARE = 0.55;
 
@@ -81,7 +82,8 @@ const SHORTEST_MEAL_MINUTES = 40;
 export const isVaried = (kind: Kind | null): boolean =>
   kind === null || kind === "attraction" || kind === "historic_site";
 
-function minutesAt({ model, pace }: Trip, { place, kind, role, choice, wantedAs }: Candidate): number {
+function minutesAt({ model, pace, travel, days }: Trip, candidate: Candidate): number {
+  const { place, kind, role, choice, wantedAs } = candidate;
   if (choice?.minutes) return choice.minutes;
   const attributes = fieldAt(model.places, place, "attributes");
   const stated = Math.round(Number(attributes.visitMinutes));
@@ -89,15 +91,23 @@ function minutesAt({ model, pace }: Trip, { place, kind, role, choice, wantedAs 
   const { visitMinutes, group, errand } = kindInfo(kind);
   if (hasProgramme(kind)) return choice || wantedAs ? visitMinutes : LOOK.minutes;
 
-  let minutes = role === "meals" ? Math.max(visitMinutes, SHORTEST_MEAL_MINUTES) : visitMinutes;
+  if (role === "meals") return Math.max(visitMinutes, SHORTEST_MEAL_MINUTES);
+
+  let minutes = visitMinutes;
   if (group === "outdoors" && kind !== "playground") {
     const size = (Number(attributes.area_m2) / USUAL_PARK.squareMeters) ** USUAL_PARK.power || 1;
     minutes *= Math.min(Math.max(size, USUAL_PARK.least), USUAL_PARK.most);
   }
   const isHighlight =
     choice || wantedAs === "saved" || ranksOf(model.byFlooredPopularity)[place] < HIGHLIGHT.places;
-  if (isHighlight && role === "sights" && !errand) minutes = Math.max(minutes, HIGHLIGHT.leastMinutes);
-  else if (isVaried(kind)) minutes *= LESSER_SHARE;
+  if (isHighlight && role === "sights" && !errand) {
+    // Nobody rides for 40 minutes to stay for 10.
+    const forTheWay = Math.min(
+      HIGHLIGHT.perMinuteAway * estimatedLeg(travel, days[0].start, candidate).minutes,
+      HIGHLIGHT.farMinutes,
+    );
+    minutes = Math.max(minutes, HIGHLIGHT.leastMinutes, forTheWay);
+  } else if (isVaried(kind)) minutes *= LESSER_SHARE;
   return 5 * Math.max(1, Math.round((minutes * pace.visitFactor) / 5));
 }
 
@@ -131,10 +141,9 @@ function findAvailability(trip: Trip, candidate: Candidate, day: TripDay): Avail
   // Hours of 24/7 say nothing of when a place is worth a visit.
   const isAlwaysOpen = fieldAt(trip.model.places, place, "openingHours") === "24/7";
   const goodHours = isLook(kind, minutes) ? undefined : GOOD_HOURS[group];
-  const good = overlap(
-    open,
-    goodHours ? day.daily(goodHours) : isAlwaysOpen ? usual : day.daily(WAKING_HOURS),
-  );
+  let good = overlap(open, goodHours ? day.daily(goodHours) : isAlwaysOpen ? usual : day.daily(WAKING_HOURS));
+  // A monument whose hours are unknown may have a gate, or a last boat.
+  if (kind === "monument" && certain.length === 0) good = overlap(good, day.daily(LOOK.hours));
   const needsLight = (group === "outdoors" && kind !== "waterfront") || kind === "monument";
   return {
     minutes,
@@ -178,10 +187,12 @@ export function visitsOf(trip: Trip, candidate: Candidate, day: TripDay, isCrawl
   const mealtimes = day.mealtimes.filter(
     (mealtime) => fitOf(kind, mealtime) && (mealtime.isDue || !mealtime.meal || (isCrawl && !mealtime.isOff)),
   );
+  // A bar that nobody asked for ends the evening, and doesn't fill a gap in the afternoon.
+  const isNightcap = role === "nightlife" && !candidate.wantedAs && !isCrawl;
   const usual = lasting(
     isForFood(role)
       ? mealtimes.map((mealtime) => during(availability, mealtime))
-      : [{ windows: wellTimed, meal: null }],
+      : [{ windows: isNightcap ? overlap(wellTimed, day.daily(LATE_EVENING)) : wellTimed, meal: null }],
     minutes,
   );
   const isAnyTime =

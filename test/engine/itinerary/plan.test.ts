@@ -178,6 +178,46 @@ test("a meal is at a branch of a chain only where there is little else", async (
   expect(idsOf(planItinerary(city, { ...DAY, until: "2027-05-05T15:00" }))).toEqual(["mill", "Quince"]);
 });
 
+test("a party's day suits it, and notes say where that isn't known", async () => {
+  const city = await autoModelOf([
+    ...town,
+    placeAt("swings", "playground", 0, 3),
+    placeAt("stairs", "attraction", 0, 0, { attributes: { wheelchair: "no" } }),
+    placeAt("greens", "restaurant", 9, 9, { attributes: { "diet:vegan": "yes" } }),
+  ]);
+  const { stops, notes } = planItinerary(city, {
+    ...DAY,
+    party: { children: true, wheelchair: true, diet: ["vegan"] },
+  });
+  expect(idsOf({ stops })).toEqual(expect.arrayContaining(["swings", "greens"]));
+  expect(stops.filter(({ kind, placeId }) => kind === "bar" || placeId === "stairs")).toEqual([]);
+  expect(notes.join()).toMatch(
+    /Wheelchair access is unknown at .*Ask about vegan food at restaurant-\d+ before/,
+  );
+});
+
+test("a couple of whom one loves museums and one hates them gets one, and each gets their own", () => {
+  const people = [{ museum: 5 }, { museum: 1, park: 5 }].map((own) => ({
+    interests: new Map(Object.entries(own)),
+  }));
+  const kinds = plan({ people }).stops.map(({ kind }) => kind);
+  expect(kinds.filter((kind) => kind === "museum")).toHaveLength(1);
+  expect(kinds).toContain("park");
+});
+
+test("an interest in a finer taste gets its stop", async () => {
+  const city = await autoModelOf([
+    ...town,
+    placeAt("cellar", "music_venue", 20, 0, { categories: ["Jazz Club"] }),
+  ]);
+  const { stops } = planItinerary(city, {
+    ...DAY,
+    until: "2027-05-05T23:59",
+    interests: new Map([["jazz", 5]]),
+  });
+  expect(clockOf(stops.find(({ placeId }) => placeId === "cellar").arrive) >= "18:30").toBe(true);
+});
+
 test("a condition on price or diet chooses the meals, and leaves the sights", async () => {
   const attributes = { price: 1, "diet:vegan": "yes" };
   const city = await autoModelOf([...town, placeAt("greens", "restaurant", 9, 9, { attributes })]);

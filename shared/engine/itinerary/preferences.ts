@@ -1,0 +1,93 @@
+/** What the travellers have said that they want, beyond what the ranking makes of it. */
+import { BROAD_INTERESTS, KIND_NAMES, type Kind } from "../../domain/kinds.ts";
+import { stringAt } from "../dataset/strings.ts";
+import type { UserHistory } from "../dataset/user-history.ts";
+import type { Query } from "../pipeline/query.ts";
+import type { PlaceTest } from "../pipeline/visibility.ts";
+import { tastesAt, tastesNamed } from "../places/taste-names.ts";
+import type { Trip } from "./trip.ts";
+import { roleOf } from "./visits.ts";
+
+export interface Traveller {
+  query: Query;
+  history: UserHistory;
+}
+
+export const LIKED = 4;
+export const NEUTRAL = 3;
+/** A day can't have a stop for more interests than this, and each one takes a ranking of its own. */
+const MOST_INTERESTS = 12;
+
+/** An interest that a day should have a stop for: a kind, a finer taste or a category. */
+export interface NamedInterest {
+  has: PlaceTest;
+  /** Another of the travellers dislikes it. */
+  isContested: boolean;
+}
+
+export function interestsOf({ model, query: { party } }: Trip, travellers: Traveller[]) {
+  const stated = travellers.map(
+    ({ query }) => new Map([...(query.profile?.interests ?? []), ...(query.interests ?? [])]),
+  );
+  // A kind that is rated by name wins over a broad interest that covers it.
+  const ratings = stated.map((own) => {
+    const broad = Object.entries(BROAD_INTERESTS).flatMap(([name, kinds]) => {
+      const rating = own.get(name) ?? (name === "kids" && party?.children ? LIKED : undefined);
+      return rating === undefined ? [] : kinds.map((kind) => [kind, rating] as const);
+    });
+    return new Map<string | null, number>([...broad.sort((a, b) => a[1] - b[1]), ...own]);
+  });
+  const opinionsOf = (name: string | null) => ratings.flatMap((own) => own.get(name) ?? []);
+  const isLiked = (name: string | null) => opinionsOf(name).some((rating) => rating >= LIKED);
+  const isDisliked = (name: string | null) => opinionsOf(name).some((rating) => rating < NEUTRAL);
+
+  const liked = stated.flatMap((own) =>
+    [...own].filter(([name, rating]) => rating >= LIKED && !Object.hasOwn(BROAD_INTERESTS, name)),
+  );
+  const names = [...new Set(liked.sort((a, b) => b[1] - a[1]).map(([name]) => name))].slice(
+    0,
+    MOST_INTERESTS,
+  );
+  const named = names.map((name): NamedInterest => {
+    const tastes = tastesNamed(model.content, name);
+    return {
+      has: (place) => tastesAt(model.content, place).some((taste) => tastes.includes(taste)),
+      isContested: isDisliked(name),
+    };
+  });
+
+  /** From 1 to 5. A kind that one likes and another dislikes is neutral. */
+  function ratingOf(kind: Kind | null): number {
+    if (isLiked(kind)) return isDisliked(kind) ? NEUTRAL : LIKED;
+    // Whoever asks for playgrounds has children with them.
+    return Math.min(...opinionsOf(kind), roleOf(kind) === "nightlife" && isLiked("playground") ? 1 : NEUTRAL);
+  }
+  const byKind = new Map([null, ...KIND_NAMES].map((kind) => [kind, ratingOf(kind)]));
+  return {
+    named,
+    broadlyLiked: KIND_NAMES.filter((kind) => byKind.get(kind) === LIKED && !names.includes(kind)),
+    ratingOf: (kind: Kind | null) => byKind.get(kind) ?? NEUTRAL,
+  };
+}
+
+/** The places that someone has saved or rated highly, and that nobody has been to or rated low. */
+export function ownPlacesOf({ model, query: { includeSeen } }: Trip, travellers: Traveller[]) {
+  const wanted: { place: number; isSaved: boolean }[] = [];
+  const refused = new Set<number>();
+  for (const {
+    query: { profile, ratings },
+    history,
+  } of travellers) {
+    const listed = new Set(profile?.lists?.flatMap(({ placeIds }) => placeIds));
+    history.places.forEach((place, entry) => {
+      if ((history.ratings?.[entry] ?? 0) < LIKED || (history.visits[entry] > 0 && !includeSeen))
+        refused.add(place);
+      else {
+        // The history gives a saved place a rating too.
+        const id = stringAt(model.places.ids, place);
+        wanted.push({ place, isSaved: listed.has(id) || !(ratings?.has(id) || profile?.ratings.has(id)) });
+      }
+    });
+  }
+  return wanted.filter(({ place }) => !refused.has(place));
+}
