@@ -82,7 +82,7 @@ export const PLANNER_PARAMETERS = {
     /** For each minute at a sight, however slight. Without it the day ends once the best have been seen. */
     occupiedMinute: 0.004,
     /** For going on to where people most often do, as a share of the lesser stop's worth. */
-    usualNext: 0.35,
+    usualNext: 0.25,
   },
   /** A visit's score grows with its length to this power: one twice as long is worth far less than two.
    * It is higher for the long outings of a broad interest, or a family's zoo would always lose to three parks. */

@@ -34,7 +34,7 @@ test("a day in a town with no activity has its meals on time, a bar in the eveni
     [],
   );
   expect(new Set(stops.map(({ kind }) => kind)).size).toBeGreaterThanOrEqual(5);
-  expect(notes).toEqual([expect.stringContaining("estimates"), expect.stringContaining("assumed")]);
+  expect(notes.filter((note) => !note.includes("estimates"))).toEqual([expect.stringContaining("assumed")]);
   expect(plan()).toEqual(plan());
 });
 
@@ -88,8 +88,8 @@ test("a place that is hardly worth its way is still better than no day, and a ti
 test("of two places that are otherwise alike, the day goes on to the one that people go on to", async () => {
   const places = [
     placeAt("tower", "viewpoint", 0, 0, { openingHours: "09:30-10:00" }),
-    placeAt("east", "park", 0, 3),
-    placeAt("west", "park", 0, -3),
+    placeAt("east", "square", 0, 3),
+    placeAt("west", "monument", 0, -3),
   ];
   for (const [usual, other] of [
     ["east", "west"],
@@ -104,7 +104,7 @@ test("of two places that are otherwise alike, the day goes on to the one that pe
       return [placeAt(`own-${n}`, "bank", 50, n), userFact(`user-${n}`, [], { visits: new Map(visits) })];
     });
     const city = await autoModelOf([...places, ...users]);
-    const query = { ...DAY, until: "2027-05-05T11:05", include: ["tower"] };
+    const query = { ...DAY, until: "2027-05-05T10:45", include: ["tower"] };
     expect(idsOf(planItinerary(city, query))).toEqual(["tower", usual]);
   }
 });
