@@ -67,6 +67,14 @@ export const listedPlace = (item: Item, openAt: unknown, call: ToolCall) => ({
   meters: item.distanceMeters && Math.round(item.distanceMeters),
 });
 
+/** How a wish was read, without the long lists of ids that it can become. */
+export function wishOf({ understood, ignored }: Pick<AnswerOf<"recommend">, "understood" | "ignored">) {
+  return {
+    understood: understood && { ...understood, candidates: null, pinned: null },
+    ignoredWords: ignored,
+  };
+}
+
 type Unknowns = Partial<
   Pick<AnswerOf<"recommend">, "unknownCategories" | "unknownAttributes" | "unknownInterests" | "unknownUser">
 >;

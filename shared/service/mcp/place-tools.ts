@@ -1,7 +1,8 @@
 import * as z from "zod";
 import { text } from "../routes/fields.ts";
 import { bodyFilters } from "../routes/filter-fields.ts";
-import { degrees, listedPlace, noteUnknown, traitsOf } from "./compact.ts";
+import { q } from "../routes/wish-fields.ts";
+import { degrees, listedPlace, noteUnknown, traitsOf, wishOf } from "./compact.ts";
 import { language, listFields, place, travellerFields } from "./fields.ts";
 import { placeFinder } from "./place-names.ts";
 import { callRoute, type ToolCall, tool } from "./tool.ts";
@@ -85,9 +86,12 @@ export const recommend = tool({
   title: "Recommend places",
   description:
     "Advises where to go, eat or drink, best first, with the reasons in `why`. With no arguments it gives the " +
-    "city's highlights. Say who it is for with interests, ratings or party, and narrow it with the filters. " +
+    "city's highlights. Put the wish in q, and say who it is for with interests, ratings or party. " +
     "`price` runs from 1 to 4. For a timetable, use plan_day.",
   input: z.strictObject({
+    q: q.describe(
+      'A short wish in English, as "cheap vegan lunch near the station" or "rainy day with kids, no museums". It is read by keywords, and the other arguments win over it. Check `understood` and `ignoredWords` in the result.',
+    ),
     ...travellerFields,
     ...listFields,
     tastes: bodyFilters.tastes.describe(
@@ -96,7 +100,7 @@ export const recommend = tool({
     indoors: bodyFilters.indoors,
     minRating: bodyFilters.minRating,
   }),
-  example: { interests: { history: 5 }, kinds: ["museum"], openAt: "now", limit: 5 },
+  example: { q: "museums open now", interests: { history: 5 }, limit: 5 },
   async run({ near, radiusMeters, ...fields }, call) {
     const finder = placeFinder(call);
     const circle = await finder.circle({ near, radiusMeters });
@@ -110,7 +114,12 @@ export const recommend = tool({
     };
     const answer = await callRoute("recommend", { body }, call);
     noteUnknown(answer, call);
-    if (answer.items.length === 0) call.notes.push(await whyEmpty(fields.kinds, call));
-    return { places: answer.items.map((item) => listedPlace(item, fields.openAt, call)) };
+    const asked = { ...answer.understood, ...fields };
+    if (answer.items.length === 0) call.notes.push(await whyEmpty(asked.kinds, call));
+    return {
+      places: answer.items.map((item) => listedPlace(item, asked.openAt, call)),
+      ...wishOf(answer),
+      notes: answer.notes,
+    };
   },
 });

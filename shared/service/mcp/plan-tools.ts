@@ -5,8 +5,9 @@ import { MEAL_NAMES } from "../../engine/itinerary/meals.ts";
 import { ITINERARY_LIMITS } from "../../engine/itinerary/query.ts";
 import { Problem } from "../../ports/problem.ts";
 import { boundedList } from "../routes/fields.ts";
-import { clockTime, itineraryRequest } from "../routes/itinerary-fields.ts";
-import { compactPlace, localTime, noteUnknown, weekdayOf } from "./compact.ts";
+import { itineraryRequest } from "../routes/itinerary-fields.ts";
+import { q } from "../routes/wish-fields.ts";
+import { compactPlace, localTime, noteUnknown, weekdayOf, wishOf } from "./compact.ts";
 import { bestKnown } from "./describe-city.ts";
 import { language, type Position, place, places, position, travellerFields, where } from "./fields.ts";
 import { type PlaceFinder, placeFinder } from "./place-names.ts";
@@ -15,6 +16,13 @@ import { type AnswerOf, callRoute, type ToolCall, tool } from "./tool.ts";
 const USUAL_DAY = { from: "09:30", until: "22:00" };
 
 const { meals, pace, travel, maxWalkMeters, keepOrder, fill } = itineraryRequest.shape;
+
+const clockTime = z
+  .string()
+  .regex(/^(([01]?\d|2[0-3]):[0-5]\d|24:00)$/, "must be a 24-hour time such as 19:30");
+
+/** Spells "9:00" and "24:00" as the routes do, which also makes times comparable as text. */
+const padded = (clock: string): string => clock.padStart(5, "0").replace(/^24/, "00");
 
 const stop = z.strictObject({
   place: place.describe("Its name or id."),
@@ -38,6 +46,9 @@ const day = z.strictObject({
 });
 
 const planFields = {
+  q: q.describe(
+    'A short wish in English, as "relaxed, art and parks, vegan, no bars". It is read by keywords, and sets no dates, hours or start.',
+  ),
   start: position
     .optional()
     .describe(
@@ -56,7 +67,8 @@ const planFields = {
 
 /** One day, as the routes take it. */
 async function dayFor(asked: z.input<typeof day>, finder: PlaceFinder, call: ToolCall, path = "") {
-  const { date, from = USUAL_DAY.from, until = USUAL_DAY.until, start, end, stops } = asked;
+  const { date, start, end, stops } = asked;
+  const [from, until] = [asked.from ?? USUAL_DAY.from, asked.until ?? USUAL_DAY.until].map(padded);
   if (until <= from && asked.until === undefined)
     throw new Problem(400, `${path}until: is needed for a day that starts as late as ${from}`);
   // Assistants often assume the year in which they were trained.
@@ -68,7 +80,7 @@ async function dayFor(asked: z.input<typeof day>, finder: PlaceFinder, call: Too
   const chosen = stops?.map(async ({ place, at, ...rest }, i) => ({
     ...rest,
     placeId: await finder.idOf(place, `${path}stops.${i}.place`),
-    at: at && timeOf(at),
+    at: at && timeOf(padded(at)),
   }));
   return {
     stops: chosen && (await Promise.all(chosen)),
@@ -140,7 +152,7 @@ export const planDay = tool({
     };
     const answer = await callRoute("planItinerary", { body }, call);
     noteUnknown(answer, call);
-    return compactDay(answer, date, call);
+    return { ...compactDay(answer, date, call), ...wishOf(answer) };
   },
 });
 
@@ -181,6 +193,7 @@ export const planTrip = tool({
     return {
       days: answer.days.map((each, i) => compactDay(each, days[i].date, call)),
       leftOut: leftOutOf(answer),
+      ...wishOf(answer),
       notes: answer.notes,
     };
   },

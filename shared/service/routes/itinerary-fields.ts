@@ -28,7 +28,7 @@ const chosenStop = z.strictObject({
   meal: z.enum(MEAL_NAMES).nullish().describe("Null for no meal. Unless given, the planner decides."),
 });
 
-export const clockTime = z.string().regex(/^([01]\d|2[0-3]):[0-5]\d$/, "must be a time such as 20:30");
+const clockTime = z.string().regex(/^([01]\d|2[0-3]):[0-5]\d$/, "must be a time such as 20:30");
 const mealChoice = z
   .union(
     [z.boolean(), z.tuple([clockTime, clockTime])],

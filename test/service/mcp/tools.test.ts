@@ -53,6 +53,24 @@ test("recommend answers as its route does, with reasons, in far fewer characters
   expect(JSON.stringify(result).length).toBeLessThan(JSON.stringify(answer).length / 2);
 });
 
+test("a wish in words reaches recommendations and plans, and the result says how it was read", async () => {
+  const { ask } = await assistant();
+  const q = "zorbing museums open on Wednesday morning";
+  const result = await ask("recommend", { q });
+  expect(idsOf(result.places)).toEqual(idsOf((await service.clients.public.recommend({ q })).items));
+  expect(result).toMatchObject({
+    understood: { kinds: expect.arrayContaining(["museum"]) },
+    ignoredWords: ["zorbing"],
+  });
+  expect(result.places[0]).toMatchObject({ openThen: true });
+
+  const day = await ask("plan_day", { date: WEDNESDAY, q: "relaxed, no museums" });
+  expect(day.understood.pace).toBe("relaxed");
+  expect(day.stops.map(({ kind }) => kind)).not.toContain("museum");
+  const trip = await ask("plan_trip", { days: [{ date: WEDNESDAY }], q: "with kids" });
+  expect(trip.understood.party).toEqual({ children: true });
+});
+
 test("several people may each rate places by name", async () => {
   const { ask } = await assistant();
   const { places } = await ask("recommend", {
@@ -118,8 +136,8 @@ test("plan_day gives its route's day, and keeps a booking after midnight", async
   );
   expect(day.notes).toEqual(expect.arrayContaining(plan.notes));
 
-  const stops = [{ place: "Rotunda", at: "00:30", minutes: 20 }];
-  const night = await ask("plan_day", { date: WEDNESDAY, from: "21:00", until: "02:00", stops });
+  const stops = [{ place: "Rotunda", at: "0:30", minutes: 20 }];
+  const night = await ask("plan_day", { date: WEDNESDAY, from: "21:00", until: "2:00", stops });
   expect(night.stops).toContainEqual(expect.objectContaining({ id: "rotunda", arrive: "00:30" }));
 });
 
