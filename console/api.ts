@@ -2,17 +2,21 @@ import { type AnswerOf, createClient, type PlaceSummary, PlacewiseError } from "
 
 export type {
   Client,
-  Itinerary,
-  ItineraryRequest,
   Recommendation,
   RecommendationRequest,
   Recommendations,
+  Trip,
+  TripRequest,
 } from "../client/index.ts";
 
 /** What every answer says of a place, with whatever else this one said. */
 export type Place = Pick<PlaceSummary, "placeId" | "name" | "lat" | "lon" | "categories"> &
-  Partial<PlaceSummary>;
+  Partial<PlaceSummary> & { gone?: "closed" | "deleted" };
+export type Stop = AnswerOf<"planTrip">["days"][number]["stops"][number];
+export type Meal = NonNullable<Stop["meal"]>;
+export type User = AnswerOf<"getUser">;
 export type KindInfo = AnswerOf<"listKinds">["items"][number];
+export type Interest = AnswerOf<"listInterests">["items"][number];
 export type Model = AnswerOf<"listModels">["items"][number];
 export type Rebuild = AnswerOf<"getRebuild">;
 export type Import = AnswerOf<"getImport">;
@@ -29,11 +33,20 @@ export const lasting = ({ placeId, name, lat, lon, categories, kind }: Place): P
   lat,
   lon,
   categories,
-  kind,
+  kind: kind ?? null,
 });
 
 export const hasStatus = (error: unknown, status: number): boolean =>
   error instanceof PlacewiseError && error.status === status;
+
+export function nullIfMissing(error: unknown): null {
+  if (hasStatus(error, 404)) return null;
+  throw error;
+}
+
+/** The city has refused the request itself, so it would refuse it again. */
+export const isRefusal = (error: unknown): boolean =>
+  [400, 401, 403, 404, 413].some((status) => hasStatus(error, status));
 
 export function explain(error: unknown): string {
   if (hasStatus(error, 401))

@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
-import { explain } from "./api.ts";
-import type { Progress } from "./requests.ts";
+import { useRef } from "preact/hooks";
+import { explain, isRefusal } from "./api.ts";
+import { type Progress, useWhenChanged } from "./requests.ts";
 
 export interface Parent {
   children?: ComponentChildren;
@@ -21,6 +22,34 @@ export function Field({ label, children }: Parent & { label: string }) {
       <span>{label}</span>
       {children}
     </label>
+  );
+}
+
+interface TypedFieldProps {
+  label: string;
+  type: "date" | "time" | "datetime-local" | "number";
+  min?: number;
+  max?: number;
+  value: string;
+  onChange(value: string): void;
+}
+
+/** Follows `value` when that changes, as after Back, and otherwise leaves what is half typed alone. */
+export function TypedField({ label, value, onChange, ...limits }: TypedFieldProps) {
+  const input = useRef<HTMLInputElement>(null);
+  function show(): void {
+    if (input.current && input.current.value !== value) input.current.value = value;
+  }
+  useWhenChanged(show, [value]);
+  return (
+    <Field label={label}>
+      <input
+        ref={input}
+        {...(limits as { type: "number" })}
+        onChange={({ currentTarget }) => currentTarget.validity.valid && onChange(currentTarget.value)}
+        onBlur={show}
+      />
+    </Field>
   );
 }
 
@@ -78,7 +107,7 @@ export function Status({ of, waiting }: { of: Progress; waiting?: string | false
   if (of.state === "failed") {
     return (
       <Failure>
-        {explain(of.error)} {again}
+        {explain(of.error)} {!isRefusal(of.error) && again}
       </Failure>
     );
   }

@@ -2,6 +2,24 @@ const LOCALE = "en-GB";
 
 export const formatCount = (count: number): string => count.toLocaleString(LOCALE);
 
+export const formatShare = (share: number): string => `${Math.round(100 * share)}%`;
+
+const DAY_MS = 86_400_000;
+
+export const daysAfter = (date: string, days: number): string =>
+  new Date(Date.parse(date) + days * DAY_MS).toJSON().slice(0, 10);
+
+export const countOf = (count: number, noun: string): string =>
+  `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+/** A source's code, such as `coffee_shop;tea`, as words. Any other text stays as it is. */
+export const inWords = (text: string): string =>
+  /^[a-z\d_;, ]+$/.test(text) ? text.replaceAll("_", " ").replace(/; */g, ", ") : text;
+
+/** The date and the time in a time zone, as `2027-05-01T12:30`. Swedish writes them as ISO 8601 does. */
+export const localTime = (timeZone: string | undefined): string =>
+  new Date().toLocaleString("sv", { timeZone }).replace(" ", "T").slice(0, 16);
+
 export const formatScore = (score: number): string =>
   score.toLocaleString(LOCALE, { minimumSignificantDigits: 3, maximumSignificantDigits: 3 });
 

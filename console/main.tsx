@@ -5,12 +5,12 @@ import { type Address, linkTo, useAddress } from "./address.ts";
 import { checkHealth, readSettings } from "./api.ts";
 import { CityPage } from "./city/page.tsx";
 import { Button, Status } from "./controls.tsx";
-import { DayPage } from "./day/page.tsx";
 import { ExplorePage } from "./explore/page.tsx";
-import { useAnswer } from "./requests.ts";
+import { useAnswer, usePolling } from "./requests.ts";
 import { SessionProvider } from "./session.tsx";
+import { TripPage } from "./trip/page.tsx";
 
-const PAGES = { explore: "Explore", day: "Day", city: "City" } as const;
+const PAGES = { explore: "Explore", trip: "Trip", city: "City" } as const;
 type Page = keyof typeof PAGES;
 
 function Navigation({ pages, page, address }: { pages: Page[]; page: Page; address: Address }) {
@@ -31,10 +31,11 @@ function Navigation({ pages, page, address }: { pages: Page[]; page: Page; addre
 function Console() {
   const [access, setAccess] = useState<Access>();
   const address = useAddress();
-  const pages: Page[] = access?.role === "admin" ? ["explore", "day", "city"] : ["explore", "day"];
+  const pages: Page[] = access?.role === "admin" ? ["explore", "trip", "city"] : ["explore", "trip"];
   const page = pages.find((each) => each === address.page) ?? "explore";
   const opening = useAnswer(() => Promise.all([checkHealth(), readSettings()]), []);
   const [health, settings] = opening.answer ?? [];
+  usePolling(opening, access !== undefined && page !== "city" && health?.model === null && !health.error);
 
   useEffect(() => {
     if (health?.city) document.title = `${health.city} · Placewise`;
@@ -57,7 +58,7 @@ function Console() {
         {...{ access, health, settings, address }}
         lookAgain={opening.refresh}
       >
-        {page === "day" ? <DayPage /> : <ExplorePage />}
+        {page === "trip" ? <TripPage /> : <ExplorePage />}
       </SessionProvider>
     );
   }
@@ -79,13 +80,14 @@ function Console() {
 takeKeyFromLink();
 // Opening the link in a tab that already shows the console changes only the fragment.
 addEventListener("hashchange", () => takeKeyFromLink() && location.reload());
-// A first click can slide another row under the pointer, and a second on a star would take the rating back.
-addEventListener(
-  "click",
-  (event) =>
-    event.detail > 1 &&
-    (event.target as Element).closest("li button, td button, .star") &&
-    event.stopPropagation(),
-  { capture: true },
-);
+// A first press can slide another row under the pointer or the focus, and a second on a star would take the rating back.
+function dropRepeat(event: Event, isRepeat: boolean): void {
+  if (!isRepeat || !(event.target as Element).closest("li button, td button, .star")) return;
+  event.stopPropagation();
+  event.preventDefault();
+}
+addEventListener("click", (event) => dropRepeat(event, event.detail > 1), { capture: true });
+addEventListener("keydown", (event) => dropRepeat(event, event.repeat && /^(\d|Enter| )$/.test(event.key)), {
+  capture: true,
+});
 render(<Console />, document.body);

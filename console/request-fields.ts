@@ -1,18 +1,44 @@
 /** From what the reader has chosen to the fields of a request. */
 import type { Question } from "./address.ts";
 import type { KindInfo, RecommendationRequest, Recommendations } from "./api.ts";
-import { listOf } from "./format.ts";
-import type { Session } from "./session.tsx";
+import { listOf, nameOf } from "./format.ts";
+import type { Person, Session } from "./session.tsx";
 
 const objectOrNone = <Value>(entries: (readonly [string, Value])[]) =>
   entries.length > 0 ? Object.fromEntries(entries) : undefined;
 
-/** The fields that say who is asking. */
-export const profileOf = ({ taste: { userId, ratings, interests } }: Session) => ({
+export type Party = NonNullable<RecommendationRequest["party"]>;
+
+export function partyOf({ children, wheelchair, diet, maxPrice }: Question): Party {
+  const party = {
+    children: children !== "",
+    wheelchair: wheelchair !== "",
+    diet: diet ? diet.split(",") : null,
+    maxPrice: Number(maxPrice),
+  };
+  return Object.fromEntries(Object.entries(party).filter(([, value]) => value));
+}
+
+const personOf = ({ userId, interests }: Person) => ({
   userId: userId.trim() || undefined,
-  ratings: objectOrNone(ratings.map(({ place, rating }) => [place.placeId, rating])),
   interests: objectOrNone(Object.entries(interests)),
 });
+
+/** The fields that say who is asking. A companion of whom nothing is known yet changes nothing. */
+export function profileOf({
+  taste,
+  question,
+}: Session): Pick<RecommendationRequest, "userId" | "ratings" | "interests" | "people" | "party"> {
+  const own = {
+    ...personOf(taste),
+    ratings: objectOrNone(taste.ratings.map(({ place, rating }) => [place.placeId, rating])),
+  };
+  const others = taste.companions.map(personOf);
+  return {
+    ...(others.some(hasAny) ? { people: [own, ...others] } : own),
+    party: objectOrNone(Object.entries(partyOf(question))),
+  };
+}
 
 export const noveltyOf = ({ novelty }: Question): number | undefined =>
   novelty ? Number(novelty) : undefined;
@@ -24,17 +50,26 @@ function conditionOf(text: string): NonNullable<RecommendationRequest["where"]>[
 }
 
 /** The filters of the Filters drawer, which hold on every page. */
-export const sharedFiltersOf = ({ category, circle, where }: Question) => ({
+const drawerFiltersOf = ({ category, circle, where }: Question) => ({
   categories: category ? [category] : undefined,
   near: circle ?? undefined,
   where: objectOrNone(where.map(([name, text]) => [name, conditionOf(text)])),
 });
 
 export const filtersOf = (question: Question) => ({
-  ...sharedFiltersOf(question),
+  ...drawerFiltersOf(question),
   kinds: question.kind ? [question.kind as KindInfo["kind"]] : undefined,
-  openAt: question.open ? "now" : undefined,
-  unknownHours: question.open === "maybe" ? ("keep" as const) : undefined,
+  openAt: question.open || undefined,
+  unknownHours: question.open && question.hours ? ("keep" as const) : undefined,
+});
+
+/** What a list and a trip both leave out. */
+export const sharedFiltersOf = ({ question, dismissals }: Session) => ({
+  ...drawerFiltersOf(question),
+  exclude:
+    dismissals.isStored || dismissals.places.length === 0
+      ? undefined
+      : dismissals.places.map(({ placeId }) => placeId),
 });
 
 export const hasAny = (fields: object): boolean => Object.values(fields).some(Boolean);
@@ -47,15 +82,19 @@ export const listFieldsOf = ({ question, taste }: Session) => ({
 
 /** The names in a request that meant nothing to the city, in sentences. */
 export function unknownsIn(
-  { userId }: { userId?: string },
-  answer: Pick<Recommendations, "unknownUser" | "unknownPlaces" | "unknownAttributes">,
+  { taste, user }: Session,
+  {
+    unknownUser,
+    unknownPlaces,
+    unknownAttributes = [],
+  }: Pick<Recommendations, "unknownUser" | "unknownPlaces" | "unknownAttributes">,
 ): string[] {
-  const { unknownUser, unknownPlaces, unknownAttributes = [] } = answer;
+  const names = taste.ratings.flatMap(({ place }) =>
+    unknownPlaces.includes(place.placeId) ? nameOf(place) : [],
+  );
   return [
-    ...(unknownUser ? [`Nothing is stored for the user “${userId}”.`] : []),
-    ...(unknownPlaces.length > 0
-      ? [`The model doesn't know these places: ${listOf(unknownPlaces).join("")}.`]
-      : []),
+    ...(names.length > 0 ? [`The city no longer has ${listOf(names).join("")}, which you rated.`] : []),
+    ...(unknownUser && (user.record || !user.id) ? ["Nothing is stored under a companion's user id."] : []),
     ...unknownAttributes.map((name) => `No place has the attribute “${name}”.`),
   ];
 }

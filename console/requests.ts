@@ -97,3 +97,23 @@ export function usePolling({ answer, refresh }: Asked<unknown>, isUnderWay: bool
     return () => clearTimeout(timer);
   }, [answer, isUnderWay]);
 }
+
+const CLOCK_CHECK_MS = 5000;
+
+/** Acts once one of these places has opened or closed. It watches the clock, since a timer stands still during sleep. */
+export function useWhenPast(places: { nextChange?: string | null }[], act: () => void): void {
+  const due = Math.min(...places.map(({ nextChange }) => Date.parse(nextChange ?? "") || Infinity));
+  const latest = useRef(act);
+  latest.current = act;
+  useEffect(() => {
+    // Where this clock is ahead of the city's, the answer stays the same for a while, and each wait is twice the last.
+    let [next, waitMs] = [due, CLOCK_CHECK_MS];
+    const timer = setInterval(() => {
+      if (Date.now() < next) return;
+      waitMs *= 2;
+      next = Date.now() + waitMs;
+      latest.current();
+    }, CLOCK_CHECK_MS);
+    return () => clearInterval(timer);
+  }, [due]);
+}

@@ -1,44 +1,54 @@
 import { createContext } from "preact";
-import { useContext } from "preact/hooks";
+import { useContext, useState } from "preact/hooks";
 import type { Access } from "./access.tsx";
 import type { Address, Question } from "./address.ts";
 import {
   explain,
   type Health,
+  type Interest,
   type KindInfo,
   lasting,
   type Place,
   type Point,
   type Settings,
 } from "./api.ts";
-import { type Bookmarks, useBookmarks } from "./bookmarks.ts";
 import { Button, Failure, Notice, type Parent, Status } from "./controls.tsx";
 import { middleOf, pointAt, positionsOf } from "./map/positions.ts";
+import { LIST_ID, type PlaceSet, type StoredUser, usePlaceSet, useStoredUser } from "./own-places.ts";
 import { useAnswer } from "./requests.ts";
 import { useRemembered } from "./storage.ts";
 
-/** Who is asking. It stays in the tab, and out of the address, which people share. */
-export interface Taste {
-  /** Newest first. */
-  ratings: { place: Place; rating: number }[];
+export interface Person {
   /** A stored user; empty for none. */
   userId: string;
-  /** By kind, rated as places are. */
+  /** By name, rated as places are. */
   interests: Record<string, number>;
-  here: Point | null;
-  /** The places that the day must have, and those that it must not. */
-  included: Place[];
-  skipped: Place[];
 }
 
-const NO_TASTE: Taste = { ratings: [], userId: "", interests: {}, here: null, included: [], skipped: [] };
+/** Who is asking. It stays in the tab, and out of the address, which people share. */
+export interface Taste extends Person {
+  /** Newest first. */
+  ratings: { place: Place; rating: number }[];
+  companions: Person[];
+  here: Point | null;
+  /** Not interested, where no stored user keeps these. */
+  dismissed: Place[];
+}
+
+const NO_TASTE: Taste = { ratings: [], userId: "", interests: {}, companions: [], here: null, dismissed: [] };
 
 /** What the pages that ask for places share. */
 export interface Session extends Access, Pick<Address, "question" | "ask"> {
   settings: Settings;
   timeZone: string | undefined;
   kinds: KindInfo[];
-  bookmarks: Bookmarks;
+  interests: Interest[];
+  user: StoredUser;
+  bookmarks: PlaceSet;
+  dismissals: PlaceSet;
+  /** Rises when the same request may get another answer, as after a write. Every list then asks again. */
+  revision: number;
+  refresh(): void;
   /** Well-known, varied places. */
   starters: Place[];
   /** The middle of those; null in a city with no coordinates. */
@@ -70,10 +80,38 @@ interface Props extends Parent {
 export function SessionProvider({ access, health, settings, address, lookAgain, children }: Props) {
   const { client, role, tokenUserId = "" } = access;
   // On a laptop, one address serves different cities in turn.
-  const [stored, changeTaste] = useRemembered("sessionStorage", `taste:${health.city}`, NO_TASTE);
-  const taste = role === "public" ? { ...stored, userId: tokenUserId } : stored;
-  const bookmarks = useBookmarks(client, health.city, taste.userId.trim());
-  const open = () => Promise.all([client.starterPlaces({ limit: STARTERS }), client.listKinds()]);
+  const [stored, storeTaste] = useRemembered("sessionStorage", `taste:${health.city}`, NO_TASTE);
+  const taste =
+    role === "public"
+      ? {
+          ...stored,
+          userId: tokenUserId,
+          companions: stored.companions.map((each) => ({ ...each, userId: "" })),
+        }
+      : stored;
+  const [saved, storeSaved] = useRemembered("localStorage", `saved:${health.city}`, {
+    places: [] as Place[],
+  });
+  const [revision, setRevision] = useState(0);
+  const refresh = () => setRevision((count) => count + 1);
+  const user = useStoredUser(client, taste.userId.trim(), revision);
+  const writer = { user, mayCreate: tokenUserId !== "", onWritten: refresh };
+  const bookmarks = usePlaceSet({
+    ...writer,
+    local: saved.places,
+    changeLocal: (change) => storeSaved(({ places }) => ({ places: change(places) })),
+    idsIn: ({ lists }) => lists.find(({ listId }) => listId === LIST_ID)?.placeIds ?? [],
+    write: (id, placeId, isIn) => (isIn ? client.addBookmark : client.deleteBookmark)(id, LIST_ID, placeId),
+  });
+  const dismissals = usePlaceSet({
+    ...writer,
+    local: taste.dismissed,
+    changeLocal: (change) => storeTaste(({ dismissed }) => ({ dismissed: change(dismissed) })),
+    idsIn: ({ dismissed }) => dismissed.map(({ placeId }) => placeId),
+    write: (id, placeId, isIn) => (isIn ? client.putDismissal : client.deleteDismissal)(id, placeId),
+  });
+  const open = () =>
+    Promise.all([client.starterPlaces({ limit: STARTERS }), client.listKinds(), client.listInterests()]);
   const opening = useAnswer(health.model ? open : null, []);
 
   if (!opening.answer) {
@@ -88,6 +126,12 @@ export function SessionProvider({ access, health, settings, address, lookAgain, 
     );
   }
 
+  function changeTaste(changes: Partial<Taste>): void {
+    storeTaste(changes);
+    const { plan, edited } = address.question;
+    if (plan.length > 0 && !edited && !("here" in changes)) address.ask({ plan: [] });
+  }
+
   function rate(place: Place, rating: number | null): void {
     const { ratings } = stored;
     const others = ratings.filter((rated) => rated.place.placeId !== place.placeId);
@@ -97,18 +141,23 @@ export function SessionProvider({ access, health, settings, address, lookAgain, 
       changeTaste({ ratings: others.toSpliced(Math.max(0, position), 0, { place: lasting(place), rating }) });
   }
 
-  const [{ items: starters }, { items: kinds }] = opening.answer;
+  const [{ items: starters }, { items: kinds }, { items: interests }] = opening.answer;
   const middle = middleOf(positionsOf(starters));
   const session: Session = {
     ...access,
     ask: address.ask,
     question: role === "public" ? withoutNeighbours(address.question) : address.question,
     settings,
-    starters,
+    starters: starters.map(lasting),
     centre: middle ? pointAt(middle) : null,
     timeZone: health.timeZone ?? undefined,
     kinds,
+    interests,
+    dismissals,
+    user,
     bookmarks,
+    revision,
+    refresh,
     taste,
     changeTaste,
     rate,
@@ -134,8 +183,8 @@ function NoModel({ health, lookAgain }: Pick<Props, "health" | "lookAgain">) {
   }
   return (
     <Notice>
-      This city has no model yet. An admin can drop its files on the City page, or run “placewise import”.{" "}
-      {again}
+      This city has no model yet. An admin can drop its files on the City page, or run “placewise import”.
+      This page opens as soon as one is built.
     </Notice>
   );
 }

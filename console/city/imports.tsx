@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 
-import type { Client, Import } from "../api.ts";
+import { type Client, type Import, nullIfMissing } from "../api.ts";
 import { Button, Notice, Select, Status } from "../controls.tsx";
 import { formatBytes, formatTime } from "../format.ts";
 import { isBusy, useAnswer, usePolling, useTask, useWhenChanged } from "../requests.ts";
@@ -24,21 +24,35 @@ async function upload(client: Client, files: File[], options: Options): Promise<
   return started.id;
 }
 
+/** An import's files need different names, so a second `places.csv` becomes `2/places.csv`. */
+function withFreeName(file: File, listed: File[]): File {
+  let name = file.name;
+  for (let count = 2; listed.some((other) => other.name === name); count++) name = `${count}/${file.name}`;
+  return name === file.name ? file : new File([file], name);
+}
+
 /** Files wait in a list until the admin says so, since an import changes what everyone is served. */
 export function Imports({ client, onProgress }: { client: Client; onProgress(): void }) {
   const [files, setFiles] = useState<File[]>([]);
   const [options, setOptions] = useState<Options>({});
   const [chosenId, setChosenId] = useState<string>();
   const [sent, setSent] = useState<{ id: string; files: File[] }>();
+  const [replaced, setReplaced] = useState<string[]>([]);
   const uploading = useTask();
   const recent = useAnswer(() => client.listImports(), []);
   const imports = recent.answer?.items ?? [];
   const shownId = chosenId ?? imports.at(0)?.id;
 
   function add(added: FileList | null | undefined): void {
-    // A mended file takes the place of the one with its name.
-    const all = [...files, ...(added ?? [])];
-    setFiles([...new Map(all.map((file) => [file.name, file])).values()]);
+    const fresh = [...(added ?? [])];
+    // Only a file that has been tried is replaced by its namesake, which is then the same file, mended.
+    const mended = files.filter(
+      (file) => sent?.files.includes(file) && fresh.some(({ name }) => name === file.name),
+    );
+    const kept = files.filter((file) => !mended.includes(file));
+    for (const file of fresh) kept.push(withFreeName(file, kept));
+    setFiles(kept);
+    setReplaced(mended.map(({ name }) => name));
   }
 
   // The options' fields leave with the last file, and nothing unseen may shape the next import.
@@ -71,7 +85,11 @@ export function Imports({ client, onProgress }: { client: Client; onProgress(): 
           <ul class="files">
             {files.map((file) => (
               <li key={file.name}>
-                <span>{file.name}</span> <span class="hint">{formatBytes(file.size)}</span>
+                <span>{file.name}</span>{" "}
+                <span class="hint">
+                  {formatBytes(file.size)}
+                  {replaced.includes(file.name) && ", in place of the one that was tried"}
+                </span>
                 <Button
                   class="icon close"
                   aria-label={`Remove ${file.name}`}
@@ -86,7 +104,11 @@ export function Imports({ client, onProgress }: { client: Client; onProgress(): 
           </Button>
         </>
       )}
-      {isBusy(uploading) ? <Notice>Uploading…</Notice> : <Status of={uploading} />}
+      {isBusy(uploading) ? (
+        <Notice>Uploading…</Notice>
+      ) : (
+        files.length > 0 && <Status of={{ ...uploading, retry: start }} />
+      )}
       <Status of={recent} />
       {shownId && imports.length > 1 && (
         <Select
@@ -147,14 +169,27 @@ function FollowedImport({
   id: string;
   onStatus(status: Import["status"]): void;
 }) {
-  const asked = useAnswer(() => client.getImport(id), []);
-  const status = asked.answer?.status;
-  usePolling(asked, status === "queued" || status === "running");
-  useWhenChanged(() => status && onStatus(status), [status]);
+  async function read() {
+    const details = await client.getImport(id);
+    const { status, rebuild } = details;
+    return {
+      details,
+      rebuild:
+        status === "succeeded" && rebuild ? await client.getRebuild(rebuild).catch(nullIfMissing) : null,
+    };
+  }
+  const asked = useAnswer(read, []);
+  const { details, rebuild = null } = asked.answer ?? {};
+  const status = details?.status;
+  usePolling(
+    asked,
+    [status, rebuild?.status].some((each) => each === "queued" || each === "running"),
+  );
+  useWhenChanged(() => status && onStatus(status), [status, rebuild?.status]);
   return (
     <div class="group" role="status">
       <Status of={asked} />
-      {asked.answer && <Report of={asked.answer} />}
+      {details && <Report of={details} rebuild={rebuild} />}
     </div>
   );
 }

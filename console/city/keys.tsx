@@ -4,7 +4,7 @@ import type { Client } from "../api.ts";
 import { Button, Checkbox, Field, Select, Status, Table } from "../controls.tsx";
 import { Copy } from "../copy.tsx";
 import { formatTime } from "../format.ts";
-import { isBusy, useAnswer, useTask } from "../requests.ts";
+import { isBusy, useAnswer, useTask, useWhenChanged } from "../requests.ts";
 
 type Key = AnswerOf<"listKeys">["items"][number];
 
@@ -19,6 +19,9 @@ export function Keys({ client }: { client: Client }) {
   const action = useTask();
   const [wanted, setWanted] = useState<InputOf<"createKey">>({ role: "public" });
   const [made, setMade] = useState<AnswerOf<"createKey">>();
+
+  // "Try again" would repeat what the form said before.
+  useWhenChanged(() => action.state === "failed" && action.cancel(), [wanted]);
 
   function make(event: Event): void {
     event.preventDefault();

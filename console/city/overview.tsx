@@ -1,5 +1,6 @@
 import type { Model } from "../api.ts";
-import { capitalised, formatCount } from "../format.ts";
+import { formatCount } from "../format.ts";
+import { Counts } from "./charts.tsx";
 
 export const formatMetric = (score: number | undefined): string => score?.toFixed(3) ?? "–";
 
@@ -7,14 +8,7 @@ export const Overview = ({ model: { counts, validation } }: { model: Model }) =>
   <div class="overview">
     <section class="card">
       <h2>In the model that is serving</h2>
-      <dl class="counts">
-        {Object.entries(counts).map(([name, count]) => (
-          <div key={name}>
-            <dt>{capitalised(name)}</dt>
-            <dd>{formatCount(count)}</dd>
-          </div>
-        ))}
-      </dl>
+      <Counts of={counts} />
     </section>
     <section class="card">
       <h2>Accuracy of auto</h2>

@@ -2,9 +2,11 @@ import { type Client, checkHealth, type Model, type Rebuild } from "../api.ts";
 import { Button, Failure, Notice, Status, Table } from "../controls.tsx";
 import { formatBytes, formatCount, formatTime } from "../format.ts";
 import { isBusy, useAnswer, usePolling, useTask, useWhenChanged } from "../requests.ts";
+import { Experiments } from "./experiments.tsx";
 import { Imports } from "./imports.tsx";
 import { Keys } from "./keys.tsx";
 import { formatMetric, Overview } from "./overview.tsx";
+import { Usage } from "./usage.tsx";
 
 const isUnderWay = ({ status }: Rebuild) => status === "queued" || status === "running";
 
@@ -18,6 +20,7 @@ async function look(client: Client) {
 /** The admin's page. It tells `onServing` which model serves. */
 export function CityPage({ client, onServing }: { client: Client; onServing(modelId: string | null): void }) {
   const city = useAnswer(() => look(client), []);
+  const { scenarios = [] } = useAnswer(() => client.listScenarios(), []).answer ?? {};
   const action = useTask();
   const { rebuilds = [], models = [], rolledBack, loadedId } = city.answer ?? {};
   const active = models.find((model) => model.active);
@@ -57,6 +60,8 @@ export function CityPage({ client, onServing }: { client: Client; onServing(mode
         </div>
         <ModelTable models={models} onActivate={activate} />
       </section>
+      {active && <Usage client={client} scenarios={scenarios} />}
+      {active && <Experiments {...{ client, models, scenarios }} onChange={city.refresh} />}
       <Keys client={client} />
     </div>
   );

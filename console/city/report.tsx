@@ -1,9 +1,21 @@
-import type { Import } from "../api.ts";
+import type { Import, Rebuild } from "../api.ts";
 import { Failure, Notice, Table } from "../controls.tsx";
 import { capitalised, formatCount, formatTime } from "../format.ts";
 
-function Outcome({ status, progress, error, createdAt }: Import) {
+interface Props {
+  of: Import;
+  /** The one that takes in a stored import, while the city still knows of it. */
+  rebuild: Rebuild | null;
+}
+
+function Outcome({ of: { status, progress, error, createdAt }, rebuild }: Props) {
   const subject = `The import of ${formatTime(createdAt)}`;
+  if (rebuild?.status === "queued" || rebuild?.status === "running")
+    return <Notice>Building the model. Answers won't have these rows until it is done…</Notice>;
+  if (rebuild?.status === "failed")
+    return (
+      <Failure>{`${subject} is stored, but answers lack it: the model's build failed. ${rebuild.error}`}</Failure>
+    );
   if (status === "succeeded") return <Notice>{subject} is stored.</Notice>;
   if (status === "failed") return <Failure>{`${subject} failed. ${error}`}</Failure>;
   if (status === "uploading") return <Notice>{subject} has not had all its files. Nothing is stored.</Notice>;
@@ -16,11 +28,11 @@ function Outcome({ status, progress, error, createdAt }: Import) {
   );
 }
 
-export function Report({ of }: { of: Import }) {
+export function Report({ of, rebuild }: Props) {
   const { files = [], problems = [], unreadable = [], notes = [] } = of.report ?? {};
   return (
     <>
-      <Outcome {...of} />
+      <Outcome of={of} rebuild={rebuild} />
       {unreadable.map(({ file, message }) => (
         <Failure key={file}>{message}</Failure>
       ))}
@@ -31,7 +43,7 @@ export function Report({ of }: { of: Import }) {
           ["File", ({ name }) => name],
           ["Holds", ({ table }) => table],
           ["Rows", ({ read }) => formatCount(read)],
-          ["Accepted", ({ accepted }) => formatCount(accepted)],
+          [of.status === "succeeded" ? "Stored" : "Valid", ({ accepted }) => formatCount(accepted)],
           ["Duplicates", ({ duplicates }) => formatCount(duplicates)],
           ["Rejected", ({ rejected }) => formatCount(rejected)],
         ]}
@@ -39,7 +51,9 @@ export function Report({ of }: { of: Import }) {
       <Findings title="Notes" lines={notes} />
       <Findings
         title="Rejected rows"
-        lines={problems.map(({ file, line, cause }) => `${file}, line ${line}: ${cause}`)}
+        lines={problems.map(
+          ({ file, line, name, cause }) => `${file}, line ${line}${name ? ` (${name})` : ""}: ${cause}`,
+        )}
       />
       {of.rejectedRowsUrl && (
         <a href={of.rejectedRowsUrl} download="rejected-rows.csv" target="_blank" rel="noopener">

@@ -1,15 +1,18 @@
 import { NO_FILTERS } from "../address.ts";
-import { Button, Checkbox, Field, Notice, type Parent, Select, Status } from "../controls.tsx";
-import { formatCount, formatDistance } from "../format.ts";
+import { Button, Checkbox, Field, Notice, type Parent, Select, Status, TypedField } from "../controls.tsx";
+import { formatCount, formatDistance, inWords, localTime } from "../format.ts";
 import { attributeLabel } from "../places/details.tsx";
 import { filtersOf, hasAny } from "../request-fields.ts";
 import { useAnswer } from "../requests.ts";
 import { useSession } from "../session.tsx";
 
+const OPEN_CHOICES: Record<string, string> = { "": "Any time", now: "Open now", at: "Open at…" };
+
 /** The two filters that are always in reach. */
 export function QuickFilters() {
-  const { question, ask, kinds } = useSession();
+  const { question, ask, kinds, timeZone } = useSession();
   const labels = new Map<string, string>(kinds.map(({ kind, label }) => [kind, label]));
+  const isAtTime = !["", "now"].includes(question.open);
   const present = kinds.filter(({ places }) => places > 0).sort((a, b) => a.label.localeCompare(b.label));
   return (
     <>
@@ -20,32 +23,39 @@ export function QuickFilters() {
         describe={(kind) => labels.get(kind) ?? (kind || "Every kind")}
         onChange={(kind) => ask({ kind })}
       />
-      <Button
-        class="toggle"
-        aria-pressed={question.open !== ""}
-        onClick={() => ask({ open: question.open ? "" : "now" })}
-      >
-        Open now
-      </Button>
+      <Select
+        label="Open"
+        values={Object.keys(OPEN_CHOICES)}
+        value={isAtTime ? "at" : question.open}
+        describe={(choice) => OPEN_CHOICES[choice]}
+        onChange={(choice) => ask({ open: choice === "at" ? localTime(timeZone) : choice })}
+      />
+      {isAtTime && (
+        <TypedField
+          label="Local time"
+          type="datetime-local"
+          value={question.open}
+          onChange={(open) => open && ask({ open })}
+        />
+      )}
     </>
   );
 }
 
 export function Filters() {
-  const { question } = useSession();
   return (
     <>
       <CategoryFilter />
       <RadiusFilter />
       <AttributeFilters />
-      {hasAny(filtersOf(question)) && <ClearFilters />}
+      <ClearFilters />
     </>
   );
 }
 
-function ClearFilters() {
-  const { ask } = useSession();
-  return <Button onClick={() => ask(NO_FILTERS)}>Clear filters</Button>;
+export function ClearFilters() {
+  const { question, ask } = useSession();
+  return hasAny(filtersOf(question)) && <Button onClick={() => ask(NO_FILTERS)}>Clear filters</Button>;
 }
 
 /** The children begin its sentence. */
@@ -63,10 +73,7 @@ export function UnknownHours() {
   const { question, ask } = useSession();
   if (!question.open) return null;
   return (
-    <Checkbox
-      checked={question.open === "maybe"}
-      onChange={(isKept) => ask({ open: isKept ? "maybe" : "now" })}
-    >
+    <Checkbox checked={question.hours !== ""} onChange={(isKept) => ask({ hours: isKept ? "unknown" : "" })}>
       Also places whose hours are unknown
     </Checkbox>
   );
@@ -82,7 +89,7 @@ function CategoryFilter() {
         label="Category"
         values={["", ...[...counts.keys()].sort((a, b) => a.localeCompare(b))]}
         value={question.category}
-        describe={(name) => (name ? `${name} (${formatCount(counts.get(name) ?? 0)})` : "Any")}
+        describe={(name) => (name ? `${inWords(name)} (${formatCount(counts.get(name) ?? 0)})` : "Any")}
         onChange={(category) => ask({ category })}
       />
       <Status of={categories} />

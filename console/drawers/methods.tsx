@@ -1,5 +1,5 @@
 import type { MethodChoice } from "../address.ts";
-import { Checkbox, Field, Select } from "../controls.tsx";
+import { Checkbox, Select } from "../controls.tsx";
 import type { ENGINE_CHOICES } from "../engine-choices.ts";
 import { useSession } from "../session.tsx";
 
@@ -12,12 +12,12 @@ const ABOUT: Record<Method, string> = {
   auto: "learnt from this city",
   lists: "listed together",
   neighbours: "similar people",
-  popular: "most visited",
+  popular: "best known",
 };
 const NEIGHBOUR_COUNTS = [5, 10, 20, 50, 100, 200, 300];
 
 export function Methods() {
-  const { question, ask, role, taste, changeTaste } = useSession();
+  const { question, ask } = useSession();
   const { method, compare } = question;
   return (
     <>
@@ -31,17 +31,6 @@ export function Methods() {
       </Checkbox>
       {compare && (
         <MethodPicker label="Method B" choice={compare} onChange={(choice) => ask({ compare: choice })} />
-      )}
-      {role !== "public" && (
-        <Field label="Answer for a stored user">
-          <input
-            placeholder="User id"
-            autocapitalize="off"
-            spellcheck={false}
-            value={taste.userId}
-            onInput={(event) => changeTaste({ userId: event.currentTarget.value })}
-          />
-        </Field>
       )}
     </>
   );

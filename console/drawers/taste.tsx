@@ -1,21 +1,53 @@
-import { useState } from "preact/hooks";
-import { LIST_ID } from "../bookmarks.ts";
-import { Button, Field } from "../controls.tsx";
+import type { ComponentChildren } from "preact";
+import type { Place } from "../api.ts";
+import { Button, Field, Status } from "../controls.tsx";
 import { nameOf } from "../format.ts";
+import { LIST_ID, onlyId } from "../own-places.ts";
+import { useCurrent } from "../places/current.ts";
 import { PlaceList, PlaceRow } from "../places/list.tsx";
 import { Stars } from "../places/stars.tsx";
-import { DayButton, Facts, SaveButton } from "../places/summary.tsx";
+import { Facts, Gone, SaveButton, TripButton } from "../places/summary.tsx";
 import { noveltyOf } from "../request-fields.ts";
 import { useSession } from "../session.tsx";
+import { Interests } from "./interests.tsx";
+
+interface KeptProps {
+  label: string;
+  places: Place[];
+  children(place: Place): ComponentChildren;
+}
+
+/** A short row for each place, as it is now. */
+function KeptPlaces({ label, places, children }: KeptProps) {
+  const current = useCurrent(places);
+  return (
+    <>
+      <Status of={current.progress} waiting={current.places.length < places.length && "Loading…"} />
+      <PlaceList label={label} class="compact">
+        {current.places.map((place) => (
+          <PlaceRow key={place.placeId} place={place}>
+            <Gone place={place} />
+            {children(place)}
+          </PlaceRow>
+        ))}
+      </PlaceList>
+    </>
+  );
+}
 
 export function TastePanel() {
-  const { taste, rate, changeTaste, starters } = useSession();
+  const { taste, rate, changeTaste, starters, user, dismissals } = useSession();
+  const storedIds = Object.keys(user.record?.ratings ?? {});
   const unrated = starters.filter(
-    ({ placeId }) => !taste.ratings.some(({ place }) => place.placeId === placeId),
+    ({ placeId }) =>
+      !storedIds.includes(placeId) && !taste.ratings.some(({ place }) => place.placeId === placeId),
   );
   return (
     <>
-      <Interests />
+      <Interests chosen={taste.interests} onChange={(interests) => changeTaste({ interests })}>
+        <h3>Interests</h3>
+        <p class="hint">Press once for more of it, and again for less.</p>
+      </Interests>
       <Novelty />
       <div class="group">
         <div class="heading">
@@ -29,19 +61,44 @@ export function TastePanel() {
         {taste.ratings.length === 0 && (
           <p class="hint">None yet. 3 stars is neutral. They stay in this tab.</p>
         )}
-        <PlaceList label="Your ratings" class="compact">
-          {taste.ratings.map(({ place }) => (
-            <PlaceRow key={place.placeId} place={place}>
+        <KeptPlaces label="Your ratings" places={taste.ratings.map(({ place }) => place)}>
+          {(place) => (
+            <>
               <Stars place={place} />
               <Button
                 class="icon close"
                 aria-label={`Forget ${nameOf(place)}`}
                 onClick={() => rate(place, null)}
               />
-            </PlaceRow>
-          ))}
-        </PlaceList>
+            </>
+          )}
+        </KeptPlaces>
       </div>
+      {dismissals.places.length > 0 && (
+        <div class="group">
+          <h3>Not interested</h3>
+          <KeptPlaces label="Not interested" places={dismissals.places}>
+            {(place) => (
+              <Button
+                class="quiet"
+                aria-label={`Allow ${nameOf(place)}`}
+                onClick={() => dismissals.toggle(place)}
+              >
+                Allow
+              </Button>
+            )}
+          </KeptPlaces>
+        </div>
+      )}
+      {storedIds.length > 0 && (
+        <div class="group">
+          <h3>This user's stored ratings</h3>
+          <p class="hint">Other stars that you give count in this tab, and change nothing that is stored.</p>
+          <KeptPlaces label="Stored ratings" places={storedIds.map(onlyId)}>
+            {(place) => <Stars place={place} />}
+          </KeptPlaces>
+        </div>
+      )}
       <div class="group">
         {unrated.length > 0 && <h3>Been to any of these?</h3>}
         <PlaceList label="Places to rate">
@@ -54,51 +111,6 @@ export function TastePanel() {
         </PlaceList>
       </div>
     </>
-  );
-}
-
-const FIRST_INTERESTS = 10;
-const [MORE, LESS] = [5, 1];
-
-function Interests() {
-  const { kinds, taste, changeTaste } = useSession();
-  const [showsAll, setShowsAll] = useState(false);
-  const offered = kinds
-    .filter(({ errand, places }) => !errand && places > 0)
-    .sort((a, b) => b.places - a.places);
-  const shown = offered.filter(
-    ({ kind }, index) => showsAll || index < FIRST_INTERESTS || taste.interests[kind],
-  );
-  if (offered.length === 0) return null;
-
-  function cycle(kind: string): void {
-    const { [kind]: rating, ...others } = taste.interests;
-    changeTaste({ interests: rating === LESS ? others : { ...others, [kind]: rating ? LESS : MORE } });
-  }
-
-  return (
-    <div class="chips">
-      <h3>Interests</h3>
-      <p class="hint">Press once for more of a kind, and again for less.</p>
-      {shown.map(({ kind, label }) => {
-        const wish = { [MORE]: "more", [LESS]: "less" }[taste.interests[kind]];
-        return (
-          <Button
-            key={kind}
-            class={wish}
-            aria-label={wish && `${label}: ${wish}`}
-            onClick={() => cycle(kind)}
-          >
-            {label}
-          </Button>
-        );
-      })}
-      {shown.length < offered.length && (
-        <Button class="quiet" onClick={() => setShowsAll(true)}>
-          All kinds
-        </Button>
-      )}
-    </div>
   );
 }
 
@@ -127,21 +139,25 @@ function Novelty() {
 }
 
 export function SavedPanel() {
-  const { bookmarks, taste } = useSession();
-  const userId = taste.userId.trim();
+  const { bookmarks, user } = useSession();
+  const { places, progress } = useCurrent(bookmarks.places);
+  const isLoading =
+    places.length < bookmarks.places.length || (bookmarks.isStored && user.record === undefined);
   return (
     <>
       <p class="hint">
-        {bookmarks.places.length === 0 && "Press a place's ribbon to save it. "}
-        {userId
-          ? `The city keeps these, in the list “${LIST_ID}” of the user “${userId}”.`
+        {!isLoading && places.length === 0 && "Press a place's ribbon to save it. "}
+        {bookmarks.isStored
+          ? `The city keeps these, in the list “${LIST_ID}” of the user “${user.id}”.`
           : "Saved places stay in this browser."}
       </p>
+      {isLoading && <p class="hint waiting">Loading…</p>}
+      <Status of={progress} />
       <PlaceList label="Saved places">
-        {bookmarks.places.map((place) => (
+        {places.map((place) => (
           <PlaceRow key={place.placeId} place={place} action={<SaveButton place={place} />}>
             <Facts place={place} />
-            <DayButton place={place} />
+            <TripButton place={place} />
           </PlaceRow>
         ))}
       </PlaceList>

@@ -1,16 +1,28 @@
 import { Button, type Parent, Status } from "../controls.tsx";
 import { useAttention } from "../places/attention.ts";
+import { partyOf } from "../request-fields.ts";
 import { type Session, useSession } from "../session.tsx";
 import { Filters } from "./filters.tsx";
 import { Methods } from "./methods.tsx";
 import { SavedPanel, TastePanel } from "./taste.tsx";
+import { StoredUserBar, WhoPanel } from "./who.tsx";
 
 /** Each drawer, with how many of its settings are in force, so that none acts unseen. */
 const DRAWERS = {
+  Who: {
+    Content: WhoPanel,
+    count: ({ user, role, question, taste }: Session) =>
+      Object.values(partyOf(question)).flat().length +
+      taste.companions.length +
+      Number(role !== "public" && user.id !== ""),
+  },
   Taste: {
     Content: TastePanel,
-    count: ({ taste, question }: Session) =>
-      taste.ratings.length + Object.keys(taste.interests).length + Number(question.novelty !== ""),
+    count: ({ taste, question, dismissals }: Session) =>
+      dismissals.places.length +
+      taste.ratings.length +
+      Object.keys(taste.interests).length +
+      Number(question.novelty !== ""),
   },
   Saved: { Content: SavedPanel, count: ({ bookmarks }: Session) => bookmarks.places.length },
   Filters: {
@@ -20,9 +32,8 @@ const DRAWERS = {
   },
   Methods: {
     Content: Methods,
-    count: ({ question, taste, role }: Session) =>
-      [question.method.method !== "auto", question.compare, role !== "public" && taste.userId].filter(Boolean)
-        .length,
+    count: ({ question }: Session) =>
+      [question.method.method !== "auto", question.compare].filter(Boolean).length,
   },
 };
 export type DrawerName = keyof typeof DRAWERS;
@@ -30,15 +41,10 @@ export type DrawerName = keyof typeof DRAWERS;
 interface ToolbarProps extends Parent {
   drawer: DrawerName | null;
   onDrawer(name: DrawerName | null): void;
-  names?: DrawerName[];
+  names: DrawerName[];
 }
 
-export function Toolbar({
-  drawer,
-  onDrawer,
-  names = ["Taste", "Saved", "Filters", "Methods"],
-  children,
-}: ToolbarProps) {
+export function Toolbar({ drawer, onDrawer, names, children }: ToolbarProps) {
   const session = useSession();
   const attention = useAttention();
 
@@ -61,7 +67,9 @@ export function Toolbar({
           );
         })}
       </div>
-      {session.bookmarks.progress.state === "failed" && <Status of={session.bookmarks.progress} />}
+      <StoredUserBar />
+      <Status of={session.bookmarks.progress} waiting="Saving…" />
+      <Status of={session.dismissals.progress} waiting="Saving…" />
     </div>
   );
 }

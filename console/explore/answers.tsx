@@ -4,14 +4,14 @@ import { NothingFound, UnknownHours } from "../drawers/filters.tsx";
 import { formatScore } from "../format.ts";
 import { PlaceList, PlaceRow, Rank } from "../places/list.tsx";
 import { Stars } from "../places/stars.tsx";
-import { Facts, Reasons, SaveButton } from "../places/summary.tsx";
+import { DismissButton, Facts, Reasons, SaveButton } from "../places/summary.tsx";
 import { hasAny, profileOf } from "../request-fields.ts";
 import { isBusy } from "../requests.ts";
 import { useSession } from "../session.tsx";
 import { useScrolling } from "./pages.ts";
 import type { Answer } from "./recommendations.ts";
 
-export function Answers({ first, second, hasScores }: { first: Answer; second: Answer; hasScores: boolean }) {
+export function Answers({ first, second }: { first: Answer; second: Answer }) {
   const session = useSession();
   const { compare } = session.question;
   const isPersonal = hasAny(profileOf(session));
@@ -28,8 +28,8 @@ export function Answers({ first, second, hasScores }: { first: Answer; second: A
         <UnknownHours />
       </div>
       <div class="columns">
-        <Column side="a" answer={first} other={compare && second} hasScores={hasScores} />
-        {compare && <Column side="b" answer={second} other={first} hasScores={hasScores} />}
+        <Column side="a" answer={first} other={compare && second} />
+        {compare && <Column side="b" answer={second} other={first} />}
       </div>
     </section>
   );
@@ -43,14 +43,13 @@ interface ColumnProps {
   answer: Answer;
   /** The answer that it is compared with. */
   other: Answer | null;
-  hasScores: boolean;
 }
 
-function Column({ side, answer, other, hasScores }: ColumnProps) {
+function Column({ side, answer, other }: ColumnProps) {
   const { items, pages, progress, showMore } = answer;
   const page = pages.at(-1);
   const [letter, otherLetter] = side === "a" ? "AB" : "BA";
-  const scroller = useScrolling(pages);
+  const scroller = useScrolling(answer);
   // With no profile, every place is there for the same reason.
   const isPersonal = hasAny(profileOf(useSession()));
   return (
@@ -73,22 +72,25 @@ function Column({ side, answer, other, hasScores }: ColumnProps) {
             <PlaceRow
               key={item.placeId}
               place={item}
-              action={<SaveButton place={item} />}
+              action={
+                <>
+                  <DismissButton place={item} isIcon />
+                  <SaveButton place={item} />
+                </>
+              }
               lead={<Rank side={side}>{index + 1}</Rank>}
             >
               <Facts place={item} />
-              {isPersonal && <Reasons item={item} places={1} />}
+              {(isPersonal || item.boosted) && <Reasons item={item} places={1} />}
               <Stars place={item} />
-              {hasScores && (
-                <p class="hint verdict">
-                  {item.score !== null && `Score ${formatScore(item.score)} `}
-                  {other && rankIn(other, item.placeId) > 0 && (
-                    <span class="tag">
-                      {rankIn(other, item.placeId)} in {otherLetter}
-                    </span>
-                  )}
-                </p>
-              )}
+              <p class="hint verdict">
+                {item.score !== null && `Score ${formatScore(item.score)} `}
+                {other && rankIn(other, item.placeId) > 0 && (
+                  <span class="tag">
+                    {rankIn(other, item.placeId)} in {otherLetter}
+                  </span>
+                )}
+              </p>
             </PlaceRow>
           ))}
         </PlaceList>

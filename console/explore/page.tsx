@@ -1,40 +1,33 @@
-import { useState } from "preact/hooks";
-import type { Point } from "../api.ts";
-import { Button } from "../controls.tsx";
+import type { Place, Point } from "../api.ts";
 import { QuickFilters } from "../drawers/filters.tsx";
-import { Drawer, type DrawerName, Toolbar } from "../drawers/toolbar.tsx";
 import { HereButton, HereHandle } from "../map/here.tsx";
-import { Backdrop, CircleFilter, ReasonLines } from "../map/layers.tsx";
-import { CityMap } from "../map/map.tsx";
+import { Backdrop, ReasonLines } from "../map/layers.tsx";
 import { type Mark, numbered } from "../map/pins.tsx";
-import { AttentionContext, useAttentionOn } from "../places/attention.ts";
-import { OpenCard } from "../places/card.tsx";
-import { type Session, useSession } from "../session.tsx";
+import { useCurrent } from "../places/current.ts";
+import { Stars } from "../places/stars.tsx";
+import { listFieldsOf } from "../request-fields.ts";
+import { useSession } from "../session.tsx";
+import { Workspace } from "../workspace.tsx";
 import { Answers } from "./answers.tsx";
 import { useRecommendations } from "./recommendations.ts";
 import { SearchBox, SearchResults, useSearch } from "./search.tsx";
 
 const NEUTRAL_RATING = 3;
 
-const ownMarks = ({ taste, bookmarks }: Session): Mark[] => [
-  ...taste.ratings.map(
-    ({ place, rating }): Mark => ({
-      place,
-      look: rating > NEUTRAL_RATING ? "liked" : "unliked",
-      meaning: `rated ${rating} of 5`,
-    }),
-  ),
-  ...bookmarks.places.map((place): Mark => ({ place, look: "saved", meaning: "saved" })),
-];
+const ratedMark = ({ place, rating }: { place: Place; rating: number }): Mark => ({
+  place,
+  look: rating > NEUTRAL_RATING ? "liked" : "unliked",
+  meaning: `rated ${rating} of 5`,
+});
 
 export function ExplorePage() {
   const session = useSession();
   const { circle, method, compare } = session.question;
   const { here, ratings } = session.taste;
-  const [drawer, setDrawer] = useState<DrawerName | null>(null);
-  const search = useSearch();
+  const search = useSearch(listFieldsOf(session));
   const first = useRecommendations(method);
   const second = useRecommendations(compare);
+  const saved = useCurrent(session.bookmarks.places).places.filter(({ gone }) => !gone);
 
   const items = search.text ? [] : [...first.items, ...second.items];
   const listed = search.text
@@ -43,9 +36,6 @@ export function ExplorePage() {
         ...numbered(first.items, "side-a", (rank) => `number ${rank}${compare ? " in A" : ""}`),
         ...numbered(second.items, "side-b", (rank) => `number ${rank} in B`),
       ];
-  const marks = [...listed, ...ownMarks(session)];
-  const attention = useAttentionOn(marks.map(({ place }) => place));
-  const explained = items.find(({ placeId }) => placeId === (attention.pointed ?? attention.opened)?.placeId);
   const places = listed.map(({ place }) => place);
   const framed = search.text ? places : [...places, ...(here ? [here] : ratings.map(({ place }) => place))];
 
@@ -54,36 +44,42 @@ export function ExplorePage() {
     else if (circle) session.ask({ circle: { ...circle, ...point } });
   }
 
-  // The map comes last for the keyboard, since the lists do all that its many pins do.
   return (
-    <AttentionContext.Provider value={attention}>
-      <div class={compare && !search.text ? "workspace comparing" : "workspace"}>
-        <Button class="skip" onClick={() => document.querySelector<HTMLElement>(".panel .places")?.focus()}>
-          Skip to the recommendations
-        </Button>
-        <Toolbar drawer={drawer} onDrawer={setDrawer}>
-          <SearchBox search={search} />
+    <Workspace
+      class={compare && !search.text ? "comparing" : ""}
+      drawers={["Who", "Taste", "Saved", "Filters", "Methods"]}
+      controls={
+        <>
+          <SearchBox search={search} placeholder="Search by name, kind or category" />
           <QuickFilters />
-        </Toolbar>
-        <Drawer name={drawer} onClose={() => setDrawer(null)} />
-        {search.text ? (
-          <SearchResults search={search} />
-        ) : (
-          <Answers {...{ first, second }} hasScores={drawer === "Methods" || compare !== null} />
-        )}
-        <OpenCard items={items} />
-        <CityMap
-          marks={marks}
-          subject={{ places: framed, circle }}
-          onClick={moveTo}
-          tools={(middle) => <HereButton middle={middle} />}
-        >
-          <Backdrop />
-          {explained && <ReasonLines key={explained.placeId} item={explained} />}
-          {circle && <CircleFilter circle={circle} />}
-          {here && <HereHandle name="You are here" at={here} />}
-        </CityMap>
-      </div>
-    </AttentionContext.Provider>
+        </>
+      }
+      listed={places}
+      map={{
+        marks: [
+          ...listed,
+          ...ratings.map(ratedMark),
+          ...saved.map((place): Mark => ({ place, look: "saved", meaning: "saved" })),
+        ],
+        subject: { places: framed, circle },
+        onClick: moveTo,
+        tools: (middle) => <HereButton middle={middle} />,
+        children: (
+          <>
+            <Backdrop />
+            <ReasonLines items={items} />
+            {here && <HereHandle name="You are here" at={here} onMove={moveTo} />}
+          </>
+        ),
+      }}
+    >
+      {search.text ? (
+        <SearchResults search={search} back="Back to recommendations">
+          {(place) => <Stars place={place} />}
+        </SearchResults>
+      ) : (
+        <Answers {...{ first, second }} />
+      )}
+    </Workspace>
   );
 }

@@ -1,5 +1,7 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { isBusy, type Progress, useAnswer, useTask, useWhenChanged } from "../requests.ts";
+import type { Place } from "../api.ts";
+import { isBusy, type Progress, useAnswer, useTask, useWhenChanged, useWhenPast } from "../requests.ts";
+import { useSession } from "../session.tsx";
 
 /** Long enough for a dragged slider, a held arrow key or a typed word to cost one request. */
 const PAUSE_MS = 150;
@@ -15,22 +17,36 @@ export interface Pages<Request, Page> {
 }
 
 /** The answer to a request, with as many of its pages as the reader has asked for. A null request has none. */
-export function usePages<Request, Page extends { nextCursor: string | null }>(
+export function usePages<Request, Page extends { items: Place[]; nextCursor: string | null }>(
   request: Request | null,
   ask: (request: Request & { cursor?: string }) => Promise<Page>,
 ): Pages<Request, Page> {
-  const first = useAnswer(
-    request ? async () => ({ request, page: await ask(request) }) : null,
-    [request],
-    PAUSE_MS,
-  );
+  const { revision, refresh, question } = useSession();
   const more = useTask();
   const [grown, setGrown] = useState<Page[]>([]);
-  useWhenChanged(more.cancel, [request]);
+  const shown = useRef({ key: "", count: 1 });
+
+  /** The same request, asked again, keeps as many pages as were on show. */
+  async function read(asked: Request) {
+    const count = shown.current.key === JSON.stringify(asked) ? shown.current.count : 1;
+    const pages: Page[] = [];
+    let cursor: string | undefined;
+    do {
+      pages.push(await ask({ ...asked, cursor }));
+      cursor = pages.at(-1)?.nextCursor ?? undefined;
+    } while (cursor && pages.length < count);
+    return { request: asked, pages };
+  }
+
+  const first = useAnswer(request ? () => read(request) : null, [request, revision], PAUSE_MS);
+  useWhenChanged(more.cancel, [request, revision]);
 
   const { answer } = first;
-  const pages = answer ? (grown[0] === answer.page ? grown : [answer.page]) : [];
+  const pages = answer ? (grown[0] === answer.pages[0] ? grown : answer.pages) : [];
   const cursor = pages.at(-1)?.nextCursor;
+  shown.current = { key: JSON.stringify(answer?.request), count: pages.length };
+  const isAboutNow = ["", "now"].includes(question.open);
+  useWhenPast(isAboutNow ? pages.flatMap(({ items }) => items) : [], refresh);
 
   function showMore(): void {
     if (!answer || !cursor || isBusy(first) || isBusy(more)) return;
@@ -49,7 +65,7 @@ export function usePages<Request, Page extends { nextCursor: string | null }>(
 }
 
 /** A new answer is read from its top. A further page begins below the fold, where nobody would see it arrive. */
-export function useScrolling(pages: { items: unknown[] }[]) {
+export function useScrolling({ request, pages }: Pages<unknown, { items: unknown[] }>) {
   const scroller = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     const box = scroller.current;
@@ -58,6 +74,6 @@ export function useScrolling(pages: { items: unknown[] }[]) {
       row?.querySelector("button")?.focus({ preventScroll: true });
       row?.scrollIntoView({ block: "center" });
     } else if (!box?.contains(document.activeElement)) box?.scrollTo(0, 0);
-  }, [pages.at(-1)]);
+  }, [JSON.stringify(request), pages.length]);
   return scroller;
 }

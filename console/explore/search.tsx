@@ -1,10 +1,11 @@
+import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
+import type { InputOf } from "../../client/index.ts";
+import type { Place } from "../api.ts";
 import { Button, Status } from "../controls.tsx";
 import { NothingFound, UnknownHours } from "../drawers/filters.tsx";
 import { PlaceList, PlaceRow, Rank } from "../places/list.tsx";
-import { Stars } from "../places/stars.tsx";
 import { Facts, SaveButton, whereabouts } from "../places/summary.tsx";
-import { listFieldsOf } from "../request-fields.ts";
 import { isBusy } from "../requests.ts";
 import { useSession } from "../session.tsx";
 import { usePages, useScrolling } from "./pages.ts";
@@ -12,39 +13,47 @@ import { usePages, useScrolling } from "./pages.ts";
 const MAX_SEARCH_LENGTH = 200;
 const PAGE_SIZE = 20;
 
-export function useSearch() {
+export function useSearch(filters: InputOf<"searchPlaces">) {
   const session = useSession();
   const [typed, type] = useState("");
   const text = typed.trim();
   const found = usePages(
-    text ? { q: text, limit: PAGE_SIZE, ...listFieldsOf(session) } : null,
+    text ? { q: text, limit: PAGE_SIZE, ...filters } : null,
     session.client.searchPlaces,
   );
-  return { ...found, typed, type, text, places: found.pages.flatMap(({ items }) => items) };
+  return { ...found, filters, typed, type, text, places: found.pages.flatMap(({ items }) => items) };
 }
 
 type Search = ReturnType<typeof useSearch>;
 
-export const SearchBox = ({ search }: { search: Search }) => (
+export const SearchBox = ({ search, placeholder }: { search: Search; placeholder: string }) => (
   <input
     type="search"
     aria-label="Search places"
-    placeholder="Search by name, kind or category"
+    placeholder={placeholder}
     maxLength={MAX_SEARCH_LENGTH}
     value={search.typed}
     onInput={(event) => search.type(event.currentTarget.value)}
   />
 );
 
-export function SearchResults({ search }: { search: Search }) {
+interface ResultsProps {
+  search: Search;
+  /** The label of the button that leaves them. */
+  back: string;
+  /** What can be done with a match. */
+  children(place: Place): ComponentChildren;
+}
+
+export function SearchResults({ search, back, children }: ResultsProps) {
   const { centre } = useSession();
   const { request, progress, places, showMore } = search;
-  const scroller = useScrolling(search.pages);
+  const scroller = useScrolling(search);
   return (
     <section class="panel matches" aria-label="Search results">
       <div class="panel-head">
         <h2>{request ? `Matches for “${request.q}”` : "Searching…"}</h2>
-        <UnknownHours />
+        {search.filters.openAt && <UnknownHours />}
       </div>
       <div class="messages">
         <Status of={progress} />
@@ -61,7 +70,7 @@ export function SearchResults({ search }: { search: Search }) {
             >
               <Facts place={place} />
               <p class="reasons">{whereabouts(place, centre)}</p>
-              <Stars place={place} />
+              {children(place)}
             </PlaceRow>
           ))}
         </PlaceList>
@@ -70,7 +79,7 @@ export function SearchResults({ search }: { search: Search }) {
         <Status of={search.moreProgress} />
         {showMore && <Button onClick={showMore}>Show more</Button>}
         <Button class="quiet" onClick={() => search.type("")}>
-          Back to recommendations
+          {back}
         </Button>
       </div>
     </section>

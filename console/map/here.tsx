@@ -1,5 +1,5 @@
-import type { Point } from "../api.ts";
-import { Button, Status } from "../controls.tsx";
+import { explain, type Point } from "../api.ts";
+import { Button, Failure } from "../controls.tsx";
 import { useTask } from "../requests.ts";
 import { useSession } from "../session.tsx";
 import { Handle } from "./layers.tsx";
@@ -14,13 +14,12 @@ function locate(): Promise<Point> {
   );
 }
 
-export function LocateMe() {
-  const { changeTaste } = useSession();
+export function LocateMe({ onFound }: { onFound(point: Point): void }) {
   const task = useTask();
   return (
     <>
-      <Button onClick={() => task.run(locate, (here) => changeTaste({ here }))}>Locate me</Button>
-      {task.state === "failed" && <Status of={task} />}
+      <Button onClick={() => task.run(locate, onFound)}>Locate me</Button>
+      {task.state === "failed" && <Failure>{explain(task.error)}</Failure>}
     </>
   );
 }
@@ -30,7 +29,7 @@ export function HereButton({ middle }: { middle(): Point }) {
   const { taste, changeTaste } = useSession();
   return (
     <>
-      {taste.here && <LocateMe />}
+      {taste.here && <LocateMe onFound={(here) => changeTaste({ here })} />}
       <Button
         class="toggle"
         aria-pressed={taste.here !== null}
@@ -42,7 +41,6 @@ export function HereButton({ middle }: { middle(): Point }) {
   );
 }
 
-export function HereHandle({ name, at }: { name: string; at: Point }) {
-  const { changeTaste } = useSession();
-  return <Handle name={name} look="here" at={at} onMove={(here) => changeTaste({ here })} />;
-}
+export const HereHandle = (props: { name: string; at: Point; onMove(point: Point): void }) => (
+  <Handle look="here" {...props} />
+);

@@ -47,14 +47,30 @@ export function Backdrop() {
   return null;
 }
 
-export function Line({ through, look }: { through: Pick<Place, "lat" | "lon">[]; look: string }) {
+export function Line({
+  through,
+  look,
+  colour,
+}: {
+  through: Pick<Place, "lat" | "lon">[];
+  look: string;
+  colour?: string;
+}) {
   const positions = positionsOf(through);
-  useLayers(() => [L.polyline(positions, { className: look, interactive: false })], [positions, look]);
+  const style = { className: look, color: colour, interactive: false };
+  useLayers(() => [L.polyline(positions, style)], [positions, style]);
   return null;
 }
 
+/** For the one of these that the reader is looking at. */
+export function ReasonLines({ items }: { items: Recommendation[] }) {
+  const { pointed, opened } = useAttention();
+  const item = items.find(({ placeId }) => placeId === (pointed ?? opened)?.placeId);
+  return item && <LinesTo key={item.placeId} item={item} />;
+}
+
 /** Joins a recommendation to the places that are its reasons. A stored user's places are known only to the city. */
-export function ReasonLines({ item }: { item: Recommendation }) {
+function LinesTo({ item }: { item: Recommendation }) {
   const { client, taste } = useSession();
   const locate = (id: string) =>
     taste.ratings.find(({ place }) => place.placeId === id)?.place ?? client.getPlace(id);

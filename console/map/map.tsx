@@ -26,7 +26,7 @@ export function useMap(): L.Map {
   return map;
 }
 
-interface Props extends Parent {
+export interface MapProps extends Parent {
   marks: Mark[];
   /** What to keep in view. A circle comes before the places, of which far ones are let go unless `isWhole`. */
   subject: { places: Parameters<typeof positionsOf>[0]; circle?: Circle | null; isWhole?: boolean };
@@ -37,7 +37,7 @@ interface Props extends Parent {
 }
 
 /** The children are its layers. */
-export function CityMap(props: Props) {
+export function CityMap(props: MapProps) {
   const { centre } = useSession();
   const [first] = positionsOf(props.subject.places);
   const start = centre ?? (first && pointAt(first));
@@ -49,7 +49,7 @@ export function CityMap(props: Props) {
   );
 }
 
-function OpenMap({ start, marks, subject, onClick, tools, children }: Props & { start: Point }) {
+function OpenMap({ start, marks, subject, onClick, tools, children }: MapProps & { start: Point }) {
   const { settings } = useSession();
   const attention = useAttention();
   const container = useRef<HTMLDivElement>(null);
@@ -152,7 +152,7 @@ function streetsFor({ tileUrl, tileCredit }: Settings): L.TileLayer | null {
  * Keeps the subject in view. Once the user has moved the map, it stays put unless it would show none of it.
  * It gives the way back, where the map has been moved.
  */
-function useFraming(map: L.Map | undefined, subject: Props["subject"]): (() => void) | null {
+function useFraming(map: L.Map | undefined, subject: MapProps["subject"]): (() => void) | null {
   const [isMoved, setMoved] = useState(false);
   const state = useRef({ subject, isFollowing: true, isFraming: false, radiusMeters: 0 }).current;
   state.subject = subject;
@@ -186,7 +186,19 @@ function useFraming(map: L.Map | undefined, subject: Props["subject"]): (() => v
       if (state.isFollowing) frame();
     });
     observer.observe(map.getContainer());
-    return () => observer.disconnect();
+    // A page is laid out for paper with no chance to react, so the map takes its printed size beforehand.
+    function onPrint({ type }: Event): void {
+      map?.getContainer().classList.toggle("printed", type === "beforeprint");
+      map?.invalidateSize();
+      frame();
+    }
+    const ending = new AbortController();
+    for (const type of ["beforeprint", "afterprint"])
+      addEventListener(type, onPrint, { signal: ending.signal });
+    return () => {
+      observer.disconnect();
+      ending.abort();
+    };
   }, [map]);
 
   const { circle, places } = subject;

@@ -14,6 +14,7 @@ export interface Mark {
   look: "side-a" | "side-b" | "side-found" | "liked" | "unliked" | "saved" | "plain";
   text?: string | number;
   meaning: string;
+  colour?: string;
 }
 
 export const numbered = (places: Place[], look: Mark["look"], describe: (rank: number) => string): Mark[] =>
@@ -64,8 +65,8 @@ export function Pins({ map, marks }: { map: L.Map; marks: Mark[] }) {
           aria-label={[nameOf(place), ...badges.flatMap(({ meaning }) => meaning || [])].join(", ")}
           onClick={() => attention.open(place)}
         >
-          {badges.map(({ look, text }) => (
-            <span key={look} class={`rank ${look}`}>
+          {badges.map(({ look, text, colour }) => (
+            <span key={look} class={`rank ${look}`} style={{ background: colour }}>
               {text}
             </span>
           ))}

@@ -1,31 +1,33 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Place, Recommendation } from "../api.ts";
+import { lasting, type Place, type Recommendation } from "../api.ts";
 import { Button, Status } from "../controls.tsx";
 import { nameOf, splitName } from "../format.ts";
 import { useAnswer } from "../requests.ts";
 import { useSession } from "../session.tsx";
 import { pointing, useAttention } from "./attention.ts";
+import { useCurrent } from "./current.ts";
 import { Details } from "./details.tsx";
 import { PlaceName } from "./list.tsx";
 import { Stars } from "./stars.tsx";
-import { DayButton, Facts, Reasons, SaveButton } from "./summary.tsx";
+import { DismissButton, Facts, Reasons, SaveButton, TripButton } from "./summary.tsx";
 
 const SIMILAR_PLACES = 4;
 
-/** The card of the place that is open, if one is. `items` are the answers that may give its reasons. */
-export function OpenCard({ items }: { items: Recommendation[] }) {
+export function OpenCard({ listed }: { listed: (Place | Recommendation)[] }) {
   const { opened } = useAttention();
-  const item = items.find(({ placeId }) => placeId === opened?.placeId);
-  return opened && <Card key={opened.placeId} given={item ?? opened} item={item} />;
+  const row = listed.find(({ placeId }) => placeId === opened?.placeId);
+  return opened && <Card key={opened.placeId} opened={opened} row={row} />;
 }
 
-function Card({ given, item }: { given: Place; item?: Recommendation }) {
-  const { client } = useSession();
+function Card({ opened, row }: { opened: Place; row?: Place | Recommendation }) {
+  const { client, question } = useSession();
   const attention = useAttention();
   const root = useRef<HTMLElement>(null);
   // A rated or saved place is kept without its details, and its hours have moved on.
-  const fresh = useAnswer(() => client.searchPlaces({ candidates: [given.placeId] }), []);
-  const place = { ...given, ...fresh.answer?.items[0], distanceMeters: given.distanceMeters };
+  const current = useCurrent([lasting(opened)]);
+  // The row has the last word, so that the two agree. Without one, "open" is known only for now.
+  const isAboutNow = ["", "now"].includes(question.open);
+  const place = { ...current.places[0], ...(!isAboutNow && { open: null }), ...row };
   const similar = useAnswer(() => client.similarPlaces(place.placeId, { limit: SIMILAR_PLACES }), []);
   const alike = similar.answer?.items.filter(({ source }) => source !== "popular") ?? [];
 
@@ -56,12 +58,13 @@ function Card({ given, item }: { given: Place; item?: Recommendation }) {
         <Button class="icon close" aria-label="Close" onClick={() => attention.open(null)} />
       </div>
       <Facts place={place} />
-      {item && <Reasons item={item} />}
-      <div class="heading">
-        <Stars place={place} />
-        <DayButton place={place} />
+      {row && "because" in row && <Reasons item={row} />}
+      <Stars place={place} />
+      <div class="fields">
+        <TripButton place={place} />
+        <DismissButton place={place} />
       </div>
-      <Status of={fresh} />
+      <Status of={current.progress} />
       <Details place={place} />
       {alike.length > 0 && (
         <div class="chips">

@@ -2,7 +2,7 @@ import { Fragment } from "preact";
 import { useState } from "preact/hooks";
 import type { Place } from "../api.ts";
 import { Button } from "../controls.tsx";
-import { capitalised, formatHours } from "../format.ts";
+import { capitalised, formatHours, inWords } from "../format.ts";
 
 /** Attributes are users' text, so only a web address is ever followed or loaded: `javascript:` would run. */
 function webAddress(text: string): URL | null {
@@ -18,6 +18,8 @@ export function textOf(value: NonNullable<Place["attributes"]>[string] | undefin
 export const attributeLabel = (name: string): string => capitalised(name.replaceAll(/[_:.]/g, " "));
 
 const FIRST = ["address", "hours", "website", "phone", "cuisine", "price", "fee", "wheelchair", "categories"];
+/** Attributes that name the place in a database, or that only the ranking reads. */
+const FOR_MACHINES = /(^|:)(wikidata|wikimedia_commons|ref)($|:)|^(area_m2|visitMinutes)$/;
 /** Up to this many details are all on show. */
 const FEW = 7;
 const positionOf = (name: string) => (FIRST.includes(name) ? FIRST.indexOf(name) : FIRST.length);
@@ -26,7 +28,7 @@ export function Details({ place: { attributes, openingHours, categories } }: { p
   const { description, image, ...others } = attributes ?? {};
   const photo = webAddress(textOf(image));
   const rows = [
-    ...Object.entries(others).map(([name, value]) => [name, textOf(value)]),
+    ...Object.entries(others).map(([name, value]) => [name, FOR_MACHINES.test(name) ? "" : textOf(value)]),
     ["hours", formatHours(openingHours ?? "")],
     ["categories", categories.length > 1 ? categories.join(", ").replaceAll("_", " ") : ""],
   ]
@@ -63,7 +65,10 @@ const Rows = ({ rows }: { rows: string[][] }) =>
   );
 
 function Value({ name, text }: { name: string; text: string }) {
-  const address = webAddress(text);
+  const [, language, title] = (name.endsWith("wikipedia") && /^([a-z-]{2,12}):([^/].*)/.exec(text)) || [];
+  const address = webAddress(
+    title ? `https://${language}.wikipedia.org/wiki/${encodeURIComponent(title)}` : text,
+  );
   if (address) {
     return (
       <a href={address.href} target="_blank" rel="noopener noreferrer">
@@ -72,7 +77,7 @@ function Value({ name, text }: { name: string; text: string }) {
     );
   }
   const isNumber = name === "phone" && /^\+?[\d ()-]+$/.test(text);
-  return isNumber ? <a href={`tel:${text.replaceAll(" ", "")}`}>{text}</a> : <bdi>{text}</bdi>;
+  return isNumber ? <a href={`tel:${text.replaceAll(" ", "")}`}>{text}</a> : <bdi>{inWords(text)}</bdi>;
 }
 
 /** Loading it tells another host who is looking, so the reader is asked first. */

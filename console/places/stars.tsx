@@ -11,8 +11,11 @@ const MEANINGS = ["Hate it", "Dislike it", "Neutral", "Like it", "Love it"];
  * take a recommendation out of its list.
  */
 export function Stars({ place }: { place: Place }) {
-  const { taste, rate } = useSession();
-  const rating = taste.ratings.find((rated) => rated.place.placeId === place.placeId)?.rating;
+  const { taste, rate, user } = useSession();
+  const stored = user.record?.ratings ?? {};
+  const rating =
+    taste.ratings.find((rated) => rated.place.placeId === place.placeId)?.rating ??
+    (Object.hasOwn(stored, place.placeId) ? Math.round(stored[place.placeId]) : undefined);
 
   function onKeyDown(event: TargetedKeyboardEvent<HTMLButtonElement>): void {
     if (event.altKey || event.ctrlKey || event.metaKey) return;

@@ -1,7 +1,7 @@
 import { getHeapStatistics } from "node:v8";
 import { isExtract, isSheet, sourceRows } from "./formats/index.ts";
 import { type InputFile, IntakeError, type ProblemKind, quote, RowFault, someOf } from "./input-file.ts";
-import type { Layout, Schema, SourceRow } from "./layout.ts";
+import { cellOf, type Layout, type Schema, type SourceRow } from "./layout.ts";
 import type { ReadOptions } from "./options.ts";
 import { type Conventions, conventionsOf, isInDoubt, noConventions } from "./values/numbers.ts";
 import { type Row, rowReader } from "./values/row.ts";
@@ -15,6 +15,8 @@ export interface Problem {
   file: string;
   /** Counted from 1, as an editor does; a row over several lines has its first. */
   line: number;
+  /** The row's own `name`, or the start of it, by which a person knows the row. */
+  name?: string;
   cause: string;
   kind: ProblemKind;
 }
@@ -29,6 +31,7 @@ interface RowHandlers<Column extends string> {
 }
 
 const NOTES_PER_FILE = 30;
+const NAME_LENGTH = 60;
 
 /** Up to this many unread columns get a note each. */
 const NAMED_COLUMNS = 2;
@@ -106,7 +109,12 @@ export async function readRows<Column extends string>(
 
   const refuse = ({ cause, kind }: RowFault): void => {
     const { line, item } = current;
-    reject({ file: file.name, line, cause: item ? `item ${item}: ${cause}` : cause, kind }, current);
+    const name = cellOf(current, "name");
+    const named = typeof name === "string" && name.trim() && { name: name.trim().slice(0, NAME_LENGTH) };
+    reject(
+      { file: file.name, line, ...named, cause: item ? `item ${item}: ${cause}` : cause, kind },
+      current,
+    );
   };
 
   const unread: UnreadColumns = new Map();

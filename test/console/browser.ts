@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
 import { buildConsole } from "../../console/build.ts";
 import { readConsoleAssets } from "../../shared/service/console-assets.ts";
@@ -11,24 +11,40 @@ import { startService } from "../support/service.ts";
 
 const DESKTOP = { viewport: { width: 1360, height: 820 } };
 export const PHONE = { viewport: { width: 360, height: 740 }, isMobile: true, hasTouch: true };
+export const SIDEWAYS = { ...PHONE, viewport: { width: 844, height: 390 } };
 export const TWO_PLACES = [placeFact("pier", { lat: 1, lon: 1 }), placeFact("park", { lat: 1.01, lon: 1 })];
 const PATIENCE_MS = 60_000;
 
-export function launchChromium() {
-  const onPath = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) =>
+const IS_FIREFOX = process.env.TEST_BROWSER === "firefox";
+
+function findProgram(variable, names) {
+  const onPath = names.flatMap((name) =>
     process.env.PATH.split(delimiter).map((folder) => join(folder, name)),
   );
-  const executablePath = process.env.CHROMIUM_PATH ?? onPath.find(existsSync);
-  if (!executablePath) throw new Error("Chromium isn't on PATH. Install it, or set CHROMIUM_PATH.");
+  const path = process.env[variable] ?? onPath.find(existsSync);
+  if (!path) throw new Error(`${names[0]} isn't on PATH. Install it, or set ${variable}.`);
+  return path;
+}
+
+export function launchChromium() {
+  const executablePath = findProgram("CHROMIUM_PATH", ["chromium", "chromium-browser", "google-chrome"]);
   const loopbackOnly = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1";
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic", loopbackOnly] });
 }
+
+/** Mozilla's own build, driven over WebDriver BiDi. It resolves no name, so it reaches only 127.0.0.1. */
+const launchFirefox = () =>
+  firefox.launch({
+    channel: "moz-firefox",
+    executablePath: findProgram("FIREFOX_PATH", ["firefox-esr", "firefox"]),
+    firefoxUserPrefs: { "network.dns.disabled": true, "network.trr.mode": 5, "network.proxy.type": 0 },
+  });
 
 /** Waits for the page to come to a state: `await eventually(() => ...).toBe(...)`. */
 export const eventually = (read) => expect.poll(read, { timeout: PATIENCE_MS });
 
 /**
- * Builds the console and starts Chromium for one test file. `start` gives one test a service, `app` is for starting
+ * Builds the console and starts a browser for one test file. `start` gives one test a service, `app` is for starting
  * others, and `open` gives a tab whose requests never leave the service.
  * A test fails if its page throws or breaks its security policy.
  */
@@ -38,7 +54,7 @@ export function useBrowser() {
   beforeAll(async () => {
     folder = await mkdtemp(join(tmpdir(), "placewise-console-"));
     await buildConsole(folder);
-    browser = await launchChromium();
+    browser = await (IS_FIREFOX ? launchFirefox() : launchChromium());
   });
   afterAll(async () => {
     await browser?.close();
@@ -48,7 +64,7 @@ export function useBrowser() {
   async function open(service, { role = "admin", link, device = DESKTOP, prepare, allowedFault } = {}) {
     const context = await browser.newContext({
       ...device,
-      permissions: ["clipboard-read", "clipboard-write"],
+      permissions: IS_FIREFOX ? [] : ["clipboard-read", "clipboard-write"],
     });
     context.setDefaultTimeout(PATIENCE_MS);
     await context.route(

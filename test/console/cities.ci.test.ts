@@ -113,6 +113,8 @@ test("a card folds a long list of details away, and making room for it doesn't h
   const attributes = {
     ...Object.fromEntries([..."abcdefgh"].map((name) => [name, `${name} value`])),
     address: "3 Mill Lane",
+    cuisine: "coffee_shop",
+    "brand:wikidata": "Q37158",
   };
   const service = await start({
     facts: [place("west", { lat: 1, lon: 1 }), place("east", { lat: 1, lon: 1.05, attributes })],
@@ -123,6 +125,8 @@ test("a card folds a long list of details away, and making room for it doesn't h
   expect(await card(page).getByText("h value").isVisible()).toBe(false);
   await card(page).getByText("More details").click();
   await card(page).getByText("h value").waitFor();
+  expect(await card(page).innerText()).toContain("coffee shop");
+  expect(await card(page).innerText()).not.toMatch(/Q37158|Popular/);
   expect(await button(page, "Recentre").count()).toBe(0);
   await page.locator(".leaflet-container").press("ArrowUp");
   await button(page, "Recentre").waitFor();
@@ -143,11 +147,11 @@ test("kinds, opening hours and attributes filter the answer", async () => {
   await page.getByLabel("Kind").selectOption("cafe");
   await expectIds("always", "never", "unknown");
   expect(await rows(page).filter({ hasText: "never" }).innerText()).toContain("Closed");
-  await button(page, "Open now").click();
+  await page.getByRole("combobox", { name: "Open" }).selectOption("now");
   await expectIds("always");
   await page.getByLabel("hours are unknown").check();
   await expectIds("always", "unknown");
-  await button(page, "Open now").click();
+  await page.getByRole("combobox", { name: "Open" }).selectOption("");
 
   const filters = await drawer(page, "Filters");
   await filters.getByLabel("Attribute").fill("price");

@@ -1,10 +1,10 @@
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { createClient } from "../../client/index.ts";
 import { placeFact as place } from "../support/cities.ts";
 import { changesOf } from "../support/service.ts";
-import { button, eventually, expectAnswer, rows, TWO_PLACES, useBrowser } from "./browser.ts";
+import { button, card, column, eventually, expectAnswer, rows, TWO_PLACES, useBrowser } from "./browser.ts";
 
 const { open, start } = useBrowser();
 
@@ -79,32 +79,94 @@ test("a city with no model that loads says so, and its admin can still rebuild",
   await eventually(() => rows(page).count()).toBe(2);
 });
 
-test("dropped files are imported, and the report names the rows that stand in the way", async () => {
+async function drop(page, files) {
+  const dataTransfer = await page.evaluateHandle((named) => {
+    const dropped = new DataTransfer();
+    for (const [name, text] of Object.entries(named)) dropped.items.add(new File([text], name));
+    return dropped;
+  }, files);
+  await page.locator(".drop-zone").dispatchEvent("drop", { dataTransfer });
+}
+
+test("the listed files are imported, the report names the rows in the way, and Trip opens once a model is built", async () => {
   const service = await start({ autoJob: true });
   const page = await open(service);
   await page.getByRole("link", { name: "City" }).click();
-  const dataTransfer = await page.evaluateHandle(() => {
-    const dropped = new DataTransfer();
-    dropped.items.add(new File(["place_id,lat,lon\npier,1,1\npark,1.01,1\nlost,400,1\n"], "places.csv"));
-    return dropped;
-  });
-  await page.locator(".drop-zone").dispatchEvent("drop", { dataTransfer });
+  await page.route("**/*", (route) =>
+    route.request().method() === "PUT" ? route.abort() : route.fallback(),
+  );
+  await drop(page, { "wrong.csv": "place_id,lat,lon\nwrong,1,1\n" });
   await button(page, "Import").click();
+  await page.getByText("wrong.csv could not be uploaded").waitFor();
+  await page.unroute("**/*");
+
+  const header = "place_id,name,kind,lat,lon\n";
+  await button(page, "Remove wrong.csv").click();
+  await drop(page, { "places.csv": `${header}pier,Pier,viewpoint,1,1\nlost,Lost Inn,bar,400,1\n` });
+  await drop(page, { "places.csv": `${header}park,Park,park,1.01,1\n` });
+  await button(page, "Try again").click();
   await page.getByText(/The import of .* failed/).waitFor();
-  await page.getByText("places.csv, line 4: lat").waitFor();
+  await page.getByText("places.csv, line 3 (Lost Inn): lat").waitFor();
+  expect(await page.getByRole("table", { name: "Files" }).innerText()).not.toMatch(/Accepted|Stored|wrong/);
   const [download] = await Promise.all([
     page.waitForEvent("download"),
     page.getByText("Download every rejected row").click(),
   ]);
   expect(await readFile(await download.path(), "utf8")).toContain("lost");
 
+  const { build } = service.job;
+  let finish;
+  const held = new Promise((resolve) => (finish = resolve));
+  onTestFinished(() => finish());
+  service.job.build = (...inputs) => held.then(() => build(...inputs));
   await page.getByLabel("Store the good rows").check();
   await button(page, "Import").click();
-  await page.getByText("is stored").waitFor();
+  await page.getByText("Building the model").waitFor();
   await button(page, "Import").waitFor({ state: "detached" });
-  await page.getByRole("cell", { name: "Serving" }).waitFor();
-  await page.getByRole("link", { name: "Explore" }).click();
-  await eventually(() => rows(page).count()).toBe(2);
+  expect(await page.getByText("is stored").count()).toBe(0);
+
+  await page.getByRole("link", { name: "Trip" }).click();
+  await page.getByText("no model yet").waitFor();
+  finish();
+  await page.locator(".timeline li").first().waitFor();
+  await page.getByRole("link", { name: "City" }).click();
+  await page.getByText("is stored").waitFor();
+  const { items } = await service.client.searchPlaces();
+  expect(items.map(({ placeId }) => placeId).sort()).toEqual(["park", "pier"]);
+});
+
+test("an app's feedback is charted, the console's clicks aren't, and an experiment is started, read and adopted", async () => {
+  const service = await start({ facts: TWO_PLACES });
+  const { client } = service;
+  const page = await open(service);
+  await button(column(page), "pier").click();
+  await card(page).getByRole("button", { name: /^Save/ }).click();
+  await page.getByRole("link", { name: "City" }).click();
+  await page.getByText("Nothing has been counted").waitFor();
+
+  const experiments = page.getByRole("region", { name: "Experiments" });
+  await experiments.getByLabel("Name").fill("<b>Bold</b>");
+  await button(experiments, "Start").click();
+  const experiment = page.getByRole("article", { name: "<b>Bold</b>" });
+  await experiment.getByText("Undecided so far. It won 0 and lost 0.").waitFor();
+  for (const position of [0, 0, 0, 1]) {
+    const { answerId, items } = await client.recommend({ scenario: "home" });
+    const shown = items.map(({ placeId }) => placeId);
+    await client.sendFeedback({ answerId, shown, clicked: [shown[position]] });
+  }
+  const usage = page.getByRole("region", { name: "Usage" });
+  await usage.getByLabel("Scenario").selectOption("home");
+  for (const name of [/: 4 answers, 4 clicked, 0 saved$/, "1: 75% clicked", "2: 25% clicked"])
+    await usage.getByRole("img", { name }).waitFor();
+
+  page.on("dialog", (dialog) => dialog.accept());
+  await button(experiment, "Adopt").click();
+  await experiment.getByText("Adopted").waitFor();
+  expect((await client.listExperiments()).items).toMatchObject([
+    { status: "adopted", challenger: { novelty: 0.8 } },
+  ]);
+  await button(experiment, "Undo").click();
+  await experiment.getByText("Stopped").waitFor();
 });
 
 test("a key that is made works, is shown once, and can be revoked", async () => {

@@ -112,9 +112,8 @@ test("two methods stand side by side for a typed user, and a reload keeps them a
 
   await choose("Method", "neighbours");
   await page.getByText("Give a user id").waitFor();
-  await methods.getByLabel("stored user").fill("nobody");
-  await column(page).getByText("Nothing is stored for the user “nobody”.").waitFor();
-  await methods.getByLabel("stored user").fill("user-009");
+  await (await drawer(page, "Who")).getByLabel("stored user").fill("user-009");
+  await drawer(page, "Methods");
   await choose("Strategy", "residence");
   await choose("Level", "city");
   await page.getByLabel("Kind").selectOption("cafe");
@@ -130,21 +129,59 @@ test("two methods stand side by side for a typed user, and a reload keeps them a
   );
 });
 
-test("a stored user's reasons are drawn, and their bookmarks go to their list", async () => {
+test("a stored user's reasons are drawn, and the list follows their bookmarks and dismissals", async () => {
   const page = await open(service, { role: "server" });
-  await (await drawer(page, "Methods")).getByLabel("stored user").fill("user-001");
-  const items = await expectAnswer(page, service, { userId: "user-001" });
-  const index = items.findIndex(({ because }) => because.length > 0);
+  const request = { userId: "user-001" };
+  await (await drawer(page, "Who")).getByLabel("stored user").fill("user-001");
+  await page.getByText(/Answering for the user “user-001”: \d+ rating/).waitFor();
+  const items = await expectAnswer(page, service, request);
+  const index = items.findIndex(({ because }) => because.some(({ placeId }) => placeId));
   await rows(page).nth(index).hover();
-  await eventually(() => page.locator(".reason-line").count()).toBe(items[index].because.length);
+  await eventually(() => page.locator(".reason-line").count()).toBe(
+    items[index].because.filter(({ placeId }) => placeId).length,
+  );
 
-  const save = rows(page).first().getByRole("button", { name: /^Save/ });
-  const saved = async () => (await service.client.getUserList("user-001", "saved")).placeIds;
-  await save.click();
-  await eventually(() => save.getAttribute("aria-pressed")).toBe("true");
-  expect(await saved()).toEqual([items[0].placeId]);
-  await save.click();
+  const record = () => service.client.getUser("user-001");
+  const saved = async () => (await record()).lists.find(({ listId }) => listId === "saved")?.placeIds;
+  await rows(page).first().getByRole("button", { name: /^Save/ }).click();
+  await eventually(saved).toEqual([items[0].placeId]);
+  const [{ placeId }] = await expectAnswer(page, service, request);
+  await rows(page)
+    .first()
+    .getByRole("button", { name: /^Not interested/ })
+    .click();
+  await eventually(async () => (await record()).dismissed).toEqual([{ placeId }]);
+  const after = await expectAnswer(page, service, request);
+  expect(after.map((item) => item.placeId)).not.toContain(placeId);
+
+  await (await drawer(page, "Taste")).getByRole("button", { name: /^Allow/ }).click();
+  await (await drawer(page, "Saved")).getByRole("button", { name: /^Save/ }).click();
   await eventually(saved).toEqual([]);
+  expect((await record()).dismissed).toEqual([]);
+});
+
+test("who is travelling, a companion and “not interested” shape the answer", async () => {
+  const page = await openWithRating({ role: "public" });
+  const [placeId] = await idsOf(rows(page));
+  await rows(page)
+    .first()
+    .getByRole("button", { name: /^Not interested/ })
+    .click();
+  const who = await drawer(page, "Who");
+  await who.getByLabel("With children").check();
+  await button(who, "Vegan").click();
+  await who.getByLabel("Price").selectOption("Cheap");
+  const shared = { party: { children: true, diet: ["vegan"], maxPrice: 1 }, exclude: [placeId] };
+  await expectAnswer(page, service, { ratings, ...shared });
+
+  await who.getByRole("button", { name: "Add a companion" }).click();
+  await button(who, "Outdoors").click();
+  await page.reload();
+  await expectAnswer(page, service, { people: [{ ratings }, { interests: { outdoors: 5 } }], ...shared });
+  await rows(page)
+    .getByText(/Suits.* companion 1/)
+    .first()
+    .waitFor();
 });
 
 test("a token answers for its own user", async () => {
@@ -174,9 +211,10 @@ test("a public key is offered no user or neighbours, and keeps its bookmarks in 
 test("interests, novelty and “I am here” shape the answer", async () => {
   const page = await open(service);
   const taste = await drawer(page, "Taste");
-  await button(taste, "Museum").click();
-  await button(taste, "Café").click();
-  await button(taste, "Café: more").click();
+  await button(taste, "All interests").click();
+  await button(taste, "Museums").click();
+  await button(taste, "Cafés").click();
+  await button(taste, "Cafés: more").click();
   await taste.getByLabel("Novelty").fill("0.9");
   const wishes = { interests: { museum: 5, cafe: 1 }, novelty: 0.9 };
   await expectAnswer(page, service, wishes);
@@ -281,16 +319,21 @@ test("the keyboard alone can rate, read a card and move the circle, and never lo
     for (const key of keys) await page.keyboard.press(key);
   };
 
-  await button(page, "Skip to the recommendations").press("Enter");
+  await button(page, "Skip to the list").press("Enter");
   await press("Tab", "Enter");
   await eventually(() => hasFocus(card(page))).toBe(true);
   await press("Escape");
   await eventually(() => hasFocus(rows(page).first())).toBe(true);
-  await press("Tab", "Tab", "ArrowLeft", "Enter");
+  await press("Tab", "Tab", "Tab", "ArrowLeft", "Enter");
   const [next] = await expectAnswer(page, service, { ratings: { [placeId]: 4 } });
   expect(await hasFocus(rows(page).first().locator(".stars"))).toBe(true);
-  await press("2");
-  await expectAnswer(page, service, { ratings: { [placeId]: 4, [next.placeId]: 2 } });
+  // A held key goes down again and again, and by then another row has the focus.
+  const both = { ratings: { [placeId]: 4, [next.placeId]: 2 } };
+  await page.keyboard.down("2");
+  await expectAnswer(page, service, both);
+  await page.keyboard.down("2");
+  await page.keyboard.up("2");
+  expect(await page.getByRole("button", { name: "Taste" }).locator(".count").innerText()).toBe("2");
 
   const filters = await drawer(page, "Filters");
   const { near } = await requestAfter(page, () => filters.getByLabel("Within a circle").press("Space"));
@@ -311,7 +354,7 @@ test("a phone with no tiles gets labelled pins and large stars, and large text n
   await (await drawer(page, "Methods")).getByLabel("Compare").check();
   await rows(page, "B").first().getByRole("button").first().click();
   await button(card(page), "Close").click();
-  for (const name of ["Taste", "Filters", "Methods"]) {
+  for (const name of ["Who", "Taste", "Filters", "Methods"]) {
     await (await drawer(page, name)).waitFor();
     expect(await pageWidth(page)).toBe(PHONE.viewport.width);
   }
@@ -325,7 +368,7 @@ test("the city's page shows the serving model's counts and scores", async () => 
   await page.getByRole("link", { name: "City" }).click();
   const [{ id, counts, validation }] = (await service.client.listModels()).items;
   await page.getByRole("cell", { name: id }).waitFor();
-  const figures = await page.locator(".counts dd").allInnerTexts();
+  const figures = await page.locator(".counts").first().locator("dd").allInnerTexts();
   expect(figures.map((figure) => Number(figure.replaceAll(",", "")))).toEqual(Object.values(counts));
   const scores = [validation.blend, validation.bestSignal.score, validation.popularity];
   expect(await page.locator(".scores strong").allInnerTexts()).toEqual(

@@ -63,6 +63,7 @@ const report = z.object({
       z.object({
         file: z.string(),
         line: count,
+        name: z.string().optional().describe("The row's own name, where it has one."),
         cause: z.string(),
         kind: z.custom<Problem["kind"]>().meta({ type: "string" }),
       }),

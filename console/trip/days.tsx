@@ -1,0 +1,163 @@
+/** Each day as a timeline. Its rows are the address's stops, so a move shows at once, before it has been timed. */
+import { useState } from "preact/hooks";
+import type { PlannedStop } from "../address.ts";
+import type { Trip } from "../api.ts";
+import { Button, type Parent, Select, TypedField } from "../controls.tsx";
+import { capitalised, clockOf, formatDay, formatDistance, formatMinutes, nameOf } from "../format.ts";
+import { onlyId } from "../own-places.ts";
+import { textOf } from "../places/details.tsx";
+import { PlaceList, PlaceRow, Rank } from "../places/list.tsx";
+import { Sort } from "../places/sort.tsx";
+import { useSession } from "../session.tsx";
+import { Grip, useRefocus } from "./grip.tsx";
+import { colourOf, editsOf } from "./planning.ts";
+
+type Day = Trip["days"][number];
+
+const LEAST_FREE_MINUTES = 10;
+const MAX_VISIT_MINUTES = 720;
+const WAYS = { walk: "on foot", transit: "by public transport", bike: "by bike", drive: "by car" };
+
+/** The way to the day's next stop, or to its end. */
+function Leg({ day, from }: { day: Day; from: number }) {
+  const next = day.stops.at(from + 1) ?? day.end;
+  if (!next) return null;
+  const { leave } = day.stops[from] ?? day.start;
+  const free = (Date.parse(next.arrive) - Date.parse(leave)) / 60_000 - next.travelMinutes;
+  return (
+    <p class="hint leg">
+      {next.travelMeters < 10
+        ? "Right here"
+        : `${formatMinutes(next.travelMinutes)} ${WAYS[next.travel]} · ${formatDistance(next.travelMeters)}`}
+      {free >= LEAST_FREE_MINUTES && ` · ${formatMinutes(free)} free`}
+    </p>
+  );
+}
+
+const Time = ({ of = "" }: { of?: string }) => <time dateTime={of}>{clockOf(of)}</time>;
+
+const Terminal = ({ time, name, children }: Parent & { time: string; name: string }) => (
+  <div class="place">
+    <Time of={time} />
+    <span class="rank plain" />
+    <div class="place-body">
+      <strong>{name}</strong>
+      {children}
+    </div>
+  </div>
+);
+
+export function Days({ trip, isBusy }: { trip: Trip; isBusy: boolean }) {
+  const { plan } = useSession().question;
+  useRefocus();
+  return trip.days.map((day, index) => (
+    <section
+      key={index}
+      class="timeline"
+      aria-label={`Day ${index + 1}`}
+      data-day={index}
+      style={{ "--day": colourOf(index) }}
+    >
+      <h3>
+        {formatDay(day.start.leave)} <span class="hint">{formatDistance(day.walkMeters)} on foot</span>
+      </h3>
+      <Terminal time={day.start.leave} name="Start">
+        <Leg day={day} from={-1} />
+      </Terminal>
+      <PlaceList label={`Stops of day ${index + 1}`} isBusy={isBusy}>
+        {plan
+          .filter((planned) => planned.day === index)
+          .map((planned) => (
+            <StopRow key={planned.placeId} planned={planned} trip={trip} />
+          ))}
+      </PlaceList>
+      {day.end && <Terminal time={day.end.arrive} name="Back at the start" />}
+      {day.notes.length > 0 && <p class="hint notes">{day.notes.join(" ")}</p>}
+    </section>
+  ));
+}
+
+function StopRow({ planned, trip }: { planned: PlannedStop; trip: Trip }) {
+  const edits = editsOf(useSession());
+  const [isEditing, setEditing] = useState(false);
+  const isIt = ({ placeId }: { placeId: string }) => placeId === planned.placeId;
+  const day = trip.days.find(({ stops }) => stops.some(isIt));
+  const index = day?.stops.findIndex(isIt) ?? -1;
+  const stop = day?.stops[index];
+  const leftOut = trip.days.flatMap((each) => each.leftOut).find(isIt);
+  if (!stop && !leftOut) return null;
+  const place = stop ?? { ...onlyId(planned.placeId), name: leftOut?.name ?? null };
+  return (
+    <PlaceRow
+      place={place}
+      lead={
+        <>
+          <Time of={stop?.arrive} />
+          <Rank side={stop ? "a" : "found"}>{stop ? index + 1 : "!"}</Rank>
+        </>
+      }
+      action={
+        <>
+          <Grip stop={planned} name={nameOf(place)} days={trip.days.length} />
+          <Button
+            class="icon close"
+            title="Remove"
+            aria-label={`Remove ${nameOf(place)}`}
+            onClick={() => edits.remove(planned.placeId)}
+          />
+        </>
+      }
+    >
+      <p class="hint facts">
+        {stop?.meal && <span class="meal">{capitalised(stop.meal)}</span>}
+        {planned.at && <span class="meal">Booked</span>}
+        {stop ? <Sort place={stop} /> : <span class="left-out">Left out. {leftOut?.reason}</span>}
+        {stop?.hoursAssumed && <span>hours assumed</span>}
+        <span>
+          <Button
+            class="link"
+            title="Set a booking or a length"
+            aria-expanded={isEditing}
+            onClick={() => setEditing(!isEditing)}
+          >
+            {stop ? `until ${clockOf(stop.leave)}` : "Change"}
+          </Button>
+        </span>
+      </p>
+      <p class="hint facts on-paper">{textOf(place.attributes?.address)}</p>
+      {isEditing && <StopFields planned={planned} days={trip.days.length} />}
+      {day && <Leg day={day} from={index} />}
+    </PlaceRow>
+  );
+}
+
+function StopFields({ planned, days }: { planned: PlannedStop; days: number }) {
+  const edits = editsOf(useSession());
+  return (
+    <div class="fields stop-fields">
+      <TypedField
+        label="Booked for"
+        type="time"
+        value={planned.at ?? ""}
+        onChange={(at) => edits.change(planned, { at: at || undefined })}
+      />
+      <TypedField
+        label="Minutes"
+        type="number"
+        min={1}
+        max={MAX_VISIT_MINUTES}
+        value={String(planned.minutes ?? "")}
+        onChange={(minutes) => edits.change(planned, { minutes: Number(minutes) || undefined })}
+      />
+      {days > 1 && (
+        <Select
+          label="On day"
+          values={Array.from({ length: days }, (_, day) => day)}
+          value={planned.day}
+          describe={(day) => String(day + 1)}
+          onChange={(day) => edits.move(planned, day, Number.POSITIVE_INFINITY)}
+        />
+      )}
+    </div>
+  );
+}
