@@ -16,6 +16,7 @@ const PLACES = [
   ...six("bar", "bar"),
   ...six("park", "park"),
   ["deli", "Orlov's Delicatessen", "deli", { price: 2 }],
+  ...[0, 1, 2, 3, 4].map((i) => [`shop${i}`, `Oakmere ${"vwxyz"[i]}`, "shop"]),
   ["zoo", "Hillside Zoo", "zoo"],
   ["fish", "Bayside Aquarium", "aquarium"],
   ["home", "Quillfeather", "home (private)"],
@@ -72,6 +73,8 @@ test.each([
   ["pizza near the station", { near: { lat: 40.6009, lon: 22.9, radiusMeters: 700 } }],
   ["within 300 m of greywater tower", { near: { lat: 40.6, lon: 22.9, radiusMeters: 300 } }],
   ["something like the Hillside Zoo", { ratings: { zoo: 5 } }],
+  ["shops in oakmere", { near: { radiusMeters: 700 } }],
+  ["dinner before the museum", { kinds: ["restaurant"] }],
   ["aquarium", { pinned: ["fish"] }],
 ])("%s", (text, fields) => {
   const { understood, ids } = ask(text);

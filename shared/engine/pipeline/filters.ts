@@ -7,9 +7,9 @@ import { pointsInBox } from "../../math/spatial-index.ts";
 import { type Condition, placesMeeting } from "../dataset/attribute-index.ts";
 import { categoriesNamed, categoryTableOf } from "../dataset/categories.ts";
 import { type Places, placeCount, placeNumber } from "../dataset/city.ts";
+import { stringCount } from "../dataset/strings.ts";
 import { CLOSED, OPEN, statesAt } from "../hours/hours.ts";
 import type { Model } from "../model/model.ts";
-import { kindOf } from "../places/content.ts";
 import { tastesNamed } from "../places/taste-names.ts";
 import { isIndoors, priceLevel } from "../places/traits.ts";
 import { suitsParty } from "./party.ts";
@@ -64,13 +64,10 @@ const FILTERS: { [Name in keyof FilterValues]: Filter<FilterValues[Name]> } = {
     };
   },
   where: whereFilter,
-  kinds(kinds, model) {
-    const wanted = new Set<Kind | null>(kinds);
-    return kinds.length > 0 ? { allows: (place) => wanted.has(kindOf(model, place)) } : null;
-  },
+  kinds: (kinds, model) => (kinds.length > 0 ? { allows: hasAnyKind(model, kinds) } : null),
   excludeKinds(kinds, model) {
-    const excluded = new Set<Kind | null>(kinds);
-    return { allows: (place) => !excluded.has(kindOf(model, place)) };
+    const isExcluded = hasAnyKind(model, kinds);
+    return { allows: (place) => !isExcluded(place) };
   },
   minRating: (least, { places }) => ({ allows: (place) => places.rating[place] >= least }),
   minPrice: (least, model) => ({ allows: (place) => (priceLevel(model, place) ?? 0) >= least }),
@@ -161,15 +158,22 @@ function hasAnyCategory(places: Places, names: readonly string[]): PlaceTest {
   };
 }
 
+function hasAnyKind({ content: { kinds, kindNames } }: Model, wanted: readonly Kind[]): PlaceTest {
+  const isWanted = [false, ...kindNames.map((kind) => wanted.includes(kind))];
+  return (place) => isWanted[kinds[place]];
+}
+
 function hasAnyTaste({ content }: Model, names: readonly string[]): PlaceTest {
-  const wanted = new Set(names.flatMap((name) => tastesNamed(content, name)));
+  const tastes = names.flatMap((name) => tastesNamed(content, name));
+  const isWanted = new Uint8Array(content.kindNames.length + 1 + stringCount(content.tasteNames));
+  for (const taste of tastes) isWanted[taste] = 1;
   const { offsets, columns } = content.tastes;
   const firstTaste = content.kindNames.length + 1;
   return (place) => {
     for (let entry = offsets[place]; entry < offsets[place + 1]; entry++) {
-      if (wanted.has(firstTaste + columns[entry])) return true;
+      if (isWanted[firstTaste + columns[entry]] === 1) return true;
     }
-    return wanted.has(content.kinds[place]);
+    return isWanted[content.kinds[place]] === 1;
   };
 }
 

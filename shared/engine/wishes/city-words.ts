@@ -1,5 +1,6 @@
 /** The words that only this city gives a meaning: its places' names, its categories and its attributes. */
 import { cachedPer } from "../../math/cached.ts";
+import { distanceMeters } from "../../math/geography.ts";
 import { findAscending } from "../../math/sparse.ts";
 import { placesMeeting } from "../dataset/attribute-index.ts";
 import { stringAt, stringCount } from "../dataset/strings.ts";
@@ -55,3 +56,28 @@ export function namesIn(model: Model, isVisible: PlaceTest) {
   };
 }
 export type Names = ReturnType<typeof namesIn>;
+
+/** It takes this many places with a word in their names to show where that word lies. */
+const FEWEST_NAMESAKES = 5;
+const LEAST_AREA_METERS = 700;
+const SAMPLED_PLACES = 200;
+
+const medianOf = (values: number[]): number => values.sort((a, b) => a - b)[values.length >> 1];
+
+/** A district's name is in the names of its places. This is the circle where they gather, if they do. */
+export function areaOf({ places: { lat, lon } }: Model, namesakes: number[]) {
+  const placed = namesakes.filter((place) => !Number.isNaN(lat[place]));
+  if (placed.length < FEWEST_NAMESAKES) return undefined;
+  const centre = {
+    lat: medianOf(placed.map((place) => lat[place])),
+    lon: medianOf(placed.map((place) => lon[place])),
+  };
+  const metersTo = (place: number) => distanceMeters(centre.lat, centre.lon, lat[place], lon[place]);
+  const radiusMeters = Math.round(Math.max(LEAST_AREA_METERS, medianOf(placed.map(metersTo))));
+  const sample = Array.from({ length: SAMPLED_PLACES }, (_, i) =>
+    Math.floor((i * lat.length) / SAMPLED_PLACES),
+  );
+  // A circle with a quarter of the city in it is no district.
+  const isDistrict = sample.filter((place) => metersTo(place) <= radiusMeters).length < SAMPLED_PLACES / 4;
+  return isDistrict ? { ...centre, radiusMeters } : undefined;
+}

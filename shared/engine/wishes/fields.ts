@@ -12,6 +12,7 @@ export interface Understood
   > {
   kinds?: Kind[];
   excludeKinds?: Kind[];
+  categories?: string[];
   tastes?: string[];
   excludeTastes?: string[];
   party?: { children?: boolean; wheelchair?: boolean; diet?: Diet[]; maxPrice?: number };

@@ -1,5 +1,4 @@
 /** Turns terms into wishes: the fields that each asks for, and how they may be loosened. */
-import { isKind } from "../../domain/kinds.ts";
 import { cachedPer } from "../../math/cached.ts";
 import { distanceMeters } from "../../math/geography.ts";
 import { hasAttribute, placesMeeting } from "../dataset/attribute-index.ts";
@@ -15,9 +14,9 @@ import { timeZoneAt } from "../time-zones/time-zones.ts";
 import type { Understood } from "./fields.ts";
 import { type Asking, FAMOUS } from "./read.ts";
 import type { Wish } from "./relax.ts";
-import { guess, isSubject, subjectWishes, wordsOfAll } from "./subjects.ts";
+import { guess, isAboutFood, isSubject, subjectWishes, wordsOfAll } from "./subjects.ts";
 import type { Term } from "./terms.ts";
-import { timeOf } from "./times.ts";
+import { clockTimeOf, hourOf, timeOf } from "./times.ts";
 
 type Point = { lat: number; lon: number };
 type Meaning = Omit<Wish, "words">;
@@ -88,7 +87,7 @@ function landmarkOf({ model, request, context }: Asking, { named, subject }: Ter
 /** `maxPrice` keeps the places whose price is unknown, so where prices are known, a `minPrice` of 1 leaves those out. */
 function priced(fields: Understood, arePricesKnown: boolean): Meaning {
   const { minPrice, party: { maxPrice = 0 } = {} } = fields;
-  if (minPrice) return { strength: "price", steps: [fields, { minPrice: Math.min(2, minPrice) }], slack: 0 };
+  if (minPrice) return { strength: "price", steps: [fields, { minPrice: Math.min(2, minPrice) }], slack: 1 };
   if (!arePricesKnown) return { strength: "price", steps: [fields] };
   const known = [...new Set([maxPrice, Math.max(2, maxPrice)])].map((most) => ({
     party: { maxPrice: most },
@@ -105,6 +104,8 @@ function priced(fields: Understood, arePricesKnown: boolean): Meaning {
 const isSure = ({ names }: Asking, { places, as }: NonNullable<Term["named"]>): boolean =>
   as === "itself" || (as === "partly" && names.rankOf(places[0]) < FAMOUS);
 
+const mealOf = (meal: string) => (meal === "brunch" ? "breakfast" : meal);
+
 function negated(asking: Asking, term: Term, terms: Term[]): Meaning | undefined {
   const { subject, named, attribute, role, time } = term;
   if (named) return isSure(asking, named) ? need({ exclude: asking.idsOf(named.places) }) : undefined;
@@ -117,25 +118,33 @@ function negated(asking: Asking, term: Term, terms: Term[]): Meaning | undefined
   if (role === "food") return need({ excludeKinds: ["restaurant", "fast_food"] });
   if (attribute && hasAttribute(asking.model.attributeIndex, attribute))
     return need({ where: { [attribute]: false } });
-  return asking.isPlan && time?.meal
-    ? need({ meals: { [time.meal === "brunch" ? "breakfast" : time.meal]: false } })
-    : undefined;
+  return asking.isPlan && time?.meal ? need({ meals: { [mealOf(time.meal)]: false } }) : undefined;
 }
 
 /** A day needs sights and meals both, so what is named becomes an interest or a stop, and not a filter. */
-function onPlan(asking: Asking, { subject, named, time, role }: Term, isPart: boolean): Meaning | undefined {
+function onPlan(asking: Asking, terms: Term[], at: number): Meaning | undefined {
+  const { subject, named, time, role } = terms[at];
   const { model, idsOf } = asking;
   if (named) return isSure(asking, named) ? need({ include: idsOf(named.places.slice(0, 1)) }) : undefined;
-  if (time?.meal) return need({ meals: { [time.meal === "brunch" ? "breakfast" : time.meal]: true } });
+  const [before, after] = [terms[at - 1], terms[at + 1]];
+  if (time?.meal) {
+    const clock = after?.time?.clock && clockTimeOf(hourOf([time, after.time]) ?? 0);
+    return need({ meals: { [mealOf(time.meal)]: clock ? [clock, clock] : true } });
+  }
+  if (time?.clock && before?.time?.meal) return need({});
+  // The "bar" of "sushi bar" and the "food" of "vegan food" add nothing.
+  const isPart = before?.subject?.taste ?? before?.need?.party?.diet;
   if (
     isPart &&
     !subject?.taste &&
     (role === "food" || subject?.kinds.some((kind) => kind === "bar" || kind === "shop"))
   )
     return need({});
-  const interests = (
-    role === "food" ? ["food"] : subject?.taste ? [subject.taste] : (subject?.kinds ?? [])
-  ).filter((name) => isKind(name) || tastesNamed(model.content, name).length > 0);
+  const taste = role === "food" ? "food" : subject?.taste;
+  const isKnown = taste !== undefined && tastesNamed(model.content, taste).length > 0;
+  // Museums can stand in for art, but restaurants not for a cuisine that the city lacks.
+  const kinds = taste && isAboutFood(terms[at]) ? [] : (subject?.kinds ?? []);
+  const interests = isKnown ? [taste] : kinds;
   return interests.length > 0
     ? need({ interests: Object.fromEntries(interests.map((name) => [name, LOVED])) })
     : undefined;
@@ -150,7 +159,7 @@ export function wishesIn(asking: Asking, terms: Term[]): { wishes: Wish[]; unuse
     isPlan || isSought ? { wishes: [], isFood: false, unused: [] } : subjectWishes(asking, terms);
   const hasSubject = wishes.some(({ words }) => words !== "");
   const meters = stated.find((term) => term.meters)?.meters;
-  const hasLandmark = stated.some(({ named }) => named?.as === "near");
+  const hasLandmark = stated.some(({ named, area }) => area || named?.as === "near");
 
   function ofFields(fields: Understood, isFirm: boolean): Meaning | undefined {
     if (fields.minPrice && isPlan) return undefined;
@@ -171,7 +180,7 @@ export function wishesIn(asking: Asking, terms: Term[]): { wishes: Wish[]; unuse
       const [id] = idsOf(places);
       return need({ ratings: { [id]: LOVED }, ...(isPlan && { exclude: [id] }) });
     }
-    if (isPlan) return onPlan(asking, term, false);
+    if (isPlan) return onPlan(asking, terms, terms.indexOf(term));
     const sought = stated.filter(({ named }) => named?.as === as).flatMap(({ named }) => named?.places ?? []);
     // In "a rainy day with my grandmother", Grandmother's Kitchen is not what is sought.
     const hasOthers = isSought || stated.some((each) => each.need ?? each.fields);
@@ -181,16 +190,16 @@ export function wishesIn(asking: Asking, terms: Term[]): { wishes: Wish[]; unuse
   }
 
   function meaningOf(term: Term, at: number): Meaning | undefined {
-    const { role, fields, opposite, attribute, named } = term;
+    const { role, fields, opposite, attribute, named, area } = term;
     if (term.isNegated) return opposite ? ofFields(opposite, true) : negated(asking, term, terms);
     if (term.need) return need(term.need);
     if (fields) return ofFields(fields, false);
     if (attribute) return having(model, attribute);
+    if (area) return around(asking, { lat: area.lat, lon: area.lon }, meters ?? area.radiusMeters);
     if (named) return ofName(term, named);
     if (role === "nearMe" || role === "near" || term.meters)
       return hasLandmark ? need({}) : around(asking, positionIn(request), meters);
-    if (isPlan)
-      return onPlan(asking, term, !!(terms[at - 1]?.subject?.taste ?? terms[at - 1]?.need?.party?.diet));
+    if (isPlan) return onPlan(asking, terms, at);
     const scale = ratingScaleOf(model.places);
     if (scale === 0 || (role !== "best" && !term.stars)) return undefined;
     const steps = [0, 0.5, 1].map((less) => ({
@@ -207,7 +216,7 @@ export function wishesIn(asking: Asking, terms: Term[]): { wishes: Wish[]; unuse
     const meaning = meaningOf(term, at);
     const words = term.isNegated ? `not ${term.words}` : term.words;
     if (meaning) wishes.push({ words, ...meaning, ...(isPlan && { slack: 0 }) });
-    else unused.push(term);
+    else unused.push({ ...term, words });
   });
 
   if (times.length > 0) {

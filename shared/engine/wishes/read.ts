@@ -6,7 +6,7 @@ import type { Query, ServingContext } from "../pipeline/query.ts";
 import { kindOf } from "../places/content.ts";
 import { splitWords } from "../places/lexicon.ts";
 import { tastesNamed } from "../places/taste-names.ts";
-import { flagNamed, type Names } from "./city-words.ts";
+import { areaOf, flagNamed, type Names } from "./city-words.ts";
 import { correctionOf, NUMBERED, type Sense, senseOf, type Term } from "./terms.ts";
 
 /** A wish's request, and the city that it is for. */
@@ -88,18 +88,28 @@ function objectOf({ model, names }: Asking, { role, words }: Term, rest: Term[])
   const runs = runsOf(rest.slice(skipped));
   for (const run of runs) {
     const text = textOf(run);
-    if (role !== "like" && placesMeeting(model.attributeIndex, "neighbourhood", text)[0].length > 0)
-      return take(run, { fields: { where: { neighbourhood: text } } });
+    const [residents] = placesMeeting(model.attributeIndex, "neighbourhood", text);
+    if (role !== "like" && residents.length > 0) {
+      const area = role === "near" && areaOf(model, [...residents]);
+      return take(run, area ? { area } : { fields: { where: { neighbourhood: text } } });
+    }
     if (!run.some(isNoun) || (run.length === 1 && !isUnknown(run[0]))) continue;
+    // "Like sushi bars" names no place, and "in the East Village" is not about one called East.
+    const isOrdinary = !run.some(isUnknown) && !(names.rankOf(names.whole(text)[0]) < FAMOUS);
+    const isCutShort = rest[skipped + run.length]?.role === "unknown";
+    if (role === "like" ? isOrdinary : role === "in" && isCutShort) continue;
     // "In Boston" is not about the Boston Market, so "in" needs the whole name, and not that of a place to eat.
     const whole = names.whole(text).filter((place) => role !== "in" || !isToEat(model, place));
     const places =
       role === "in" || !isNoun(run[run.length - 1]) ? whole : bestOf(names, whole, names.partly(text));
+    const area =
+      role !== "like" && whole.length === 0 && run.every(isNoun) && areaOf(model, names.partly(text));
+    if (area && !(names.rankOf(places[0]) < FAMOUS)) return take(run, { area });
     if (places.length > 0) return take(run, { named: { places, as } });
   }
   const [first] = rest.slice(skipped);
   const isOwn = /^(my|our)$/.test(rest[0]?.words ?? "");
-  if (role === "near" && first?.subject && !isOwn && !rest[skipped + 1]?.subject)
+  if ((role === "near" || words === "by") && first?.subject && !isOwn && !rest[skipped + 1]?.subject)
     return take([first], { subject: first.subject, named: { places: [], as } });
   // An unknown place's words must not be read as wishes: "near Elm Park" asks for no park.
   const unfound = runs.find(
@@ -146,7 +156,8 @@ function nameAt({ names }: Asking, rest: Term[]): Term | undefined {
 
 /** The "want any" of "don't want any bars", and the "eat" of "can't eat seafood". */
 const isPassedOver = (term?: Term, next?: Term) =>
-  term?.role === "filler" || ((term?.role === "vague" || term?.words === "eat") && !!next?.subject);
+  (term?.role === "filler" && !/^(i|im|we)$/.test(term.words)) ||
+  ((term?.role === "vague" || term?.words === "eat") && !!next?.subject);
 
 /** A "no" reaches the next term that means something, and the rest of a list such as "bars, clubs or museums". */
 function negate(terms: Term[]): void {

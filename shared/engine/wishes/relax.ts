@@ -1,7 +1,10 @@
 /** Decides how much of each wish the city can meet. */
+import { cachedPer } from "../../math/cached.ts";
+import { placeCount } from "../dataset/city.ts";
 import type { Model } from "../model/model.ts";
 import { eligibilityOf } from "../pipeline/filters.ts";
 import type { Query, ServingContext } from "../pipeline/query.ts";
+import type { PlaceTest } from "../pipeline/visibility.ts";
 import { joined, type Understood, under } from "./fields.ts";
 
 /** The sorts of wish, from the strongest to the weakest. A `need` is a diet, a wheelchair, children or a negation. */
@@ -34,14 +37,19 @@ export interface Outcome {
   filledUp: Wish[];
 }
 
-/** Applies the wishes to `places`, the strongest first. Each is loosened only as far as it must be to leave some. */
+const allPlacesOf = cachedPer((model: Model) =>
+  Array.from({ length: placeCount(model) }, (_, place) => place),
+);
+
+/** Applies the wishes to the places that the request allows, the strongest first. Each is loosened only as far as it must be. */
 export function relax(
   model: Model,
   wishes: Wish[],
-  places: number[],
+  isAllowed: PlaceTest,
   request: Query,
   context: ServingContext,
 ): Outcome {
+  const places = allPlacesOf(model);
   const outcome: Outcome = {
     fields: {},
     passing: places,
@@ -58,11 +66,19 @@ export function relax(
     const steps = [...wish.steps, {}];
     function meeting(step: number, some: number[]): number[] {
       const filters = under(under(steps[step], fields), request);
-      return some.filter(eligibilityOf(model, { ...filters, profile: request.profile }, context).allows);
+      const { allows, within } = eligibilityOf(model, { ...filters, profile: request.profile }, context);
+      if (some !== places) return some.filter(allows);
+      // Few places pass the first wish, so testing that first spares most of the city the request's own filters.
+      return (within ? [...within] : places).filter((place) => allows(place) && isAllowed(place));
     }
     let step = 0;
     outcome.best = meeting(step, best);
-    while (outcome.best.length === 0 && best.length > 0 && wish.strength !== "need")
+    while (
+      outcome.best.length === 0 &&
+      best.length > 0 &&
+      step < wish.steps.length &&
+      wish.strength !== "need"
+    )
       outcome.best = meeting(++step, best);
     const met = step;
     const loosest = Math.min(wish.steps.length, Math.max(met, wish.slack ?? 0));

@@ -1,5 +1,6 @@
 /** Which sort of place a wish is for, where its words name several: "Italian restaurant with a bar" is for no bar. */
 import { type Diet, KINDS, type Kind, tasteOfDiet } from "../../domain/kinds.ts";
+import { categoriesNamed } from "../dataset/categories.ts";
 import { tastesNamed } from "../places/taste-names.ts";
 import type { Understood } from "./fields.ts";
 import type { Asking } from "./read.ts";
@@ -8,7 +9,7 @@ import { singularOf, type Term } from "./terms.ts";
 
 const TO_EAT: Kind[] = ["restaurant", "fast_food"];
 const FOR_MEAL: Record<string, Understood[]> = {
-  breakfast: [{ tastes: ["breakfast", "cafe", "bakery"] }],
+  breakfast: [{ kinds: [...TO_EAT, "cafe", "bakery"] }],
   brunch: [{ tastes: ["breakfast"] }, { kinds: ["cafe", "restaurant"] }],
   lunch: [{ kinds: [...TO_EAT, "cafe"] }],
   dinner: [{ kinds: ["restaurant"] }, { kinds: TO_EAT }],
@@ -28,8 +29,9 @@ const THINGS_TO_DO: Kind[] = [
 ];
 
 const kindsOf = ({ subject }: Term): Kind[] => subject?.kinds ?? [];
-export const isFood = (term: Term): boolean =>
+export const isAboutFood = (term: Term): boolean =>
   kindsOf(term).some((kind) => /meals|snacks|nightlife/.test(KINDS[kind].group));
+const isToEat = (term: Term) => kindsOf(term).some((kind) => /meals|snacks/.test(KINDS[kind].group));
 /** A sushi bar is no bar, and a coffee shop no shop. */
 const isVagueNoun = ({ words }: Term) => /^(bar|shop|store|lounge)s?$/.test(words);
 export const isSubject = ({ subject, named, isNegated }: Term): boolean => !!subject && !named && !isNegated;
@@ -38,7 +40,7 @@ export const isSubject = ({ subject, named, isNegated }: Term): boolean => !!sub
 function headOf(compound: Term[]): Term {
   const nouns = compound.filter((term, i) => i === 0 || !isVagueNoun(term));
   const last = nouns[nouns.length - 1];
-  if (!last.subject?.taste && !isFood(last)) return last;
+  if (!last.subject?.taste && !isAboutFood(last)) return last;
   return (
     nouns.find((term) => specificity(term) === 3) ?? nouns.findLast((term) => term.subject?.taste) ?? last
   );
@@ -83,6 +85,15 @@ function filterFor({ model }: Asking, terms: Term[]): Understood {
   return { tastes: known.length > 0 ? known : names };
 }
 
+/** The city's category for a sort of food, if it has one of the very words. */
+function categoryOf({ model }: Asking, term: Term): string | undefined {
+  if (!isToEat(term) || kindsOf(term).includes("cafe")) return undefined;
+  const words = term.words.replace(/ restaurants?$/, "");
+  return [words, `${words}s`, singularOf(words)].find(
+    (name) => categoriesNamed(model.places, name).length > 0,
+  );
+}
+
 /** A wish that the words only imply, so it fills up a short answer with no note. */
 export const guess = (steps: Understood[], strength: Wish["strength"], slack = 1): Wish => ({
   words: "",
@@ -105,14 +116,16 @@ export function subjectWishes(
   const food = stated.find(({ role }) => role === "food") ?? meal ?? diet;
   const rank = (list: Term[][]) => Math.max(...list.map((compound) => specificity(headOf(compound))));
   // "A restaurant with a view" is for a restaurant, and "a park with a restaurant" for a park.
-  const isAside = ([[first]]: Term[][]) =>
-    food?.role === "food" &&
-    !first.subject?.taste &&
-    terms.indexOf(food) < terms.indexOf(first) - 1 &&
-    !isOr(terms, food, first);
+  const isAside = (list: Term[][]) =>
+    food !== undefined &&
+    (food === meal || /^(restaurant|eater)/.test(food.words)) &&
+    rank(list) < 2 &&
+    !list.flat().some(isToEat) &&
+    terms.indexOf(food) < terms.indexOf(list[0][0]) - 1 &&
+    !isOr(terms, food, list[0][0]);
   const [list] = listsIn(terms)
     .filter((each) => !isAside(each))
-    .sort((a, b) => rank(b) - rank(a));
+    .sort((a, b) => rank(b) - rank(a) || kindsOf(a[0][0]).length - kindsOf(b[0][0]).length);
   const unused = terms.filter((term) => isSubject(term) && !list?.flat().includes(term));
 
   if (!list) {
@@ -126,6 +139,8 @@ export function subjectWishes(
     const wishes: Wish[] = [
       { words: food.words, strength: "subject", steps, slack: steps.length - 1, isGuess: true },
     ];
+    if (meal?.time?.meal === "breakfast")
+      wishes.push(guess([{ tastes: ["breakfast"] }, { tastes: ["breakfast", "cafe", "bakery"] }], "detail"));
     const [wanted] = diet?.need?.party?.diet ?? [];
     if (wanted) {
       const known = tasteOfDiet(wanted);
@@ -140,12 +155,17 @@ export function subjectWishes(
   const heads = list.map(headOf);
   const alsoFood =
     food?.role === "food" &&
-    heads.every((head) => !isFood(head)) &&
+    heads.every((head) => !isAboutFood(head)) &&
     heads.some((head) => isOr(terms, food, head));
   if (alsoFood) heads.push({ words: food.words, subject: { kinds: ["restaurant"] } });
   const [filter, usualKinds] = [filterFor(asking, heads), [...new Set(heads.flatMap(kindsOf))]];
   const steps = filter.tastes && usualKinds.length > 0 ? [filter, { kinds: usualKinds }] : [filter];
   const wishes: Wish[] = [{ words: heads.map(({ words }) => words).join(", "), strength: "subject", steps }];
+  // The city's own category is more exact than our kind or taste: a deli is `fast_food`, but not "Fast Food".
+  const categories = heads.flatMap((head) => categoryOf(asking, head) ?? []);
+  // Its few places would come first, even ahead of those that are known to serve the diet.
+  const hasDiet = !!(diet ?? asking.request.party?.diet);
+  if (categories.length === heads.length && !hasDiet) wishes.push(guess([{ categories }], "detail"));
   for (const term of list.flat()) {
     const isHead = heads.includes(term);
     if (list.length > 1 || isVagueNoun(term) || (isHead && !term.subject?.isNarrow)) continue;
@@ -160,7 +180,7 @@ export function subjectWishes(
       : own;
     wishes.push({ words: term.words, strength: "detail", steps: [step], slack: 1 });
   }
-  return { wishes, isFood: heads.every(isFood), unused };
+  return { wishes, isFood: heads.every(isAboutFood), unused };
 }
 
 function isOr(terms: Term[], one: Term, other: Term): boolean {

@@ -38,6 +38,8 @@ export interface Sense {
   time?: Time;
   meters?: number;
   stars?: number;
+  /** A part of town that the words name. */
+  area?: { lat: number; lon: number; radiusMeters: number };
   /** The places that it names, the best known first, and what the wish does with them. */
   named?: { places: number[]; as: "itself" | "partly" | "near" | "like" };
 }
@@ -92,7 +94,14 @@ export function senseOf(phrase: string, isPlan: boolean): Sense | undefined {
   if (!kinds || (kinds.length === 0 && !taste)) return undefined;
   const diet: Diet | undefined = DIETS.find((each) => tasteOfDiet(each) === taste);
   if (diet) return { need: { party: { diet: [diet] } } };
-  return { subject: { kinds, taste, isNarrow: narrow.has(singularOf(phrase)) } };
+  // Art and history are tastes of no one kind.
+  return {
+    subject: {
+      kinds: kinds.length > 0 ? kinds : ["museum", "gallery"],
+      taste,
+      isNarrow: narrow.has(singularOf(phrase)),
+    },
+  };
 }
 
 /** Shorter words are too often one letter from another. */
@@ -146,6 +155,10 @@ const startingWith = (pattern: string) => new RegExp(`^${pattern}(?= |$)`);
 
 /** Phrases with a number in them. Amounts of money are read as dollars, euros or pounds for one meal. */
 export const NUMBERED: [RegExp, (match: string[]) => Sense | undefined][] = [
+  [
+    startingWith(`${NUMBER} years? olds?`),
+    ([, age]) => (numberOf(age) < 18 ? { need: { party: { children: true } } } : undefined),
+  ],
   [startingWith(`(?:at least )?${NUMBER} stars?`), ([, stars]) => ({ stars: Math.min(5, numberOf(stars)) })],
   [
     startingWith(

@@ -1,6 +1,5 @@
 /** Words in, a query out: read the terms, turn them into wishes, and relax those that the city can't meet. */
 import { QUERY_LIMITS } from "../../domain/limits.ts";
-import { placeCount } from "../dataset/city.ts";
 import { stringAt } from "../dataset/strings.ts";
 import { QueryError } from "../errors.ts";
 import type { Model } from "../model/model.ts";
@@ -105,10 +104,7 @@ export function understand<Request extends Query>(
   const includesSeen = request.includeSeen ?? wishes.some(({ steps }) => steps[0].includeSeen);
   const seen = new Set(includesSeen ? [] : seenPlaces(model, request));
   const { allows } = eligibilityOf(model, request, context);
-  const places: number[] = [];
-  for (let place = 0; place < placeCount(model); place++)
-    if (allows(place) && !seen.has(place)) places.push(place);
-  const outcome = relax(model, wishes, places, request, context);
+  const outcome = relax(model, wishes, (place) => allows(place) && !seen.has(place), request, context);
   const { fields, best, passing, leftOut } = outcome;
   const understood = under(
     best.length < passing.length ? { ...fields, pinned: idsOf(best) } : fields,
@@ -119,8 +115,9 @@ export function understand<Request extends Query>(
   const lost = unused.find(({ role, meters }) => role === "nearMe" || meters);
   if (lost && !isPlan && !positionIn(request))
     notes.push(`Your position isn't known, so "${lost.words}" was left out.`);
-  for (const { words, named } of unused)
-    if (named?.as === "near") notes.push(`That place wasn't found, so "${words}" was left out.`);
+  for (const { words, named, isNegated } of unused)
+    if (named?.as === "near" && !isNegated)
+      notes.push(`That place wasn't found, so "${words}" was left out.`);
   const ignored = [...unused, ...overruled, ...leftOut].map(({ words }) => words).filter(Boolean);
   return { query: withUnderstood(request, understood), understood, ignored: [...new Set(ignored)], notes };
 }

@@ -20,6 +20,7 @@ const scalar = z.union([z.string(), z.number(), z.boolean()]);
 const understood = z.object({
   kinds,
   excludeKinds: kinds,
+  categories: names,
   tastes: names,
   excludeTastes: names,
   party: z
