@@ -26,7 +26,7 @@ const TIMES: Phrase[] = [
   [/(?<!\d ?):/g, " : "],
   [/[~〜‐‑–—―−至到]|から|부터|\b(?:to|through|thru|until|till)\b/gi, "-"],
   [/(?<=[\d時分])ー/g, "-"],
-  [/(?:open )?(?:24 ?(?:hours|hrs)|all day)\b|24\s*(?:小時|小时|時間|시간)|全天候?|終日/gi, ALL_DAY],
+  [/(?:open )?(?:24 ?(?:hours|hrs)|^24 ?h$|all day)\b|24\s*(?:小時|小时|時間|시간)|全天候?|終日/gi, ALL_DAY],
   [/[一二兩两三四五六七八九十]{1,3}(?=[時时點点])/g, hanNumber],
   [
     /(\d\d?)\s*[時时點点시](?:\s*(\d\d?)\s*[分분]|\s*([半반]))?/g,
@@ -39,6 +39,7 @@ const TIMES: Phrase[] = [
   [new RegExp(`(?:中午|下午|傍晚|晚上|晚間|晚间|午後|오후|밤)${CLOCK}`, "g"), " $1pm"],
   [/(?<![\d:]\s?)\b([ap])\.?m\.?\s*(\d\d?:\d\d)/gi, "$2$1m"],
   [/(?:翌日?|次日|隔日|익일)\s*(?=\d)/g, ""],
+  [/(?<=\d[ap])\b(?!\.m)/gi, "m"],
   [/(?:12 ?)?\bnoon\b/gi, "12pm"],
   [/(?:12 ?)?\bmidnight\b/gi, "12am"],
   [/\b(\d\d?) ?h ?(\d\d)?\b/g, (_, hour, minute = "00") => `${hour}:${minute}`],

@@ -1,6 +1,7 @@
 /** Translates hours as people write them, such as "Mon-Fri 11am-2:30pm, 5-10pm" or "每日09:00~17:00", into OpenStreetMap's syntax. */
 import { WEEKDAYS, withOsmDays, withOsmWords } from "./phrases.ts";
 import { templateOf } from "./plain-rules.ts";
+import { romanceInEnglish } from "./romance-days.ts";
 import { minutesOf, on24HourClock } from "./twelve-hours.ts";
 
 const DAY = `(?:${WEEKDAYS.join("|")})`;
@@ -91,7 +92,7 @@ const QUOTED = /("[^"]*")/;
 /** What can't be translated is left for the library, which knows more of the syntax. Null where a time is doubtful. */
 export function inOsmSyntax(written: string): string | null {
   if (templateOf(written)) return written;
-  const text = written.normalize("NFKC");
+  const text = romanceInEnglish(written.normalize("NFKC"));
   const groups = OSM_DAYS.test(text) ? null : groupsOf(text);
   const rule = groups && ruleOf(groups);
   if (rule) return rule;
