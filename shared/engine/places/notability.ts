@@ -1,5 +1,6 @@
 /** Signs in a source's own data that a place is well known. `scripts/fit-prior.ts` fits a weight to each. */
-import { distanceMeters } from "../../math/geography.ts";
+import { boxAround, distanceMeters } from "../../math/geography.ts";
+import { buildSpatialIndex, pointsInBox, type SpatialIndex } from "../../math/spatial-index.ts";
 import { fieldAt, type Places } from "../dataset/place-columns.ts";
 import { wordsOf } from "../fold-text.ts";
 
@@ -44,11 +45,29 @@ export function countEchoes(places: Places): Float32Array {
   return nearby.map((count, place) => count && (count * count) / anywhere[place]);
 }
 
+const NEIGHBOUR_METERS = 300;
+
+/** Gives the number of other places around a place, which is high in a town's centre. */
+export function neighbourCounter(places: Places): (place: number) => number {
+  const { lat, lon } = places;
+  let index: SpatialIndex | undefined;
+  return (place) => {
+    if (Number.isNaN(lat[place])) return 0;
+    index ??= buildSpatialIndex(places);
+    return pointsInBox(index, boxAround(lat[place], lon[place], NEIGHBOUR_METERS)).length - 1;
+  };
+}
+
 /** Outlines much smaller than the first count as points, and those larger than the second as no larger. */
 const AREA_SQUARE_METERS = { small: 500, large: 1e6 };
 
 /** Each is 0 where the source says nothing, and rises with fame. */
-export function notabilityOf(places: Places, place: number, echoes: Float32Array) {
+export function notabilityOf(
+  places: Places,
+  place: number,
+  echoes: Float32Array,
+  neighboursOf: (place: number) => number,
+) {
   const { wikidata, wikipedia, website, fee, area_m2: area } = fieldAt(places, place, "attributes");
   const languages = new Set(Object.keys(fieldAt(places, place, "names")).map((tag) => tag.split(/[-_]/)[0]));
   const size = typeof area === "number" && area > 0 ? Math.min(area, AREA_SQUARE_METERS.large) : 0;
@@ -56,6 +75,8 @@ export function notabilityOf(places: Places, place: number, echoes: Float32Array
     /** The source itself calls it an attraction, whatever else it is. */
     attraction: Number(fieldAt(places, place, "categories").some((name) => /attraction/i.test(name))),
     wikidata: Number(Boolean(wikidata)),
+    /** Of two known sights, visitors go to the one in the centre, and not to the villa outside town. */
+    centre: wikidata ? Math.log1p(neighboursOf(place)) : 0,
     wikipedia: Number(Boolean(wikipedia)),
     languages: Math.log1p(languages.size),
     area: Math.log1p(size / AREA_SQUARE_METERS.small),

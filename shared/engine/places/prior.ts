@@ -1,10 +1,10 @@
 /** The prior: how much a visitor would want each place, judged from its source alone, before anyone has visited it. */
-import { kindInfo, UNKNOWN_KIND } from "../../domain/kinds.ts";
+import { KINDS, kindInfo, UNKNOWN_KIND } from "../../domain/kinds.ts";
 import { columnCounts, filterEntries } from "../../math/sparse.ts";
 import type { City } from "../dataset/city.ts";
 import { fieldAt } from "../dataset/place-columns.ts";
 import type { Content } from "./content.ts";
-import { countEchoes, notabilityOf } from "./notability.ts";
+import { countEchoes, neighbourCounter, notabilityOf } from "./notability.ts";
 import FITTED_WEIGHTS from "./prior-weights.json" with { type: "json" };
 
 /** What each feature adds to the logarithm of the prior. `scripts/fit-prior.ts` fits them to travel guides. */
@@ -24,6 +24,8 @@ const WEIGHTS = {
   branches: -0.3,
   /** Times the chance that the place doesn't exist, which Overture estimates. */
   doubt: -2,
+  /** A ride or an exhibit is seen on a visit to its whole, so it should not take a place beside it. */
+  part: -2,
   nameless: -8,
 };
 /** A rating counts as if the place also had this many reviews at the city's mean. */
@@ -61,7 +63,7 @@ export function priorWithLists(city: City & { content: Content }, lists: City["l
   return prior.map((value, place) => value * ((1 + after[place]) / (1 + before[place])) ** WEIGHTS.lists);
 }
 
-type Classified = Pick<Content, "kinds" | "kindNames" | "errands" | "chains">;
+type Classified = Pick<Content, "kinds" | "kindNames" | "errands" | "chains" | "wholes">;
 
 /** Gives a place's values of the features that have fitted weights. */
 export function priorFeaturesOf(
@@ -69,11 +71,15 @@ export function priorFeaturesOf(
   content: Classified,
 ): (place: number) => Record<PriorFeature, number> {
   const echoes = countEchoes(places);
+  const neighboursOf = neighbourCounter(places);
   return (place) => {
-    const { appeal } = kindInfo(content.kindNames[content.kinds[place] - 1] ?? null);
+    const notability = notabilityOf(places, place, echoes, neighboursOf);
+    const kind = kindInfo(content.kindNames[content.kinds[place] - 1] ?? null);
+    // Few bridges are worth a visit, but one that its source calls an attraction is as good as any other.
+    const appeal = Math.max(kind.appeal, notability.attraction * KINDS.attraction.appeal);
     return {
       appeal: Math.log((content.errands[place] ? ERRAND_APPEAL : appeal) / UNKNOWN_KIND.appeal),
-      ...notabilityOf(places, place, echoes),
+      ...notability,
     };
   };
 }
@@ -107,6 +113,7 @@ export function priorOf(
       WEIGHTS.likes * ((likes[place] || 0) - usualLikes) +
       WEIGHTS.branches * Math.log(branches[content.chains[place]] || 1) +
       WEIGHTS.doubt * doubt +
+      (content.wholes[place] > 0 ? WEIGHTS.part : 0) +
       (hasNames && offsets[place] === offsets[place + 1] ? WEIGHTS.nameless : 0);
     return Math.exp(Math.max(-30, Math.min(logarithm, 30)));
   });

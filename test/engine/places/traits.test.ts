@@ -84,6 +84,22 @@ test("rides, and small things inside a sight, are its parts", () => {
   expect([0, 1, 2, 3, 4, 5, 6, 7].map((part) => traits.wholeOf(model, part))).toEqual([
     -1, 0, -1, -1, 3, -1, -1, -1,
   ]);
+  // The statue in the park ranks below its like outside.
+  expect(model.content.prior[4]).toBeLessThan(model.content.prior[7]);
+});
+
+test("the prior favours a bridge that is called an attraction, and a known sight in the centre", () => {
+  const known = (lat, id) => ({ ...place(`Villa ${id}`, "castle", { wikidata: id }), lat, lon: 8 });
+  const cafes = [1, 2, 3].map((n) => ({ ...place(`Fig${n}`, "cafe"), lat: 50, lon: 8 }));
+  const { prior } = modelOf(
+    known(50, "Q1"),
+    known(51, "Q2"),
+    { name: "Moss", categories: ["bridge", "attraction"] },
+    { name: "Fern", categories: ["attraction"] },
+    ...cafes,
+  ).content;
+  expect(prior[0]).toBeGreaterThan(prior[1]);
+  expect(prior[2]).toBe(prior[3]);
 });
 
 test.each([
