@@ -107,3 +107,21 @@ test.each([
   const { code, stdout, stderr } = await run(["recommend", "town", ...flags.split(" ")]);
   expect([code, stdout, stderr.trim().split("\n")]).toEqual([1, "", [expect.stringMatching(cause)]]);
 });
+
+test.for([
+  ["recommend", (answer) => answer.items],
+  ["itinerary --start 48.2,16.37 --from 2027-05-05T10:00 --until 2027-05-05T16:00", (answer) => answer.stops],
+])("%s can skip invalid rows and cut a city from a region", async ([command, placesOf]) => {
+  const rows = [
+    "near,Clock Museum,48.201,16.37",
+    "far,Salt Museum,48.204,16.37",
+    "bad,Kite Museum,148.2,16.37",
+  ];
+  const { run } = await terminal({ "places.csv": `place_id,name,lat,lon\n${rows.join("\n")}` });
+  const [name, ...flags] = command.split(" ");
+  const ask = (...more) => run([name, "places.csv", "--json", ...flags, ...more]);
+  const idsOf = ({ stdout }) => placesOf(JSON.parse(stdout)).flatMap(({ placeId }) => placeId ?? []);
+  expect((await ask()).stderr).toContain("--skip-invalid");
+  expect(idsOf(await ask("--skip-invalid")).sort()).toEqual(["far", "near"]);
+  expect(idsOf(await ask("--skip-invalid", "--bbox", "16.3,48.1,16.4,48.202"))).toEqual(["near"]);
+});

@@ -173,3 +173,24 @@ test("hours are read under a heading in another language", async () => {
   const { places } = await read({ "places.csv": "id,名稱,開放時間,簡介\na,青山博物館,每日09:00~17:00,小館" });
   expect(places).toMatchObject([{ openingHours: "每日09:00~17:00", attributes: { description: "小館" } }]);
 });
+
+test.for([
+  [true, { tourism: "museum", removed: "yes" }],
+  [true, { tourism: "museum", closed: "permanently" }],
+  [true, { tourism: "museum", building: "construction" }],
+  [true, { tourism: "museum", opening_hours: 'closed "for renovation"' }],
+  [true, { amenity: "cafe", disused: "2019-04" }],
+  [true, { "former:amenity": "cafe" }],
+  [true, { leisure: "garden", "garden:type": "residential" }],
+  [false, { leisure: "garden", "garden:type": "residential", access: "yes" }],
+  [false, { historic: "ruins", destroyed: "1945" }],
+  [false, { tourism: "museum", construction: "minor", opening_hours: "Tu-Su 10:00-17:00; Mo off" }],
+])("closed is %s for OpenStreetMap's tags %j", async ([closed, tags]) => {
+  const elements = [{ type: "node", id: 1, lat: 48, lon: 16, tags: { name: "Moss", ...tags } }];
+  expect((await read({ "export.json": JSON.stringify({ elements }) })).places).toMatchObject([{ closed }]);
+});
+
+test("a table of the user's own keeps the dates that say whether a place is there", async () => {
+  const { places } = await read({ "places.csv": "id,name,opening_date,end_date\na,Moss,2001-05,2019-03-25" });
+  expect(places[0].attributes).toEqual({ opening_date: "2001-05", end_date: "2019-03-25" });
+});

@@ -48,8 +48,11 @@ function findDuplicates(
   identities: Identity[],
   { lat, lon }: Points,
 ): number[][] {
-  const words = descriptions.map(({ name }) => wordsOf(name).filter((word) => !lexicon().articles.has(word)));
-  const distinctive = words.map((some) => some.filter((word) => !isGenericWord(word)).join(" "));
+  const words = descriptions.map(({ name }) =>
+    wordsOf(name.replace(/\b(saint|sankt)\b/i, "st")).filter((word) => !lexicon().articles.has(word)),
+  );
+  // Without spaces, so that "Black Bird" is "Blackbird".
+  const distinctive = words.map((some) => some.filter((word) => !isGenericWord(word)).join(""));
 
   const translates = (a: number, b: number) => descriptions[a].names.en === descriptions[b].name;
 
@@ -75,7 +78,7 @@ function findDuplicates(
     const isGrounds = [kind, otherKind].some((each) => each && each !== "monument" && isAmong(each, GROUNDS));
     // On a shop, the id is often its chain's by mistake.
     if (isGrounds && first.wikidata && second.wikidata) return meters < APART_METERS.sameWikidata;
-    const isSameName = words[a].join() === words[b].join() || translates(a, b) || translates(b, a);
+    const isSameName = words[a].join("") === words[b].join("") || translates(a, b) || translates(b, a);
     if (!isSameName && !isShortened(a, b) && !(first.wikidata && second.wikidata)) return false;
     if (!isGrounds && differIn("addr:housenumber")) return false;
     if (distinctive[a] === "" || identities[a].isBrand)
@@ -89,7 +92,7 @@ function findDuplicates(
     const { attributes, names } = descriptions[place];
     const english = wordsOf(names.en ?? "")
       .filter((word) => !isGenericWord(word))
-      .join(" ");
+      .join("");
     for (const key of new Set([
       distinctive[place] || words[place].join(" "),
       english,

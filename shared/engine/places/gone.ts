@@ -8,8 +8,8 @@ const closedPhrasesOf = cachedPer(
   ({ closed }: typeof lists) => new Set(closed.split(" ").map((phrase) => wordsOf(phrase).join(" "))),
 );
 
-/** People note that a place has shut in brackets, between stars, or beside a dash or a colon. */
-const SEPARATORS = /[()[\]（）【】*:]|\s[-–—]\s/;
+/** People note that a place has shut in brackets, between stars, or beside a dash or a colon, or in capitals at the end. */
+const SEPARATORS = /[()[\]（）【】*:]|\s[-–—]\s|(?<=\p{Ll}) (?=CLOSED$)/u;
 
 /** "Linden Bistro (closed)" and "Linden Bistro - closed in 2019", but not "(closed Mondays)" or "The Closed Door". */
 function saysClosed(name: string): boolean {
@@ -26,9 +26,9 @@ function saysClosed(name: string): boolean {
   );
 }
 
-/** A year, a month or a day, as ISO 8601 spells it. Vaguer dates, such as "~1900" and "C19", say nothing here. */
+/** A year, a month or a day, as ISO 8601 spells it. "~2015" counts as 2015, and vaguer dates such as "C19" say nothing. */
 function dateOf(value: unknown): string | undefined {
-  const text = String(value);
+  const text = String(value).replace(/^(~|before |early |mid |late )/, "");
   if (/^\d{4}(-\d\d){0,2}$/.test(text)) return text;
   // A spreadsheet respells a date, as in 25/03/2019. Only its year is sure.
   return /^\w{1,9}[-/., ]+\w{1,9}[-/., ]+\d{2,4}$/.test(text) ? /^\d{4}|\d{4}$/.exec(text)?.[0] : undefined;

@@ -38,7 +38,9 @@ const mainValuesOf = (row: Fields, prefix = ""): string[] =>
   valuesOf(row, [...MAIN_KEYS, ...OTHER_KEYS], prefix);
 /** Before a key, these say that a place was, or will be, what the tag says. */
 const LIFECYCLE_PREFIXES =
-  "disused abandoned was closed demolished razed removed destroyed construction proposed planned".split(" ");
+  "disused abandoned was former closed demolished razed removed destroyed construction proposed planned".split(
+    " ",
+  );
 const formerValuesOf = (row: Fields): string[] =>
   LIFECYCLE_PREFIXES.flatMap((prefix) => valuesOf(row, [...MAIN_KEYS, "building"], `${prefix}:`));
 const isRuin = (row: Fields): boolean => row.text("ruins") === "yes" || row.text("building") === "ruins";
@@ -111,7 +113,11 @@ const isRelic = (row: Fields): boolean =>
   mainValuesOf(row).includes("attraction") || isRuin(row) || valuesOf(row, ["historic"]).length > 0;
 
 function isPrivate(row: Fields): boolean {
-  if (!/^(private|no)$/.test(row.text("access")) || /^(yes|designated|permissive)$/.test(row.text("foot")))
+  const access = row.text("access") || row.text("garden:type");
+  if (
+    !/^(private|no|residents|residential)$/.test(access) ||
+    /^(yes|designated|permissive)$/.test(row.text("foot"))
+  )
     return false;
   // People come to see a famous palace from the street.
   return !(isRelic(row) && row.text("wikipedia", "wikidata"));
@@ -120,15 +126,25 @@ function isPrivate(row: Fields): boolean {
 /** Dates and names can say so too, which the engine judges at each build. */
 function isClosed(row: Fields): true | undefined {
   const values = mainValuesOf(row);
-  const says = (...keys: string[]) => keys.some((key) => row.text(key) === "yes");
+  // Some mappers give the date in place of "yes".
+  const says = (...keys: string[]) =>
+    keys.some((key) => /^(yes|permanently|(19|20)\d\d(-\d\d)*)$/.test(row.text(key)));
   const isGone =
     values.length === 0
       ? !isRuin(row) && (formerValuesOf(row).length > 0 || valuesOf(row, LAST_KEYS).includes("construction"))
-      : /^(vacant|construction|proposed)$/.test(values[0]);
+      : /^(vacant|disused|abandoned|closed|construction|proposed)$/.test(values[0]);
   const isOutOfUse =
-    says("demolished", "razed", "proposed") || (says("disused", "abandoned") && !isRelic(row));
+    says("disused", "abandoned", "construction", "destroyed") || row.text("building") === "construction";
+  const isShut =
+    /^(Mo-Su |24\/7 )?(closed|off)( "[^"]*")?$/.test(row.text("opening_hours")) ||
+    row.text("operational_status") === "closed";
   return (
-    isGone || isOutOfUse || isPrivate(row) || /^(closed|off)$/.test(row.text("opening_hours")) || undefined
+    isGone ||
+    says("demolished", "razed", "removed", "proposed", "planned", "closed") ||
+    (isOutOfUse && !isRelic(row)) ||
+    isShut ||
+    isPrivate(row) ||
+    undefined
   );
 }
 
@@ -143,8 +159,8 @@ function addressOf(row: Fields): string | null | undefined {
   return joined([line, joined([row.text("addr:postcode"), row.text("addr:city")], " ") ?? ""]);
 }
 
-/** Kept even where each tag is a column. All but the first tell the engine what a place is, or whether it is there. */
-const KEPT_TAGS = ["stars", "attraction", "historic", "office", "kids_area", "opening_date", "end_date"];
+/** Kept even where each tag is a column. All but the first tell the engine what a place is. */
+const KEPT_TAGS = ["stars", "attraction", "historic", "office", "kids_area"];
 
 export const OPENSTREETMAP: Source = {
   name: "OpenStreetMap",
