@@ -81,11 +81,13 @@ function weigh(
     const isWeak = strength <= STRENGTH.positional;
     if (isAddress && isWeak) return [null, 0];
     if (sort === "name") {
-      if (isBare && (isWeak || others.length > 0)) return [null, 0];
+      const isCompound = to === from + 1 && !entriesFor(words[from]);
+      // Stops and shops take the bare name of their square.
+      if (isBare && (isCompound ? kind === "square" : isWeak || others.length > 0)) return [null, 0];
       // "Moss Fountain Center" is no fountain, whatever it is.
       if (!isLast && lexicon().premises.has(words[words.length - 1])) return [null, 0];
       // "Lindenplatz" is a whole name already, so "Moss Lindenplatz" is something on that square.
-      if (isWeak && from > 0 && to === from + 1 && !entriesFor(words[from])) return [null, 0];
+      if (isWeak && from > 0 && isCompound) return [null, 0];
     }
   }
   // "de Beers" is a surname.

@@ -162,7 +162,7 @@ describe("kinds", () => {
   });
 
   test.each([
-    ["Lindenkirche", "place_of_worship"],
+    ["Lindenparken", "park"],
     ["Moss Lindenplatz", null],
     ["Lindenbrunnen-Center", null],
     ["The Library", null],
