@@ -33,7 +33,7 @@ beforeAll(async () => {
           categories: [category],
           attributes,
           lat: 40.6 + 0.0009 * i,
-          lon: 22.9,
+          lon: id.startsWith("shop") ? 23 : 22.9,
           rating: 3 + (i % 3),
         },
         openingHours: id.startsWith("bar") ? `Mo-Su 17:00-${id === "bar0" ? "22:00" : "02:00"}` : null,

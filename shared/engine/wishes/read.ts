@@ -1,5 +1,5 @@
 /** Cuts a wish into terms: first the phrases that are known, then the names of places, then what each "no" applies to. */
-import { kindInfo } from "../../domain/kinds.ts";
+import type { Kind } from "../../domain/kinds.ts";
 import { placesMeeting } from "../dataset/attribute-index.ts";
 import type { Model } from "../model/model.ts";
 import type { Query, ServingContext } from "../pipeline/query.ts";
@@ -23,6 +23,20 @@ const LONGEST_PHRASE = 4;
 const LONGEST_NAME = 8;
 /** A name that is all ordinary words, such as "Tower Bridge", counts only for one of this many best-known places. */
 export const FAMOUS = 150;
+
+const HAS_ROOM = new Set<Kind | null>([
+  "neighbourhood",
+  "square",
+  "park",
+  "garden",
+  "waterfront",
+  "market",
+  "mall",
+  "station",
+  "airport",
+  "road",
+]);
+const ENDS_A_NAME = /^(square|street|road|avenue|park)$/;
 
 /** Folded words, with the commas between them. A number keeps its decimal point. */
 const wordsIn = (text: string): string[] =>
@@ -67,7 +81,6 @@ const isArticle = (term?: Term) => /^(the|an?|my|our)$/.test(term?.words ?? "");
 /** The index of names leaves these out, so a name must not start or end with one. */
 const isJoint = ({ words }: Term) => /^(and|the|of|in|at)$/.test(words);
 const isNoun = (term: Term) => isUnknown(term) || term.role === "vague" || !!term.subject;
-const isToEat = (model: Model, place: number) => /meals|snacks/.test(kindInfo(kindOf(model, place)).group);
 
 /** The runs of terms from the first on, the longest first. */
 const runsOf = (terms: Term[]): Term[][] =>
@@ -94,12 +107,13 @@ function objectOf({ model, names }: Asking, { role, words }: Term, rest: Term[])
       return take(run, area ? { area } : { fields: { where: { neighbourhood: text } } });
     }
     if (!run.some(isNoun) || (run.length === 1 && !isUnknown(run[0]))) continue;
-    // "Like sushi bars" names no place, and "in the East Village" is not about one called East.
-    const isOrdinary = !run.some(isUnknown) && !(names.rankOf(names.whole(text)[0]) < FAMOUS);
-    const isCutShort = rest[skipped + run.length]?.role === "unknown";
-    if (role === "like" ? isOrdinary : role === "in" && isCutShort) continue;
-    // "In Boston" is not about the Boston Market, so "in" needs the whole name, and not that of a place to eat.
-    const whole = names.whole(text).filter((place) => role !== "in" || !isToEat(model, place));
+    // "In Boston" is not about the Boston Market, so "in" needs the whole name of a place that one can be in.
+    const whole = names.whole(text).filter((place) => role !== "in" || HAS_ROOM.has(kindOf(model, place)));
+    // "Like sushi bars" names no place.
+    if (role === "like" && !run.some(isUnknown) && !(names.rankOf(whole[0]) < FAMOUS)) continue;
+    // "The East Village" is not a place called East, and "Harvard Square" is not the Harvard Club.
+    const next = rest[skipped + run.length];
+    if (next && (ENDS_A_NAME.test(next.words) || (role === "in" && isUnknown(next)))) continue;
     const places =
       role === "in" || !isNoun(run[run.length - 1]) ? whole : bestOf(names, whole, names.partly(text));
     const area =
