@@ -75,6 +75,7 @@ async function measure(city: City, { keepIn, timeOnly }: { keepIn?: string; time
   const model = await modelOf(split.training, keepIn);
   const time = await measureAnswerTime(model);
   if (timeOnly) return printFigures(time);
+  note("simulating");
 
   const users = sampleOf(
     split.testUsers.filter((user) => newPlacesOf(user).size > 0),

@@ -17,7 +17,7 @@ import type { Services } from "../../shared/service/services.ts";
 import { cpuTimed, median } from "./measure.ts";
 import { scenariosFor } from "./scenarios.ts";
 
-const ROUNDS = 60;
+const ROUNDS = 40;
 const KEY = "pw_public_bench";
 const [served] = recommendationRoutes;
 

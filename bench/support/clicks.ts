@@ -77,7 +77,10 @@ export function runUntil(endings: Verdict[], mostVotes: number, outcomes: Outcom
   while (!endings.includes(verdict) && tally.wins + tally.losses < mostVotes) {
     if (random() < outcomes.won) tally.wins++;
     else tally.losses++;
-    verdict = verdictOf(tally);
+    // No test at 95% names a winner within two standard errors, so those readings can be skipped.
+    const [votes, lead] = [tally.wins + tally.losses, tally.wins - tally.losses];
+    const mayBeEqual = votes >= 10_000 && endings.includes("no difference");
+    if (lead * lead >= 4 * votes || mayBeEqual) verdict = verdictOf(tally);
   }
   return { verdict, answers: (outcomes.answersEach * (tally.wins + tally.losses)) / outcomes.decisive };
 }

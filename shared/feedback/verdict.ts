@@ -20,7 +20,7 @@ const MARGIN = 0.02;
 
 /** Stirling's series, which is right to 9 decimals from `PRIOR` up. */
 const logGamma = (x: number): number =>
-  (x - 0.5) * Math.log(x) - x + Math.log(2 * Math.PI) / 2 + 1 / (12 * x) - 1 / (360 * x ** 3);
+  (x - 0.5) * Math.log(x) - x + Math.log(2 * Math.PI) / 2 + 1 / (12 * x) - 1 / (360 * x * x * x);
 
 const logBeta = (a: number, b: number): number => logGamma(a) + logGamma(b) - logGamma(a + b);
 

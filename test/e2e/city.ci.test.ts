@@ -144,6 +144,12 @@ test.each(["auto", "lists", "popular"])("a public key gets recommendations by %s
   expect(placeIds(answer)).not.toContain("white-tower");
 });
 
+test("a browser's feedback is counted in the usage table", async () => {
+  const [{ answerId, items }] = (await browser.recommendRows({ rows: [{ scenario: "home" }] })).rows;
+  await browser.sendFeedback({ answerId, clicked: [items[0].placeId] });
+  expect((await admin.getUsage()).totals).toEqual({ answers: 1, shown: 1, clicked: 1, saved: 0 });
+});
+
 test("a public key searches places, and reaches no user", async () => {
   expect(placeIds(await browser.searchPlaces({ q: "λευκος πυργος" }))).toContain("white-tower");
   expect(placeIds(await browser.similarPlaces("white-tower", { limit: 3 }))).toHaveLength(3);
