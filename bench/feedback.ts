@@ -23,6 +23,7 @@ import { median, note, printFigures } from "./support/measure.ts";
 
 const CHALLENGERS: Record<string, Query> = {
   "novelty 0": { novelty: 0 },
+  "novelty 0.4": { novelty: 0.4 },
   "novelty 0.8": { novelty: 0.8 },
   popular: { method: "popular" },
   lists: { method: "lists" },
@@ -32,7 +33,7 @@ const RUNS = 200;
 const EQUAL_RUNS = 1_000;
 /** Past the 16,000 or so at which equal rankings get "no difference". */
 const EQUAL_VOTES = 20_000;
-const MOST_VOTES = 200_000;
+const MOST_VOTES = 100_000;
 const WINNERS: Verdict[] = ["challenger", "current"];
 
 const random = seededRandom(1);
@@ -46,7 +47,7 @@ function falseVerdictShare(people: Person[]): number {
 
 function compare(people: Person[]) {
   const gain = clicksPerAnswer(people, "challenger") / clicksPerAnswer(people, "current") - 1;
-  const [drafted, split] = [interleaving(people, random), splitTest(people, random)];
+  const [drafted, split] = [interleaving(people, random), splitTest(people)];
   const runs = repeat(RUNS, () => runUntil([...WINNERS, "no difference"], MOST_VOTES, drafted, random));
   const answers = median(runs.map((run) => run.answers));
   const splitAnswers = median(repeat(RUNS, () => runUntil(WINNERS, MOST_VOTES, split, random).answers));
@@ -75,7 +76,6 @@ async function measure(city: City, { keepIn, timeOnly }: { keepIn?: string; time
   const model = await modelOf(split.training, keepIn);
   const time = await measureAnswerTime(model);
   if (timeOnly) return printFigures(time);
-  note("simulating");
 
   const users = sampleOf(
     split.testUsers.filter((user) => newPlacesOf(user).size > 0),
@@ -97,7 +97,7 @@ async function measure(city: City, { keepIn, timeOnly }: { keepIn?: string; time
     })),
   }));
 
-  const { people } = pairs[1];
+  const { people } = pairs[2];
   const swapped = people.map((person) => ({
     ...person,
     current: person.challenger,

@@ -2,6 +2,7 @@
 import { type Challenger, type Experiments, NO_EXPERIMENTS } from "../../shared/control/experiments.ts";
 import type { Model } from "../../shared/engine/model/model.ts";
 import { partsFor } from "../../shared/engine/model-file/parts.ts";
+import { mean } from "../../shared/evaluation/statistics.ts";
 import { createLog } from "../../shared/ports/log.ts";
 import { routeRunner } from "../../shared/service/http/run-route.ts";
 import { hashKey, indexKeys } from "../../shared/service/keys.ts";
@@ -18,6 +19,7 @@ import { cpuTimed, median } from "./measure.ts";
 import { scenariosFor } from "./scenarios.ts";
 
 const ROUNDS = 40;
+const WARM_UP = 15;
 const KEY = "pw_public_bench";
 const [served] = recommendationRoutes;
 
@@ -59,26 +61,33 @@ function runnerOf(route: Route, model: Model, challenger?: Challenger) {
 export async function measureAnswerTime(model: Model) {
   const bodies = scenariosFor(model).auto.bodies.map((body) => JSON.stringify(body));
   const runners = [runnerOf(bare, model), runnerOf(served, model), runnerOf(served, model, { novelty: 0.8 })];
-  async function askAll(run: (typeof runners)[number]): Promise<void> {
-    for (const body of bodies) {
+  const times = runners.map(() => bodies.map((): number[] => []));
+  for (let i = 0; i < ROUNDS * bodies.length; i++) {
+    for (const [which, run] of runners.entries()) {
+      // Each route is at another body, so that none finds the processor's caches warmed for it.
+      const index = (i + 67 * which) % bodies.length;
+      const body = bodies[index];
       const headers = { authorization: `Bearer ${KEY}`, "content-length": String(Buffer.byteLength(body)) };
-      const response = await run(new Request("http://127.0.0.1/", { method: "POST", headers, body }), {}, {});
-      const text = await response.text();
-      if (!response.ok) throw new Error(text);
+      const { ms } = await cpuTimed(async () => {
+        const response = await run(
+          new Request("http://127.0.0.1/", { method: "POST", headers, body }),
+          {},
+          {},
+        );
+        const text = await response.text();
+        if (!response.ok) throw new Error(text);
+      });
+      if (i >= WARM_UP * bodies.length) times[which][index].push(ms);
     }
   }
-  const rounds: number[][] = [];
-  for (let round = 0; round < ROUNDS; round++) {
-    rounds.push([]);
-    for (let turn = 0; turn < runners.length; turn++) {
-      const which = (round + turn) % runners.length;
-      rounds[round][which] = (await cpuTimed(() => askAll(runners[which]))).ms;
-    }
+  function compareBy(average: (times: number[]) => number) {
+    const [bareMs, plainMs, testedMs] = times.map((byBody) => mean(byBody.map(average)));
+    return {
+      bareMs,
+      percentAddedWithNoExperiment: 100 * (plainMs / bareMs - 1),
+      timesWithExperiment: testedMs / bareMs,
+    };
   }
-  const warm = rounds.slice(ROUNDS / 4);
-  return {
-    bareMs: median(warm.map(([ms]) => ms / bodies.length)),
-    percentAddedWithNoExperiment: 100 * (median(warm.map((ms) => ms[1] / ms[0])) - 1),
-    timesWithExperiment: median(warm.map((ms) => ms[2] / ms[0])),
-  };
+  // The mean includes garbage collection, and is noisier.
+  return { median: compareBy(median), mean: compareBy(mean) };
 }

@@ -2,7 +2,7 @@
 
 import { DAY_MS } from "../control/records.ts";
 import { Problem } from "../ports/problem.ts";
-import { readSigned, signValue } from "./signature.ts";
+import { readSigned, sha3With, signValue } from "./signature.ts";
 
 /** It also stands for the format. */
 const PREFIX = "pw_answer1_";
@@ -43,12 +43,16 @@ export function signAnswer(answer: ServedAnswer, secret: string): string {
   // It only tells apart equal answers of one millisecond, so it need not be secret.
   const nonce = Math.floor(Math.random() * 1e9);
   const { time, model, scenario, offset, placeIds, draft } = answer;
-  return signValue(PREFIX, [nonce, time, model, scenario, offset, placeIds, draft] satisfies Packed, secret);
+  return signValue(
+    PREFIX,
+    [nonce, time, model, scenario, offset, placeIds, draft] satisfies Packed,
+    sha3With(secret),
+  );
 }
 
 /** Refuses an id that is forged, altered or too old. `key` is a short name for the answer. */
 export function readAnswerId(answerId: string, secret: string, now: number): ServedAnswer & { key: string } {
-  const packed = readSigned<Packed>(PREFIX, answerId, secret);
+  const packed = readSigned<Packed>(PREFIX, answerId, sha3With(secret));
   if (!packed) throw new Problem(400, "answerId: is damaged, or is another city's", "answerId");
   const [, time, model, scenario, offset, placeIds, draft] = packed;
   if (now - time >= ANSWER_LIFETIME_MS) throw new Problem(400, "answerId: is a week old or more", "answerId");

@@ -11,7 +11,7 @@ import { type Draft, signAnswer } from "../feedback/answer-id.ts";
 import { type Asked, type Asker, defaultsFor, experimentFor, withChallenger } from "../feedback/defaults.ts";
 import { interleavedPage } from "../feedback/interleaved-page.ts";
 import { dayOf } from "../feedback/log.ts";
-import { signatureOf } from "../feedback/signature.ts";
+import { sha3With } from "../feedback/signature.ts";
 import { seededRandom } from "../math/random.ts";
 import { Problem } from "../ports/problem.ts";
 import { type Caller, isTrusted } from "./caller.ts";
@@ -81,9 +81,9 @@ export async function planAnswer(
   let draft: Draft | null = null;
 
   function rank(model: Model, query: Query = {}, context: ServingContext = {}): Recommendations {
-    const { current, challenger } = settingsFor(query);
     const exclude = alreadyShown.length > 0 && { exclude: [...(query.exclude ?? []), ...alreadyShown] };
     if (!isAdjusted && !exclude) return recommend(model, query, context);
+    const { current, challenger } = settingsFor(query);
     const ranker = (ranking: Model, defaults: Defaults) => ({
       model: ranking,
       context: { ...context, overrides: { ...defaults, ...exclude } },
@@ -127,5 +127,5 @@ function voterOf(
   const user = userId ?? caller.userId;
   if (user === undefined && !ratings?.size && !interests?.size && !people) return null;
   const person = user ?? [caller.address, hashRequest({ ratings, interests, people })];
-  return signatureOf(JSON.stringify(["voter", id, dayOf(now), person]), secret).slice(0, 16);
+  return sha3With(secret)(JSON.stringify(["voter", id, dayOf(now), person])).slice(0, 16);
 }

@@ -1,6 +1,6 @@
 import { isGuestId } from "../domain/guest.ts";
 import { ROLES } from "../domain/role.ts";
-import { readSigned, signValue } from "../feedback/signature.ts";
+import { hmacWith, readSigned, signValue } from "../feedback/signature.ts";
 import { Problem } from "../ports/problem.ts";
 import { type Caller, checkActsFor } from "./caller.ts";
 import { admitGuest } from "./guests.ts";
@@ -22,7 +22,7 @@ const TOKEN_PREFIX = "pw_token_";
 const isToken = (credential: string): boolean => credential.startsWith(TOKEN_PREFIX);
 
 export const signToken = (claims: TokenClaims, secret: string): string =>
-  signValue(TOKEN_PREFIX, claims, secret);
+  signValue(TOKEN_PREFIX, claims, hmacWith(secret));
 
 const BEARER = /^bearer +(\S+)$/i;
 
@@ -41,7 +41,7 @@ export async function authenticate(request: Request, services: Services, route?:
 /** The one read of the table tells whether the user still exists, and gives the profile that the route may want. */
 async function tokenCaller(token: string, services: Services, route?: Route): Promise<Caller> {
   const { live, facts, now } = services;
-  const claims = readSigned<TokenClaims>(TOKEN_PREFIX, token, await live.tokenSecret());
+  const claims = readSigned<TokenClaims>(TOKEN_PREFIX, token, hmacWith(await live.tokenSecret()));
   if (!claims) throw new Problem(401, "This token is damaged, or is another city's.");
   const { userId, expiresAt, keyId } = claims;
   if (expiresAt !== undefined && now() >= expiresAt) throw new Problem(401, "This token has expired.");
