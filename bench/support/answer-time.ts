@@ -3,6 +3,7 @@ import { type Challenger, type Experiments, NO_EXPERIMENTS } from "../../shared/
 import type { Model } from "../../shared/engine/model/model.ts";
 import { partsFor } from "../../shared/engine/model-file/parts.ts";
 import { mean } from "../../shared/evaluation/statistics.ts";
+import { seededRandom, shuffle } from "../../shared/math/random.ts";
 import { createLog } from "../../shared/ports/log.ts";
 import { routeRunner } from "../../shared/service/http/run-route.ts";
 import { hashKey, indexKeys } from "../../shared/service/keys.ts";
@@ -57,13 +58,14 @@ function runnerOf(route: Route, model: Model, challenger?: Challenger) {
   } as Services);
 }
 
-/** Anonymous requests, which are the quickest and so lose the largest share. The routes take turns. */
+/** Anonymous requests, which are the quickest and so lose the largest share. The routes take turns, in random order. */
 export async function measureAnswerTime(model: Model) {
   const bodies = scenariosFor(model).auto.bodies.map((body) => JSON.stringify(body));
   const runners = [runnerOf(bare, model), runnerOf(served, model), runnerOf(served, model, { novelty: 0.8 })];
+  const random = seededRandom(1);
   const times = runners.map(() => bodies.map((): number[] => []));
   for (let i = 0; i < ROUNDS * bodies.length; i++) {
-    for (const [which, run] of runners.entries()) {
+    for (const [which, run] of shuffle([...runners.entries()], random)) {
       // Each route is at another body, so that none finds the processor's caches warmed for it.
       const index = (i + 67 * which) % bodies.length;
       const body = bodies[index];
