@@ -24,6 +24,15 @@ test("it gives the API's answer", async () => {
   const near = { lat: 40, lon: 22, radiusMeters: 900 };
   const cases = [
     [
+      "--wish cafes --person u1 --person bar=5,museum=1 --children --diet vegan --max-price 2 --exclude-kind zoo",
+      {
+        q: "cafes",
+        people: [{ userId: "u1" }, { interests: { bar: 5, museum: 1 } }],
+        party: { children: true, diet: ["vegan"], maxPrice: 2 },
+        excludeKinds: ["zoo"],
+      },
+    ],
+    [
       "--user u1 --rate p0=1 --near 40,22,900 --category museum --category bar",
       { userId: "u1", ratings: { p0: 1 }, near, categories: ["museum", "bar"] },
     ],

@@ -1,3 +1,5 @@
+import { cp } from "node:fs/promises";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { PUBLIC_LIMITS, TRUSTED_LIMITS } from "../../shared/service/caller.ts";
 import { ROUTES } from "../../shared/service/routes/index.ts";
@@ -67,5 +69,14 @@ test("the guide to users runs on the sample city, and states the limits of token
   );
   for (const limit of [...sizes, `${writesPerMinute} a minute`, `${cityBytesPerDay / 1e6} MB`]) {
     expect(pageText(guide)).toContain(`| ${limit}`);
+  }
+});
+
+test("the guide to wishes runs on the sample city", async () => {
+  const { cwd, serve } = await terminal();
+  await cp(SAMPLE_CITY, join(cwd, "sample/thessaloniki"), { recursive: true });
+  const { url, key } = await serve(["sample/thessaloniki"]);
+  for (const example of examplesIn("docs/guide/9-wishes.md")) {
+    expect(await runExample(example, { cwd, env: { PLACEWISE_URL: url, PLACEWISE_KEY: key } })).not.toBe("");
   }
 });

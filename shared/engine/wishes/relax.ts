@@ -37,6 +37,15 @@ export interface Outcome {
   filledUp: Wish[];
 }
 
+/** The strongest first. Each costs a pass over the places, so the needs become one wish, and a repeated wish counts once. */
+function inOrder(wishes: Wish[]): Wish[] {
+  const needs = wishes.flatMap(({ strength, steps }) => (strength === "need" ? steps : []));
+  const others = wishes.filter(({ strength }) => strength !== "need");
+  const distinct = [...new Map(others.map((wish) => [JSON.stringify(wish.steps), wish])).values()];
+  if (needs.length > 0) distinct.push({ words: "", strength: "need", steps: [needs.reduce(joined)] });
+  return distinct.sort((a, b) => STRENGTHS.indexOf(a.strength) - STRENGTHS.indexOf(b.strength));
+}
+
 const allPlacesOf = cachedPer((model: Model) =>
   Array.from({ length: placeCount(model) }, (_, place) => place),
 );
@@ -58,10 +67,7 @@ export function relax(
     leftOut: [],
     filledUp: [],
   };
-  const strongestFirst = wishes.toSorted(
-    (a, b) => STRENGTHS.indexOf(a.strength) - STRENGTHS.indexOf(b.strength),
-  );
-  for (const wish of strongestFirst) {
+  for (const wish of inOrder(wishes)) {
     const { passing, best, fields } = outcome;
     const steps = [...wish.steps, {}];
     function meeting(step: number, some: number[]): number[] {

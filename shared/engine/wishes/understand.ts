@@ -69,9 +69,10 @@ function notesOn(
     !passing.some((place) => priceLevel(model, place))
   )
     notes.push("The prices of these places aren't known.");
-  for (const [what, isKnown] of needs) {
+  // A plan has its own notes on these, which name the stops.
+  for (const [what, isKnown] of isPlan ? [] : needs) {
     const known = passing.filter(isKnown).length;
-    if (known >= Math.min(isPlan ? 1 : PAGE, passing.length)) continue;
+    if (known >= Math.min(PAGE, passing.length)) continue;
     notes.push(
       `${known === 0 ? "None" : `Only ${known}`} of these places ${known > 1 ? "are" : "is"} known to ${what}, so check before you go.`,
     );

@@ -19,6 +19,7 @@ import {
   searchPlaces,
   starterPlaces,
   summariseModel,
+  understand,
 } from "../../../shared/engine/index.ts";
 import { PART_NAMES } from "../../../shared/engine/model-file/parts.ts";
 import { openFile, readHeader } from "../../../shared/engine/model-file/reader.ts";
@@ -116,6 +117,11 @@ describe.each([
 
   test("is searched and browsed", () => {
     expect(searchPlaces(model, "PLACE 17")[0].placeId).toBe("p17");
+    const { query } = understand(model, findPlace(model, "p17").name, {
+      people: [{}, {}],
+      party: { wheelchair: true },
+    });
+    expect(recommend(model, query).items[0].placeId).toBe("p17");
     expect(findPlace(model, "p17").name).toMatch(/place 17$/i);
     expect(listKinds(model).map(({ kind }) => kind)).toEqual(KIND_NAMES);
     expect(listCategories(model).length).toBeGreaterThan(1);
