@@ -22,7 +22,7 @@ export interface PlannedStop {
 
 /** Those that stand in the address as they are. Each is empty unless it was chosen. */
 const TEXTS = [
-  ...(["kind", "category", "open", "hours", "novelty"] as const),
+  ...(["q", "kind", "category", "open", "hours", "novelty"] as const),
   ...(["children", "wheelchair", "diet", "maxPrice"] as const),
   ...(["date", "days", "from", "until", "travel", "pace", "end", "edited", "fill"] as const),
 ];
@@ -35,6 +35,8 @@ export interface Question extends Record<(typeof TEXTS)[number], string> {
   method: MethodChoice;
   /** The method that stands beside the first. */
   compare: MethodChoice | null;
+  /** The parts of the wish `q` that the reader has removed. */
+  dropped: string[];
   /** Where each day of the trip starts. */
   start: Point | null;
   /** In order. */
@@ -113,6 +115,7 @@ export function readLink(hash: string): { page: string; question: Question } {
     ),
     method: readMethod(parameters, "") ?? { method: "auto" },
     compare: readMethod(parameters, "b."),
+    dropped: parameters.getAll("drop"),
     start: readPoint(parameters.get("start")),
     plan: readPlan(parameters.getAll("stop")),
     added: parameters.getAll("add"),
@@ -122,13 +125,14 @@ export function readLink(hash: string): { page: string; question: Question } {
 }
 
 export function linkTo(page: string, question: Question): string {
-  const { circle, where, method, compare, start, plan, added, skipped, ...texts } = question;
+  const { circle, where, method, compare, dropped, start, plan, added, skipped, ...texts } = question;
   const entries = [
     ...Object.entries(texts),
     ["near", circle && [circle.lat, circle.lon, circle.radiusMeters]],
     ...where.map(([name, text]) => [WHERE + name, text]),
     ...Object.entries(method.method === "auto" ? {} : method),
     ...Object.entries(compare ?? {}).map(([name, value]) => [`b.${name}`, value]),
+    ...dropped.map((part) => ["drop", part]),
     ["start", start && [start.lat, start.lon]],
     ...plan.map((stop) => ["stop", writeStop(stop)]),
     ...added.map((id) => ["add", id]),
@@ -146,7 +150,7 @@ export interface Address {
   ask(changes: Partial<Question>, entry?: "push"): void;
 }
 
-const EXPLORE_ONLY = ["kind", "open", "hours", "method", "compare"];
+const EXPLORE_ONLY = ["q", "dropped", "kind", "open", "hours", "method", "compare"];
 
 export function useAddress(): Address {
   const [link, setLink] = useState(() => readLink(location.hash));

@@ -8,20 +8,31 @@ import { DismissButton, Facts, Reasons, SaveButton } from "../places/summary.tsx
 import { hasAny, profileOf } from "../request-fields.ts";
 import { isBusy } from "../requests.ts";
 import { useSession } from "../session.tsx";
+import { WishChips } from "./chips.tsx";
 import { useScrolling } from "./pages.ts";
-import type { Answer } from "./recommendations.ts";
+import type { Answer, Wish } from "./recommendations.ts";
 
-export function Answers({ first, second }: { first: Answer; second: Answer }) {
+export function Answers({ first, second, wish }: { first: Answer; second: Answer; wish: Wish }) {
   const session = useSession();
-  const { compare } = session.question;
+  const { compare, q } = session.question;
   const isPersonal = hasAny(profileOf(session));
   const shared = second.items.filter(({ placeId }) => rankIn(first, placeId) > 0);
   return (
     <section class="panel" aria-label="Recommendations">
       <div class="panel-head">
-        <h2>{session.taste.here ? "From where you are" : isPersonal ? "For you" : "Good places to start"}</h2>
+        <h2>
+          {q
+            ? "For your wish"
+            : session.taste.here
+              ? "From where you are"
+              : isPersonal
+                ? "For you"
+                : "Good places to start"}
+        </h2>
         {second.pages.length > 0 && <p class="hint">{shared.length} in both</p>}
-        {!isPersonal && !compare && !session.taste.here && (
+        {q && <WishChips wish={wish} />}
+        {!wish.request && <Status of={wish.progress} waiting="Finding places…" />}
+        {!isPersonal && !q && !compare && !session.taste.here && (
           <p class="hint">Rate a place, or pick interests under Taste, to make these your own.</p>
         )}
         {session.taste.here && <p class="hint">Click the map, or drag the blue dot, to move.</p>}

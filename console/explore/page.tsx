@@ -1,7 +1,8 @@
+import type { Circle } from "../address.ts";
 import type { Place, Point } from "../api.ts";
 import { QuickFilters } from "../drawers/filters.tsx";
 import { HereButton, HereHandle } from "../map/here.tsx";
-import { Backdrop, ReasonLines } from "../map/layers.tsx";
+import { Backdrop, Outline, ReasonLines } from "../map/layers.tsx";
 import { type Mark, numbered } from "../map/pins.tsx";
 import { useCurrent } from "../places/current.ts";
 import { Stars } from "../places/stars.tsx";
@@ -9,7 +10,7 @@ import { listFieldsOf } from "../request-fields.ts";
 import { useSession } from "../session.tsx";
 import { Workspace } from "../workspace.tsx";
 import { Answers } from "./answers.tsx";
-import { useRecommendations } from "./recommendations.ts";
+import { useRecommendations, useRequest, useWish } from "./recommendations.ts";
 import { SearchBox, SearchResults, useSearch } from "./search.tsx";
 
 const NEUTRAL_RATING = 3;
@@ -24,9 +25,15 @@ export function ExplorePage() {
   const session = useSession();
   const { circle, method, compare } = session.question;
   const { here, ratings } = session.taste;
-  const search = useSearch(listFieldsOf(session));
-  const first = useRecommendations(method);
-  const second = useRecommendations(compare);
+  const search = useSearch(listFieldsOf(session), { takesWishes: true });
+  const wish = useWish(useRequest());
+  const {
+    lat = 0,
+    lon = 0,
+    radiusMeters,
+  } = (wish.parts.find(({ field }) => field === "near")?.value ?? {}) as Partial<Circle>;
+  const first = useRecommendations(wish.request, method);
+  const second = useRecommendations(wish.request, compare);
   const saved = useCurrent(session.bookmarks.places).places.filter(({ gone }) => !gone);
 
   const items = search.text ? [] : [...first.items, ...second.items];
@@ -50,7 +57,7 @@ export function ExplorePage() {
       drawers={["Who", "Taste", "Saved", "Filters", "Methods"]}
       controls={
         <>
-          <SearchBox search={search} placeholder="Search by name, kind or category" />
+          <SearchBox search={search} placeholder="A name, or a wish: cheap lunch, open now" />
           <QuickFilters />
         </>
       }
@@ -67,6 +74,7 @@ export function ExplorePage() {
         children: (
           <>
             <Backdrop />
+            {radiusMeters && <Outline circle={{ lat, lon, radiusMeters }} />}
             <ReasonLines items={items} />
             {here && <HereHandle name="You are here" at={here} onMove={moveTo} />}
           </>
@@ -78,7 +86,7 @@ export function ExplorePage() {
           {(place) => <Stars place={place} />}
         </SearchResults>
       ) : (
-        <Answers {...{ first, second }} />
+        <Answers {...{ first, second, wish }} />
       )}
     </Workspace>
   );

@@ -4,7 +4,7 @@ import { isBusy, type Progress, useAnswer, useTask, useWhenChanged, useWhenPast 
 import { useSession } from "../session.tsx";
 
 /** Long enough for a dragged slider, a held arrow key or a typed word to cost one request. */
-const PAUSE_MS = 150;
+export const PAUSE_MS = 150;
 
 export interface Pages<Request, Page> {
   /** What the pages on show answer, which is the question before while a new one is awaited. */

@@ -9,8 +9,10 @@ import {
   sharedFiltersOf,
   unknownsIn,
 } from "../request-fields.ts";
+import { type Progress, useAnswer } from "../requests.ts";
 import { type Session, useSession } from "../session.tsx";
-import { type Pages, usePages } from "./pages.ts";
+import { PAUSE_MS, type Pages, usePages } from "./pages.ts";
+import { type Part, withoutDropped } from "./wish.ts";
 
 const PAGE_SIZE = 10;
 /** The API gives at most 100 places an answer. */
@@ -24,13 +26,12 @@ export interface Answer extends Pages<RecommendationRequest, Recommendations> {
   requests: RecommendationRequest[];
 }
 
-/** One method's answer to the session's question. */
-export function useRecommendations(method: MethodChoice | null): Answer {
+/** What the session asks, before a method and a wish are added. */
+export function useRequest(): RecommendationRequest {
   const session = useSession();
-  const { client, question, taste, revision } = session;
+  const { question, taste, revision } = session;
   const wanted = {
     ...profileOf(session),
-    ...method,
     novelty: noveltyOf(question),
     ...sharedFiltersOf(session),
     ...listFieldsOf(session),
@@ -38,9 +39,38 @@ export function useRecommendations(method: MethodChoice | null): Answer {
   // The time stands still for as long as the question does, or each render would ask anew.
   const now = useMemo(() => new Date().toISOString(), [JSON.stringify([wanted, taste.here]), revision]);
   const time = ["", "now"].includes(question.open) ? now : question.open;
-  const request: RecommendationRequest = { ...wanted, at: taste.here ? { ...taste.here, time } : undefined };
-  const lacksUser = method?.method === "neighbours" && !taste.userId.trim();
-  const answer = usePages(method && !lacksUser ? request : null, client.recommend);
+  return { ...wanted, at: taste.here ? { ...taste.here, time } : undefined };
+}
+
+export interface Wish {
+  parts: Part[];
+  ignored: string[];
+  notes: string[];
+  /** With the wish in it: as words or, once a part has been dropped, as fields. Null until those are known. */
+  request: RecommendationRequest | null;
+  progress: Progress;
+}
+
+export function useWish(request: RecommendationRequest): Wish {
+  const { client, question } = useSession();
+  const { q, dropped } = question;
+  const read = async () => ({ q, asked: request, ...(await client.recommend({ ...request, q, limit: 1 })) });
+  const progress = useAnswer(q ? read : null, [request, q], PAUSE_MS);
+  const reading = progress.answer?.q === q ? progress.answer : undefined;
+  const { asked = request, understood = {}, ignored = [], notes = [] } = reading ?? {};
+  const { parts, fields } = withoutDropped(understood, asked, dropped);
+  if (!q || dropped.length === 0)
+    return { parts, ignored, notes, progress, request: { ...request, q: q || undefined } };
+  // The notes were about the whole wish.
+  return { parts, ignored, notes: [], progress, request: reading ? { ...asked, ...fields } : null };
+}
+
+/** One method's answer. */
+export function useRecommendations(wished: Wish["request"], method: MethodChoice | null): Answer {
+  const session = useSession();
+  const request = { ...wished, ...method };
+  const lacksUser = method?.method === "neighbours" && !session.user.id;
+  const answer = usePages(wished && method && !lacksUser ? request : null, session.client.recommend);
   const { pages } = answer;
   return {
     ...answer,

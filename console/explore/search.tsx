@@ -6,22 +6,39 @@ import { Button, Status } from "../controls.tsx";
 import { NothingFound, UnknownHours } from "../drawers/filters.tsx";
 import { PlaceList, PlaceRow, Rank } from "../places/list.tsx";
 import { Facts, SaveButton, whereabouts } from "../places/summary.tsx";
-import { isBusy } from "../requests.ts";
+import { isBusy, useWhenChanged } from "../requests.ts";
 import { useSession } from "../session.tsx";
 import { usePages, useScrolling } from "./pages.ts";
 
-const MAX_SEARCH_LENGTH = 200;
+const MAX_NAME_LENGTH = 200;
+const MAX_WISH_LENGTH = 300;
 const PAGE_SIZE = 20;
 
-export function useSearch(filters: InputOf<"searchPlaces">) {
-  const session = useSession();
-  const [typed, type] = useState("");
-  const text = typed.trim();
+/** Typing finds places by name. Where the box `takesWishes`, Enter makes the text the wish, and clearing it ends that. */
+export function useSearch(filters: InputOf<"searchPlaces">, { takesWishes = false } = {}) {
+  const { client, question, ask } = useSession();
+  const wish = takesWishes ? question.q : "";
+  const [typed, setTyped] = useState(wish);
+  useWhenChanged(() => setTyped(wish), [wish]);
+  const text = typed.trim() === wish ? "" : typed.trim();
   const found = usePages(
-    text ? { q: text, limit: PAGE_SIZE, ...filters } : null,
-    session.client.searchPlaces,
+    text ? { q: text.slice(0, MAX_NAME_LENGTH), limit: PAGE_SIZE, ...filters } : null,
+    client.searchPlaces,
   );
-  return { ...found, filters, typed, type, text, places: found.pages.flatMap(({ items }) => items) };
+  const setWish = (q: string) => ask({ q, dropped: [] }, "push");
+  return {
+    ...found,
+    filters,
+    typed,
+    text,
+    places: found.pages.flatMap(({ items }) => items),
+    type(value: string): void {
+      setTyped(value);
+      if (wish && value === "") setWish("");
+    },
+    leave: () => setTyped(wish),
+    makeWish: takesWishes ? () => setWish(typed.trim()) : null,
+  };
 }
 
 type Search = ReturnType<typeof useSearch>;
@@ -31,7 +48,9 @@ export const SearchBox = ({ search, placeholder }: { search: Search; placeholder
     type="search"
     aria-label="Search places"
     placeholder={placeholder}
-    maxLength={MAX_SEARCH_LENGTH}
+    maxLength={MAX_WISH_LENGTH}
+    enterkeyhint="search"
+    onKeyDown={({ key, isComposing }) => key === "Enter" && !isComposing && search.makeWish?.()}
     value={search.typed}
     onInput={(event) => search.type(event.currentTarget.value)}
   />
@@ -56,8 +75,13 @@ export function SearchResults({ search, back, children }: ResultsProps) {
         {search.filters.openAt && <UnknownHours />}
       </div>
       <div class="messages">
+        {search.makeWish && (
+          <Button class="primary" onClick={search.makeWish}>
+            Ask for this as a wish ↵
+          </Button>
+        )}
         <Status of={progress} />
-        {request && places.length === 0 && <NothingFound>No place matches</NothingFound>}
+        {request && places.length === 0 && <NothingFound>No place has such a name</NothingFound>}
       </div>
       <div class="scrolls" ref={scroller}>
         <PlaceList label="Matches" isBusy={isBusy(progress)}>
@@ -78,7 +102,7 @@ export function SearchResults({ search, back, children }: ResultsProps) {
       <div class="panel-foot">
         <Status of={search.moreProgress} />
         {showMore && <Button onClick={showMore}>Show more</Button>}
-        <Button class="quiet" onClick={() => search.type("")}>
+        <Button class="quiet" onClick={search.leave}>
           {back}
         </Button>
       </div>

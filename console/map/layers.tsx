@@ -122,10 +122,19 @@ export function Handle({ name, look, at, onMove }: HandleProps) {
   return null;
 }
 
-export function CircleFilter({ circle }: { circle: Circle }) {
-  const { ask } = useSession();
+export function Outline({ circle }: { circle: Circle }) {
   const style = { radius: circle.radiusMeters, interactive: false, className: "circle-outline" };
   useLayers(() => [L.circle([circle.lat, circle.lon], style)], [circle]);
+  return null;
+}
+
+export function CircleFilter({ circle }: { circle: Circle }) {
+  const { ask } = useSession();
   const move = (point: Point) => ask({ circle: { ...circle, ...point } });
-  return <Handle name="Centre of the circle" look="circle-handle" at={circle} onMove={move} />;
+  return (
+    <>
+      <Outline circle={circle} />
+      <Handle name="Centre of the circle" look="circle-handle" at={circle} onMove={move} />
+    </>
+  );
 }

@@ -79,7 +79,7 @@ function PlannedTrip({ start }: { start: Point }) {
     >
       {search.text ? (
         <SearchResults search={search} back="Back to the trip">
-          {(place) => <TripButton place={place} onAdded={() => search.type("")} />}
+          {(place) => <TripButton place={place} onAdded={search.leave} />}
         </SearchResults>
       ) : (
         <Plan planning={planning} />

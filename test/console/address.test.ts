@@ -11,6 +11,8 @@ test("a link gives back the question that made it, whatever its texts hold", () 
     circle: fc.constantFrom(null, { lat: -33.5, lon: 0, radiusMeters: 800 }),
     method: fc.constantFrom({ method: "auto" }, { method: "neighbours", level: 2, k: 10 }),
     start: fc.constantFrom(null, { lat: 0, lon: -0.5 }),
+    q: text,
+    dropped: fc.array(text),
     added: fc.array(text),
     skipped: fc.array(text),
     plan: fc

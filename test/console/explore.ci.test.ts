@@ -184,6 +184,24 @@ test("who is travelling, a companion and “not interested” shape the answer",
     .waitFor();
 });
 
+test("a wish shows as chips, each of which can be removed, and the address keeps what is left", async () => {
+  const page = await openWithRating({ role: "public" });
+  const q = "qwzx museums with kids";
+  await page.getByRole("searchbox").fill(q);
+  await page.keyboard.press("Enter");
+  await expectAnswer(page, service, { ratings, q });
+  const chips = page.getByRole("group", { name: "Your wish" }).getByRole("button");
+  await eventually(async () => (await chips.allInnerTexts()).sort()).toEqual(["Museums", "With children"]);
+  await page.getByText("Not used: “qwzx”.").waitFor();
+
+  await button(page, "Remove: Museums").click();
+  await page.reload();
+  await expectAnswer(page, service, { ratings, party: { children: true } });
+  await button(page, "Remove: With children").click();
+  await expectAnswer(page, service, { ratings });
+  await eventually(() => page.getByRole("searchbox").inputValue()).toBe("");
+});
+
 test("a token answers for its own user", async () => {
   const { token } = await service.clients.server.createToken({ userId: "zoé" });
   await service.client.addBookmark("zoé", "saved", "rotunda");

@@ -1,0 +1,57 @@
+/** A wish in words. The city says which request fields it became, and the reader may drop any part of those. */
+import type { RecommendationRequest, Recommendations } from "../api.ts";
+
+export type Understood = NonNullable<Recommendations["understood"]>;
+
+/** One thing that a wish asks for, such as `{ field: "party", name: "diet", value: "vegan" }`. */
+export interface Part {
+  field: keyof Understood;
+  name?: string;
+  value: unknown;
+}
+
+const BY_NAME = ["party", "where", "ratings", "interests"];
+const BY_ITEM = ["kinds", "excludeKinds", "categories", "tastes", "excludeTastes", "diet"];
+
+/** Stands in the address. It holds no time or position, which change while the words stay the same. */
+export const keyOf = ({ field, name, value }: Part): string =>
+  [field, name, BY_ITEM.includes(name ?? field) && value].filter(Boolean).join(".");
+
+function partsOf(fields: object): Part[] {
+  const split = (part: Part): Part[] =>
+    BY_ITEM.includes(part.name ?? part.field)
+      ? [part.value].flat().map((value) => ({ ...part, value }))
+      : [part];
+  return (Object.entries(fields) as [Part["field"], object][]).flatMap(([field, value]) =>
+    BY_NAME.includes(field)
+      ? Object.entries(value ?? {}).flatMap(([name, inner]) => split({ field, name, value: inner }))
+      : split({ field, value }),
+  );
+}
+
+function fieldsOf(parts: Part[]): Understood {
+  const join = (same: Part[]) =>
+    BY_ITEM.includes(same[0].name ?? same[0].field) ? same.map(({ value }) => value) : same[0].value;
+  const gather = (some: Part[], by: "field" | "name", merge: (same: Part[]) => unknown) =>
+    Object.fromEntries(some.map((part) => [part[by], merge(some.filter((other) => other[by] === part[by]))]));
+  return gather(parts, "field", (same) =>
+    same[0].name === undefined ? join(same) : gather(same, "name", join),
+  );
+}
+
+/**
+ * `understood` repeats what the request itself says of the same fields. This gives the `parts` that the words added
+ * and that are still wanted, and the `fields` to lay over the request in place of the words.
+ */
+export function withoutDropped(understood: Understood, request: RecommendationRequest, dropped: string[]) {
+  // `pinned` puts first the places that meet the whole wish.
+  const { pinned, unknownHours, ...wished } = understood;
+  const own = new Set(partsOf(request).map((part) => JSON.stringify(part)));
+  const isOwn = (part: Part) => own.has(JSON.stringify(part));
+  const kept = partsOf(wished).filter((part) => isOwn(part) || !dropped.includes(keyOf(part)));
+  const fields = fieldsOf(kept);
+  return {
+    parts: kept.filter((part) => !isOwn(part)),
+    fields: { ...fields, ...(fields.openAt && unknownHours && { unknownHours }) },
+  };
+}
