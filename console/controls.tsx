@@ -27,15 +27,13 @@ export function Field({ label, children }: Parent & { label: string }) {
 
 interface TypedFieldProps {
   label: string;
-  type: "date" | "time" | "datetime-local" | "number";
-  min?: number;
-  max?: number;
+  type: "date" | "time" | "datetime-local";
   value: string;
   onChange(value: string): void;
 }
 
-/** Follows `value` when that changes, as after Back, and otherwise leaves what is half typed alone. */
-export function TypedField({ label, value, onChange, ...limits }: TypedFieldProps) {
+/** Follows `value` when that changes, as after Back, and neither reports nor overwrites what is half typed. */
+export function TypedField({ label, value, onChange, type }: TypedFieldProps) {
   const input = useRef<HTMLInputElement>(null);
   function show(): void {
     if (input.current && input.current.value !== value) input.current.value = value;
@@ -45,8 +43,8 @@ export function TypedField({ label, value, onChange, ...limits }: TypedFieldProp
     <Field label={label}>
       <input
         ref={input}
-        {...(limits as { type: "number" })}
-        onChange={({ currentTarget }) => currentTarget.validity.valid && onChange(currentTarget.value)}
+        type={type as "date"}
+        onChange={({ currentTarget }) => currentTarget.value && onChange(currentTarget.value)}
         onBlur={show}
       />
     </Field>

@@ -2,7 +2,7 @@ import { capitalised, formatCount } from "../format.ts";
 
 interface Props {
   title: string;
-  /** The series, from the palest to the darkest. A later one stands in front, so it should be the smaller. */
+  /** The series, from the palest to the darkest. In each bar, the smaller values stand in front. */
   series: string[];
   bars: { label: string; values: number[] }[];
   format?(value: number): string;
@@ -38,7 +38,10 @@ export function BarChart({ title, series, bars, format = formatCount }: Props) {
                 <i
                   key={series[index]}
                   class={shade(index)}
-                  style={{ height: `${(100 * value) / (top || 1)}%` }}
+                  style={{
+                    height: `${(100 * value) / (top || 1)}%`,
+                    zIndex: values.filter((other) => other > value).length,
+                  }}
                 />
               ))}
             </div>

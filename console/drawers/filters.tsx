@@ -35,7 +35,7 @@ export function QuickFilters() {
           label="Local time"
           type="datetime-local"
           value={question.open}
-          onChange={(open) => open && ask({ open })}
+          onChange={(open) => ask({ open })}
         />
       )}
     </>

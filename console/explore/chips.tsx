@@ -51,7 +51,7 @@ function labelOf({ field, name = "", value }: Part, wordFor: (id: unknown) => st
     case "minRating":
       return `Rated ${value} or more`;
     case "minPrice":
-      return "Upmarket";
+      return value === 1 ? "Price known" : "Upmarket";
     case "indoors":
       return value ? "Indoors" : "Outdoors";
     case "candidates":
@@ -67,7 +67,7 @@ function labelOf({ field, name = "", value }: Part, wordFor: (id: unknown) => st
     case "includeSeen":
       return "Also where you have been";
     default:
-      return capitalised(wordFor(value));
+      return capitalised(wordFor(first)) + (others.length > 0 ? ` and ${others.length} more kinds` : "");
   }
 }
 

@@ -12,14 +12,17 @@ export interface Part {
 
 const BY_NAME = ["party", "where", "ratings", "interests"];
 const BY_ITEM = ["kinds", "excludeKinds", "categories", "tastes", "excludeTastes", "diet"];
+/** A word such as "sightseeing" stands for many kinds, which are one part. */
+const MOST_KINDS = 4;
 
 /** Stands in the address. It holds no time or position, which change while the words stay the same. */
 export const keyOf = ({ field, name, value }: Part): string =>
-  [field, name, BY_ITEM.includes(name ?? field) && value].filter(Boolean).join(".");
+  [field, name, BY_ITEM.includes(name ?? field) && !Array.isArray(value) && value].filter(Boolean).join(".");
 
 function partsOf(fields: object): Part[] {
   const split = (part: Part): Part[] =>
-    BY_ITEM.includes(part.name ?? part.field)
+    BY_ITEM.includes(part.name ?? part.field) &&
+    (part.field !== "kinds" || [part.value].flat().length <= MOST_KINDS)
       ? [part.value].flat().map((value) => ({ ...part, value }))
       : [part];
   return (Object.entries(fields) as [Part["field"], object][]).flatMap(([field, value]) =>
@@ -31,7 +34,7 @@ function partsOf(fields: object): Part[] {
 
 function fieldsOf(parts: Part[]): Understood {
   const join = (same: Part[]) =>
-    BY_ITEM.includes(same[0].name ?? same[0].field) ? same.map(({ value }) => value) : same[0].value;
+    BY_ITEM.includes(same[0].name ?? same[0].field) ? same.flatMap(({ value }) => value) : same[0].value;
   const gather = (some: Part[], by: "field" | "name", merge: (same: Part[]) => unknown) =>
     Object.fromEntries(some.map((part) => [part[by], merge(some.filter((other) => other[by] === part[by]))]));
   return gather(parts, "field", (same) =>

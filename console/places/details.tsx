@@ -76,6 +76,7 @@ function Value({ name, text }: { name: string; text: string }) {
       </a>
     );
   }
+  if (name === "price" && /^[1-4]$/.test(text)) return `${text} of 4`;
   const isNumber = name === "phone" && /^\+?[\d ()-]+$/.test(text);
   return isNumber ? <a href={`tel:${text.replaceAll(" ", "")}`}>{text}</a> : <bdi>{inWords(text)}</bdi>;
 }

@@ -156,7 +156,7 @@ export function Reasons({ item, places }: { item: Recommendation; places?: numbe
   );
 }
 
-function sentence({ because, source, score }: Recommendation, places?: number) {
+function sentence({ because, source, score, suits }: Recommendation, places?: number) {
   if (because.length > 0) {
     // An answer's reasons all push one way: up for the best places, down for the worst.
     const opening = because[0].contribution > 0 ? "Because of " : "Held back by ";
@@ -165,7 +165,9 @@ function sentence({ because, source, score }: Recommendation, places?: number) {
     );
     // The distance itself stands among the facts.
     const texts = because.flatMap(({ text, meters }) =>
-      text ? `${meters === undefined ? capitalised(inWords(text)) : "Close by"}. ` : [],
+      text
+        ? `${meters === undefined ? capitalised(inWords(suits ? text.replace(/^you like/, "for those who like") : text)) : "Close by"}. `
+        : [],
     );
     return names.length === 0
       ? texts

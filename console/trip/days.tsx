@@ -2,7 +2,7 @@
 import { useState } from "preact/hooks";
 import type { PlannedStop } from "../address.ts";
 import type { Trip } from "../api.ts";
-import { Button, type Parent, Select, TypedField } from "../controls.tsx";
+import { Button, Field, type Parent, Select } from "../controls.tsx";
 import { capitalised, clockOf, formatDay, formatDistance, formatMinutes, nameOf } from "../format.ts";
 import { onlyId } from "../own-places.ts";
 import { textOf } from "../places/details.tsx";
@@ -10,7 +10,7 @@ import { PlaceList, PlaceRow, Rank } from "../places/list.tsx";
 import { Sort } from "../places/sort.tsx";
 import { useSession } from "../session.tsx";
 import { Grip, useRefocus } from "./grip.tsx";
-import { colourOf, editsOf } from "./planning.ts";
+import { colourOf, editsOf, positionOf, spanOf } from "./planning.ts";
 
 type Day = Trip["days"][number];
 
@@ -125,39 +125,65 @@ function StopRow({ planned, trip }: { planned: PlannedStop; trip: Trip }) {
         </span>
       </p>
       <p class="hint facts on-paper">{textOf(place.attributes?.address)}</p>
-      {isEditing && <StopFields planned={planned} days={trip.days.length} />}
+      {isEditing && <StopForm planned={planned} trip={trip} />}
       {day && <Leg day={day} from={index} />}
     </PlaceRow>
   );
 }
 
-function StopFields({ planned, days }: { planned: PlannedStop; days: number }) {
-  const edits = editsOf(useSession());
+function StopForm({ planned, trip }: { planned: PlannedStop; trip: Trip }) {
+  const session = useSession();
+  const [day, setDay] = useState(planned.day);
+
+  /** A new booking takes its place among the day's stops by its time. Otherwise a stop stays, or ends its new day. */
+  function positionFor(at: string | undefined): number {
+    const others = session.question.plan.filter((each) => each.day === day && each !== planned);
+    if (!at || (at === planned.at && day === planned.day))
+      return day === planned.day ? positionOf(planned, session) : others.length;
+    const { stops } = trip.days[day];
+    const sinceStart = (clock: string) => `${Number(clock < spanOf(session).from)} ${clock}`;
+    const earlier = stops.filter(({ leave }) => sinceStart(clockOf(leave)) <= sinceStart(at));
+    return 1 + others.findLastIndex(({ placeId }) => earlier.some((stop) => stop.placeId === placeId));
+  }
+
+  function submit(event: SubmitEvent & { currentTarget: HTMLFormElement }): void {
+    event.preventDefault();
+    const form = new FormData(event.currentTarget);
+    const at = String(form.get("at")) || undefined;
+    editsOf(session).move(
+      { ...planned, at, minutes: Number(form.get("minutes")) || undefined },
+      day,
+      positionFor(at),
+    );
+  }
+
   return (
-    <div class="fields stop-fields">
-      <TypedField
-        label="Booked for"
-        type="time"
-        value={planned.at ?? ""}
-        onChange={(at) => edits.change(planned, { at: at || undefined })}
-      />
-      <TypedField
-        label="Minutes"
-        type="number"
-        min={1}
-        max={MAX_VISIT_MINUTES}
-        value={String(planned.minutes ?? "")}
-        onChange={(minutes) => edits.change(planned, { minutes: Number(minutes) || undefined })}
-      />
-      {days > 1 && (
+    <form class="fields stop-fields" onSubmit={submit}>
+      <Field label="Booked for">
+        <input key={planned.at} name="at" type="time" defaultValue={planned.at} />
+      </Field>
+      <Field label="Minutes">
+        <input
+          key={planned.minutes}
+          name="minutes"
+          type="number"
+          min={1}
+          max={MAX_VISIT_MINUTES}
+          defaultValue={planned.minutes}
+        />
+      </Field>
+      {trip.days.length > 1 && (
         <Select
           label="On day"
-          values={Array.from({ length: days }, (_, day) => day)}
-          value={planned.day}
-          describe={(day) => String(day + 1)}
-          onChange={(day) => edits.move(planned, day, Number.POSITIVE_INFINITY)}
+          values={trip.days.map((_, index) => index)}
+          value={day}
+          describe={(index) => String(index + 1)}
+          onChange={(index) => setDay(index)}
         />
       )}
-    </div>
+      <button type="submit" class="set">
+        Set
+      </button>
+    </form>
   );
 }

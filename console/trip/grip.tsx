@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { PlannedStop } from "../address.ts";
 import { Button } from "../controls.tsx";
 import { useSession } from "../session.tsx";
-import { editsOf } from "./planning.ts";
+import { editsOf, positionOf } from "./planning.ts";
 
 /** Where a stop that is dropped at this height goes, and the row that it would follow. */
 function dropAt(y: number, dragged: Element | null) {
@@ -23,7 +23,7 @@ export function Grip({ stop, name, days }: { stop: PlannedStop; name: string; da
   const session = useSession();
   const drop = useRef<ReturnType<typeof dropAt>>(undefined);
   const sameDay = session.question.plan.filter(({ day }) => day === stop.day);
-  const position = sameDay.indexOf(stop);
+  const position = positionOf(stop, session);
   const move = (day: number, to: number) =>
     (day !== stop.day || to !== position) && editsOf(session).move(stop, day, to);
 

@@ -95,10 +95,9 @@ function SpanFields() {
   const session = useSession();
   const { question, ask } = session;
   const span = spanOf(session);
-  // A field is empty while it is half typed.
   const typed = (name: "date" | "from" | "until") => ({
     value: span[name],
-    onChange: (value: string) => value && ask({ [name]: value }),
+    onChange: (value: string) => ask({ [name]: value }),
   });
   return (
     <div class="span">

@@ -127,6 +127,10 @@ export function usePlanning(start: Point): Planning {
   return { ...progress, trip: answer?.trip, request };
 }
 
+/** Among its day's stops, from 0. */
+export const positionOf = (stop: PlannedStop, { question }: Session): number =>
+  question.plan.filter(({ day }) => day === stop.day).indexOf(stop);
+
 /** The reader's changes to the plan. The browser's Back undoes each. */
 export function editsOf({ question, ask }: Session) {
   const { plan, added, skipped } = question;
@@ -142,10 +146,7 @@ export function editsOf({ question, ask }: Session) {
         added: added.filter((other) => other !== id),
         skipped: [...skipped, id],
       }),
-    // At another time of day, a place to eat may be for another meal, or none.
-    change: (stop: PlannedStop, changes: Pick<PlannedStop, "at" | "minutes">) =>
-      edit({ plan: plan.map((each) => (each === stop ? { ...stop, ...changes, meal: undefined } : each)) }),
-    /** To this position among the day's other stops. */
+    /** To this position among the day's other stops. There a place to eat may be for another meal, or none. */
     move(stop: PlannedStop, day: number, position: number): void {
       const others = without(stop.placeId);
       const before = others.filter((each) => each.day < day).length;

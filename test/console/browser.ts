@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { mkdtemp, rm } from "node:fs/promises";
+import { mkdtemp, readdir, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { chromium, firefox } from "playwright-core";
@@ -15,7 +15,7 @@ export const SIDEWAYS = { ...PHONE, viewport: { width: 844, height: 390 } };
 export const TWO_PLACES = [placeFact("pier", { lat: 1, lon: 1 }), placeFact("park", { lat: 1.01, lon: 1 })];
 const PATIENCE_MS = 60_000;
 
-const IS_FIREFOX = process.env.TEST_BROWSER === "firefox";
+export const IS_FIREFOX = process.env.TEST_BROWSER === "firefox";
 
 function findProgram(variable, names) {
   const onPath = names.flatMap((name) =>
@@ -32,13 +32,26 @@ export function launchChromium() {
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic", loopbackOnly] });
 }
 
-/** Mozilla's own build, driven over WebDriver BiDi. It resolves no name, so it reaches only 127.0.0.1. */
-const launchFirefox = () =>
+/**
+ * Mozilla's own build, driven over WebDriver BiDi. It resolves no name, so nothing that it sends by itself leaves the
+ * machine. Playwright is held at 1.64, since 1.65 needs a BiDi command that Firefox ESR 153 lacks.
+ */
+const launchFirefox = (downloadsPath) =>
   firefox.launch({
+    downloadsPath,
     channel: "moz-firefox",
     executablePath: findProgram("FIREFOX_PATH", ["firefox-esr", "firefox"]),
     firefoxUserPrefs: { "network.dns.disabled": true, "network.trr.mode": 5, "network.proxy.type": 0 },
   });
+
+/** Runs in the page. Firefox doesn't give Playwright a request's body, so the page logs each one. */
+function logBodies() {
+  const send = window.fetch;
+  window.fetch = (url, init) => {
+    if (typeof init?.body === "string") console.debug(`${url} ${init.body}`);
+    return send(url, init);
+  };
+}
 
 /** Waits for the page to come to a state: `await eventually(() => ...).toBe(...)`. */
 export const eventually = (read) => expect.poll(read, { timeout: PATIENCE_MS });
@@ -51,14 +64,16 @@ export const eventually = (read) => expect.poll(read, { timeout: PATIENCE_MS });
 export function useBrowser() {
   let browser;
   let folder;
+  let downloads;
   beforeAll(async () => {
     folder = await mkdtemp(join(tmpdir(), "placewise-console-"));
+    downloads = await mkdtemp(join(tmpdir(), "placewise-downloads-"));
     await buildConsole(folder);
-    browser = await (IS_FIREFOX ? launchFirefox() : launchChromium());
+    browser = await (IS_FIREFOX ? launchFirefox(downloads) : launchChromium());
   });
   afterAll(async () => {
     await browser?.close();
-    await rm(folder, { recursive: true, force: true });
+    for (const each of [folder, downloads]) await rm(each, { recursive: true, force: true });
   });
 
   async function open(service, { role = "admin", link, device = DESKTOP, prepare, allowedFault } = {}) {
@@ -71,6 +86,7 @@ export function useBrowser() {
       (url) => url.origin !== service.url,
       (route) => route.abort(),
     );
+    await context.addInitScript(logBodies);
     const page = await context.newPage();
     const faults = [];
     page.on("pageerror", (error) => faults.push(error.stack));
@@ -94,7 +110,25 @@ export function useBrowser() {
     onTestFinished(service.close);
     return service;
   }
-  return { open, start, app };
+
+  /** The file that `act` saves. Firefox doesn't report one that the page made itself, so its folder is watched. */
+  async function download(page, act) {
+    if (!IS_FIREFOX) {
+      const [saved] = await Promise.all([page.waitForEvent("download"), act()]);
+      return { name: saved.suggestedFilename(), text: await readFile(await saved.path(), "utf8") };
+    }
+    async function read() {
+      const [name, partial] = await readdir(downloads);
+      return {
+        name,
+        text: name && !partial && (await readFile(join(downloads, name), "utf8").catch(() => "")),
+      };
+    }
+    await act();
+    await eventually(async () => (await read()).text).toBeTruthy();
+    return read();
+  }
+  return { open, start, app, download };
 }
 
 export const button = (scope, name) => scope.getByRole("button", { name, exact: true });
@@ -128,9 +162,10 @@ export async function rate(page, text, placeId, rating) {
 
 /** The body of the next request to this path that passes `isWanted`, once `act` has been done. */
 export async function requestAfter(page, act, isWanted = () => true, path = "/v1/recommendations") {
-  const matches = (request) => request.url().endsWith(path) && isWanted(request.postDataJSON());
-  const [request] = await Promise.all([page.waitForRequest(matches), act()]);
-  return request.postDataJSON();
+  const bodyOf = (message) => JSON.parse(message.text().replace(/^\S+/, ""));
+  const matches = (message) => message.text().split(" ")[0].endsWith(path) && isWanted(bodyOf(message));
+  const [message] = await Promise.all([page.waitForEvent("console", matches), act()]);
+  return bodyOf(message);
 }
 
 /** Waits until a column shows the service's own answer to this request, and gives that answer's items. */

@@ -56,7 +56,7 @@ test("a city with no names, categories or coordinates, and a very long id, works
   expect(await (await drawer(page, "Filters")).getByLabel("Within a circle").count()).toBe(0);
   await button(rows(page).filter({ hasText: "007" }), "5 of 5").click();
   await expectAnswer(page, service, { ratings: { "007": 5 } });
-  expect(await pageWidth(page)).toBe(PHONE.viewport.width);
+  expect(await pageWidth(page)).toBeLessThanOrEqual(PHONE.viewport.width);
 });
 
 test("a far place is pointed to from the map's edge, and a new circle starts among the rest", async () => {

@@ -10,6 +10,7 @@ import {
   drawer,
   eventually,
   expectAnswer,
+  IS_FIREFOX,
   idsOf,
   PHONE,
   pageWidth,
@@ -58,7 +59,10 @@ test("a rating changes the list and the map, gives reasons, and outlives a reloa
   await expectAnswer(page, service, {});
 });
 
-test("a double click rates one place, though another slides under the pointer", async () => {
+// In Firefox, Playwright can send no lone second click, and imitate no touch screen.
+const inChromium = test.skipIf(IS_FIREFOX);
+
+inChromium("a double click rates one place, though another slides under the pointer", async () => {
   const page = await open(service);
   const [{ placeId }] = await expectAnswer(page, service, {});
   await button(rows(page).first(), "5 of 5").click();
@@ -360,26 +364,29 @@ test("the keyboard alone can rate, read a card and move the circle, and never lo
   expect(moved.near.lat).toBeGreaterThan(near.lat);
 });
 
-test("a phone with no tiles gets labelled pins and large stars, and large text never scrolls sideways", async () => {
-  const page = await openWithRating({ device: PHONE });
-  await page.getByText("No street tiles").waitFor();
-  await page.locator(".dot").first().waitFor();
-  expect(await page.locator(".pin-label:visible").count()).toBeGreaterThan(3);
-  const star = await button(rows(page).first(), "1 of 5").boundingBox();
-  expect(Math.min(star.width, star.height)).toBeGreaterThanOrEqual(44);
+inChromium(
+  "a phone with no tiles gets labelled pins and large stars, and large text never scrolls sideways",
+  async () => {
+    const page = await openWithRating({ device: PHONE });
+    await page.getByText("No street tiles").waitFor();
+    await page.locator(".dot").first().waitFor();
+    expect(await page.locator(".pin-label:visible").count()).toBeGreaterThan(3);
+    const star = await button(rows(page).first(), "1 of 5").boundingBox();
+    expect(Math.min(star.width, star.height)).toBeGreaterThanOrEqual(44);
 
-  await page.evaluate(() => document.documentElement.style.setProperty("font-size", "200%"));
-  await (await drawer(page, "Methods")).getByLabel("Compare").check();
-  await rows(page, "B").first().getByRole("button").first().click();
-  await button(card(page), "Close").click();
-  for (const name of ["Who", "Taste", "Filters", "Methods"]) {
-    await (await drawer(page, name)).waitFor();
-    expect(await pageWidth(page)).toBe(PHONE.viewport.width);
-  }
-  await page.getByRole("link", { name: "City" }).click();
-  await page.getByRole("table", { name: "Models" }).waitFor();
-  expect(await pageWidth(page)).toBe(PHONE.viewport.width);
-});
+    await page.evaluate(() => document.documentElement.style.setProperty("font-size", "200%"));
+    await (await drawer(page, "Methods")).getByLabel("Compare").check();
+    await rows(page, "B").first().getByRole("button").first().click();
+    await button(card(page), "Close").click();
+    for (const name of ["Who", "Taste", "Filters", "Methods"]) {
+      await (await drawer(page, name)).waitFor();
+      expect(await pageWidth(page)).toBeLessThanOrEqual(PHONE.viewport.width);
+    }
+    await page.getByRole("link", { name: "City" }).click();
+    await page.getByRole("table", { name: "Models" }).waitFor();
+    expect(await pageWidth(page)).toBeLessThanOrEqual(PHONE.viewport.width);
+  },
+);
 
 test("the city's page shows the serving model's counts and scores", async () => {
   const page = await open(service);

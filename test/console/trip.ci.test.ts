@@ -1,4 +1,3 @@
-import { readFile } from "node:fs/promises";
 import { expect, test } from "vitest";
 import { placeFact } from "../support/cities.ts";
 import {
@@ -6,6 +5,7 @@ import {
   card,
   column,
   eventually,
+  IS_FIREFOX,
   idsOf,
   PHONE,
   pageWidth,
@@ -15,7 +15,7 @@ import {
   useBrowser,
 } from "./browser.ts";
 
-const { open, start } = useBrowser();
+const { open, start, download } = useBrowser();
 const KINDS = ["museum", "park", "restaurant", "cafe", "viewpoint", "market", "gallery"];
 const townOf = (prefix, count, fields = {}) =>
   Array.from({ length: count }, (_, step) => {
@@ -79,11 +79,9 @@ test("a trip shows each day in its colour on the city's clocks, and its address 
     .waitFor();
 
   await service.addFacts(townOf("new-", 7, { boost: 5 }));
-  const download = async () =>
-    (await Promise.all([page.waitForEvent("download"), button(page, "GeoJSON").click()]))[0];
-  const file = await download();
-  expect(file.suggestedFilename()).toBe("trip-2031-05-03.geojson");
-  const { features } = JSON.parse(await readFile(await file.path(), "utf8"));
+  const file = await download(page, () => button(page, "GeoJSON").click());
+  expect(file.name).toBe("trip-2031-05-03.geojson");
+  const { features } = JSON.parse(file.text);
   expect(
     features.flatMap(({ properties: { placeId, arrive } }) =>
       placeId ? [[placeId, arrive.slice(11, 16)]] : [],
@@ -101,6 +99,8 @@ test("a trip shows each day in its colour on the city's clocks, and its address 
   await page.getByText("so has this plan").waitFor();
   await stops(page).first().getByText("It has closed").waitFor();
 
+  // Playwright can't make Firefox show its print layout.
+  if (IS_FIREFOX) return;
   await page.emulateMedia({ media: "print" });
   expect(await page.locator(".toolbar, .grip, .panel-foot").filter({ visible: true }).count()).toBe(0);
   expect(await page.locator(".scrolls").evaluate((box) => box.scrollHeight - box.clientHeight)).toBe(0);
@@ -129,15 +129,15 @@ test("stops are added, removed, dragged, moved by keys, booked and lengthened, a
   await after(() => button(page, "Remove park-1").click(), ["museum-0", "cafe-3"], []);
   await after(() => page.goBack(), ["park-1", "museum-0", "cafe-3"], []);
 
+  // A booking moves the first stop to its time, and the others close up.
   await stops(page)
-    .last()
+    .first()
     .getByRole("button", { name: /^until/ })
     .click();
-  await expectPlan(page, service, () => page.getByLabel("Booked for").fill("15:10"));
-  await expectPlan(page, service, async () => {
-    await page.getByLabel("Minutes").fill("100");
-    await page.keyboard.press("Enter");
-  });
+  await page.getByLabel("Booked for").fill("15:10");
+  await page.getByLabel("Minutes").press("ControlOrMeta+a");
+  await page.keyboard.type("100");
+  await after(() => button(page, "Set").click(), ["museum-0", "cafe-3", "park-1"], []);
   expect(await stops(page).last().innerText()).toMatch(/15:10.*Booked.*until 16:50/s);
 
   const add = async (id) => button((await search(page, id)).first(), "Add to my trip").click();
@@ -149,7 +149,7 @@ test("stops are added, removed, dragged, moved by keys, booked and lengthened, a
 
   const filled = await expectPlan(page, service, () => button(page, "Fill the gaps").click());
   expect(filled.times.length).toBeGreaterThan(6);
-  expect(filled.times).toContainEqual(["cafe-3", "15:10"]);
+  expect(filled.times).toContainEqual(["park-1", "15:10"]);
   expect((await expectPlan(page, service, () => page.reload())).times).toEqual(filled.times);
 });
 
@@ -180,18 +180,21 @@ test("the fields follow Back, a start far away has a way back, and a circle and 
 
   // The router is tested elsewhere. Here the first leg gets a detour, which the line must follow.
   const corners = async () => (await page.locator(".route").getAttribute("d")).split("L").length;
-  const straight = await corners();
-  await page.route("**/v1/trips", async (route) => {
-    const json = await service.client.planTrip(route.request().postDataJSON());
-    json.days[0].stops[0].path = [0, 1, 2, 3, 4, 5, 6, 7].map((step) => [
-      22.939 + (step % 2) / 250,
-      40.632 + step / 2000,
-    ]);
-    await route.fulfill({ json });
-  });
-  const { request } = await expectPlan(page, service, () => page.getByLabel("Until").fill("01:00"));
+  let held;
+  await page.route("**/v1/trips", (route) => (held = route));
+  const request = await requestAfter(
+    page,
+    () => page.getByLabel("Until").fill("01:00"),
+    undefined,
+    "/v1/trips",
+  );
+  const json = await service.client.planTrip(request);
+  const zigzag = (_, step) => [22.939 + (step % 2) / 250, 40.632 + step / 2000];
+  json.days[0].stops[0].path = Array.from({ length: 12 }, zigzag);
+  await eventually(() => held).toBeDefined();
+  await held.fulfill({ json });
   expect(request.days[0].until).toBe("2031-05-04T01:00");
-  await eventually(corners).toBeGreaterThan(straight + 3);
+  await eventually(corners).toBeGreaterThan(json.days[0].stops.length + 8);
 });
 
 test("twelve chosen places leave a list to read on a phone, upright with large text or sideways", async () => {
@@ -220,5 +223,5 @@ test("twelve chosen places leave a list to read on a phone, upright with large t
     .getByRole("button", { name: /^until/ })
     .click();
   await page.evaluate(() => document.documentElement.style.setProperty("font-size", "200%"));
-  expect(await pageWidth(page)).toBe(PHONE.viewport.width);
+  expect(await pageWidth(page)).toBeLessThanOrEqual(PHONE.viewport.width);
 });
