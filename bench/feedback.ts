@@ -31,7 +31,7 @@ const CHALLENGERS: Record<string, Query> = {
 const USERS = 2_000;
 const RUNS = 200;
 const EQUAL_RUNS = 1_000;
-/** Past the 16,000 or so at which equal rankings get "no difference". */
+/** Past the point at which most equal rankings get "no difference". */
 const EQUAL_VOTES = 20_000;
 const MOST_VOTES = 100_000;
 const WINNERS: Verdict[] = ["challenger", "current"];

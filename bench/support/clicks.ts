@@ -86,9 +86,9 @@ export function runUntil(endings: Verdict[], mostVotes: number, outcomes: Outcom
   while (!endings.includes(verdict) && tally.wins + tally.losses < mostVotes) {
     if (random() < outcomes.won) tally.wins++;
     else tally.losses++;
-    // No test at 95% names a winner within two standard errors, so those readings can be skipped.
+    // No test at 95% names a winner within two standard errors, and "no difference" needs about 7,000 votes.
     const [votes, lead] = [tally.wins + tally.losses, tally.wins - tally.losses];
-    const mayBeEqual = votes >= 10_000 && endings.includes("no difference");
+    const mayBeEqual = votes >= 7_000 && endings.includes("no difference");
     if (lead * lead >= 4 * votes || mayBeEqual) verdict = verdictOf(tally);
   }
   return { verdict, answers: (outcomes.answersEach * (tally.wins + tally.losses)) / outcomes.decisive };
