@@ -20,7 +20,7 @@ test("the page links to the files that the build writes, and to nothing else", a
 });
 
 test("it stays small, since it travels in the request function's package", () => {
-  expect(outputs.reduce((total, { bytes }) => total + bytes, 0)).toBeLessThan(320_000);
+  expect(outputs.reduce((total, { bytes }) => total + bytes, 0)).toBeLessThan(300_000);
 });
 
 test("Leaflet and Preact are its only libraries, and it holds nothing of the service", () => {
