@@ -18,8 +18,9 @@ export function textOf(value: NonNullable<Place["attributes"]>[string] | undefin
 export const attributeLabel = (name: string): string => capitalised(name.replaceAll(/[_:.]/g, " "));
 
 const FIRST = ["address", "hours", "website", "phone", "cuisine", "price", "fee", "wheelchair", "categories"];
-/** Attributes that name the place in a database, or that only the ranking reads. */
-const FOR_MACHINES = /(^|:)(wikidata|wikimedia_commons|ref)($|:)|^(area_m2|visitMinutes)$/;
+/** Keys into other databases, the parts of the address, mappers' notes, and what only the ranking reads. */
+const FOR_MACHINES =
+  /(^|:)(wikidata|wikimedia_commons|ref|source|check_date)($|:)|^(addr|gnis):|[_:]id$|^(area_m2|visitMinutes|ele|layer)$/;
 /** Up to this many details are all on show. */
 const FEW = 7;
 const positionOf = (name: string) => (FIRST.includes(name) ? FIRST.indexOf(name) : FIRST.length);

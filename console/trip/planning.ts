@@ -160,5 +160,5 @@ export function editsOf({ question, ask }: Session) {
   };
 }
 
-/** Hues a golden angle apart, so that no two days of a trip look alike. */
+/** Hues a golden angle apart, which keeps those of any number of days far apart. */
 export const colourOf = (day: number): string => `oklch(0.5 0.13 ${(205 + 137.5 * day) % 360})`;

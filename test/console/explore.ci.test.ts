@@ -25,7 +25,8 @@ import {
 const { open, app } = useBrowser();
 let service;
 beforeAll(async () => {
-  service = await startSampleService({ app: app() });
+  // The city is a day ahead of the page, which so never asks again in mid-test because a place has opened.
+  service = await startSampleService({ app: app(), now: () => Date.now() + 86_400_000 });
 });
 afterAll(() => service.close());
 
