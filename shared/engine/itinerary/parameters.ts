@@ -52,7 +52,7 @@ export const PLANNER_PARAMETERS = {
     /** Waiting is less tiring than travel. */
     waitMinute: 0.003,
     /** Times the square of the minutes beyond `easyLegMinutes`, so that a day keeps to a part of town. */
-    longLeg: 0.001,
+    longLeg: 0.002,
     /** The share of the way back that a day without an end pays for, since the traveller must get home anyway. */
     wayBack: 0.9,
     /** Every stop takes some attention, so that a day doesn't fill with trifles. */
@@ -65,11 +65,11 @@ export const PLANNER_PARAMETERS = {
     /** For a meal at a place that hardly suits it, such as a dinner of fast food, however much time that saves. */
     poorMeal: 1.5,
     /** For each point by which a day of a trip is worth less than its share, so that none gets the leftovers. */
-    unevenDays: 0.5,
+    unevenDays: 0.3,
     /** What another order must gain before the traveller's own is changed: about a quarter of an hour's travel. */
     reordering: 0.35,
   },
-  easyLegMinutes: 15,
+  easyLegMinutes: 10,
   /** Places this near are one spot. */
   sameSpotMeters: 120,
   scores: {

@@ -93,7 +93,7 @@ function listInsertions(workspace: Workspace, tour: number): void {
   }
 }
 
-/** Drops the insertions that no longer fit, and gives the index of the best one; -1 if none pays. */
+/** Drops the insertions that no longer fit or pay, and gives the index of the best one; -1 if none pays. */
 function sift(workspace: Workspace, stretch: number): number {
   const { graph, tours, insertions, count, noise } = workspace;
   const { width, travel, cost, earliest, latest, duration, place, bonus, waitCost } = graph;
@@ -120,6 +120,8 @@ function sift(workspace: Workspace, stretch: number): number {
     const delay = onward - leave[before] - travel[direct];
     const detour = cost[into] + cost[out] - cost[direct];
     const gain = earned + bonus[node] - detour - waitCost * (wait - Math.min(delay, waitFrom[after]));
+    // It might pay after other insertions, but so seldom that the time is better spent on more rounds.
+    if (gain <= 0) continue;
     const ratio = (gain * noise[stretch + node]) / Math.max(0.5, delay - WAIT_DISCOUNT * wait);
     if (ratio > bestRatio) {
       // The rarer rules are checked last, and only for an insertion that would win.
