@@ -53,6 +53,8 @@ export const PLANNER_PARAMETERS = {
     waitMinute: 0.003,
     /** Times the square of the minutes beyond `easyLegMinutes`, so that a day keeps to a part of town. */
     longLeg: 0.002,
+    /** The most that this comes to, so that what is worth crossing town for is still reached. */
+    longestLeg: 0.8,
     /** The share of the way back that a day without an end pays for, since the traveller must get home anyway. */
     wayBack: 0.9,
     /** Every stop takes some attention, so that a day doesn't fill with trifles. */
@@ -86,7 +88,7 @@ export const PLANNER_PARAMETERS = {
   },
   /** A visit's score grows with its length to this power: one twice as long is worth far less than two.
    * It is higher for the long outings of a broad interest, or a family's zoo would always lose to three parks. */
-  lengthPower: { usual: 0.25, longOuting: 0.7 },
+  lengthPower: { usual: 0.12, longOuting: 0.7 },
   /** Each further stop of a kind in a day earns this share of what the one before did. `varied` kinds hold unlike places.
    * The second of a named kind earns a small share, since the first one's score has `namedKind` in it. */
   repeatShare: { usual: 0.8, varied: 0.9, afterNamedKind: 0.25 },

@@ -141,7 +141,9 @@ function legsBetween(trip: Trip, sites: Site[], { isTight, costShare = 1 }: Sear
       let sum = costs.travelMinute * minutes;
       if (!from.isTerminal && !isTerminal) {
         const moved = Math.min(1, meters / (4 * sameSpotMeters));
-        sum += costs.longLeg * Math.max(0, minutes - easyLegMinutes) ** 2 + costs.movingOn * moved;
+        sum +=
+          Math.min(costs.longLeg * Math.max(0, minutes - easyLegMinutes) ** 2, costs.longestLeg) +
+          costs.movingOn * moved;
         if (hasSights && isFood[here] && isFood[there]) sum += costs.foodAfterFood;
         else if (
           hasSights &&
