@@ -1,7 +1,7 @@
 import type { Problem, Stop } from "./problem.ts";
 
 /** The nodes that can follow a node, by the time that it takes to reach and visit them. */
-interface Successors {
+export interface Successors {
   nodes: Int32Array;
   travel: Float64Array;
 }
