@@ -1,11 +1,13 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import type { Request } from "autocannon";
 import { Command } from "commander";
 import { seededRandom } from "../shared/math/random.ts";
-import { sendLoad } from "./support/load.ts";
-import { median, note, printFigures } from "./support/measure.ts";
+import { fromUsersFolder } from "./support/command.ts";
+import { timeInTurns } from "./support/load.ts";
+import { MB, note, printFigures } from "./support/measure.ts";
 import { withScratchFolder } from "./support/scratch.ts";
-import { type Server, withServer } from "./support/server.ts";
+import { type Server, withReleases } from "./support/server.ts";
 
 const CATEGORIES = "restaurant cafe bar museum park bakery hotel pharmacy theatre books".split(" ");
 const SYLLABLES = "ba co di fen gar hol is ja kel lo mar no or pel qui ro sa tum ul ver wil yo zan".split(
@@ -62,55 +64,53 @@ const FILTERS: Record<string, (i: number) => object> = {
   }),
 };
 const SEARCHES = ["barosa", "cafe marlo", "kelmarsa verrotmu"];
-const ROUNDS = 5;
 
-/** The loads take turns, so that a busy spell of the machine slows them all. */
-async function medianMs({ url, adminKey }: Server, count: number) {
+function loadsFor({ adminKey }: Server, count: number): Record<string, Request[]> {
   const headers = { authorization: `Bearer ${adminKey}` };
   const ratings = (i: number) => Object.fromEntries([1, 2, 3].map((k) => [`p${(7919 * i * k) % count}`, 5]));
-  const loads = [
-    ...Object.entries(FILTERS).map(([name, filters]) => ({
+  return Object.fromEntries([
+    ...Object.entries(FILTERS).map(([name, filters]) => [
       name,
-      requests: Array.from({ length: 50 }, (_, i) => ({
-        method: "POST" as const,
+      Array.from({ length: 50 }, (_, i) => ({
+        method: "POST",
         path: "/v1/recommendations",
         headers,
         body: JSON.stringify({ ratings: ratings(i + 1), ...filters(i) }),
       })),
-    })),
-    ...SEARCHES.map((q) => ({
-      name: `search for "${q}"`,
-      requests: [{ method: "GET" as const, path: `/v1/places?q=${encodeURIComponent(q)}`, headers }],
-    })),
-  ].map((load) => ({ ...load, timesMs: [] as number[] }));
-  for (let round = 0; round < ROUNDS; round++) {
-    for (const { requests, timesMs } of loads) {
-      const result = await sendLoad(url, requests, { connections: 1, amount: 100 });
-      timesMs.push(...result.timesMs);
-    }
-  }
-  return Object.fromEntries(loads.map(({ name, timesMs }) => [name, median(timesMs)]));
+    ]),
+    ...SEARCHES.map((q) => [
+      `search for "${q}"`,
+      [{ method: "GET", path: `/v1/places?q=${encodeURIComponent(q)}`, headers }],
+    ]),
+  ]);
+}
+
+interface DetailsOptions {
+  places: number;
+  write?: string;
+  against?: string;
+  keepIn?: string;
+}
+
+async function measure(folder: string, { places, write, against }: DetailsOptions): Promise<void> {
+  const city = write ?? join(folder, `city-${places}`);
+  await mkdir(city, { recursive: true });
+  await writeFile(join(city, "places.jsonl"), placesFile(places));
+  if (write) return;
+  note("importing and building");
+  await withReleases({ city, folder, against }, async (servers) => {
+    const [{ buildMs, bytes }] = (await servers[0].client.listModels()).items;
+    const pace = { seconds: 2, connections: 1 };
+    const requests = await timeInTurns(servers, async (server) => loadsFor(server, places), pace);
+    printFigures({ buildSeconds: buildMs / 1000, modelMb: bytes / MB, ...requests });
+  });
 }
 
 await new Command()
   .description("import made-up places with details, and time filters and search on them")
   .option("--places <n>", "how many", Number, 100_000)
+  .option("--against <folder>", "take turns with a built checkout of another release", fromUsersFolder)
+  .option("--keep-in <folder>", "keep the built city there, and use it again", fromUsersFolder)
   .option("--write <folder>", "only write the city there, for the other benchmarks")
-  .action(({ places, write }: { places: number; write?: string }) =>
-    withScratchFolder(async (folder) => {
-      const city = write ?? join(folder, "city");
-      await mkdir(city, { recursive: true });
-      await writeFile(join(city, "places.jsonl"), placesFile(places));
-      if (write) return;
-      note("importing and building");
-      const startedAt = performance.now();
-      await withServer({ city, dataDir: join(folder, "data") }, async (server) => {
-        await server.client.recommend({});
-        const secondsToFirstAnswer = (performance.now() - startedAt) / 1000;
-        const [{ buildMs, bytes }] = (await server.client.listModels()).items;
-        const p50Ms = await medianMs(server, places);
-        printFigures({ secondsToFirstAnswer, ofWhichBuild: buildMs / 1000, modelMb: bytes / 1e6, p50Ms });
-      });
-    }),
-  )
+  .action((options: DetailsOptions) => withScratchFolder((folder) => measure(folder, options), options.keepIn))
   .parseAsync();

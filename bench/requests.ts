@@ -1,63 +1,39 @@
-import { join } from "node:path";
 import type { Request } from "autocannon";
 import { loadCity } from "../cli/city-files.ts";
 import { cityBenchmark, fromUsersFolder } from "./support/command.ts";
-import { HEALTH, requestWriter, sendLoad } from "./support/load.ts";
-import { median, note, percentile, printFigures } from "./support/measure.ts";
+import { HEALTH, requestWriter, timeInTurns } from "./support/load.ts";
+import { printFigures } from "./support/measure.ts";
 import { scenariosFor } from "./support/scenarios.ts";
 import { withScratchFolder } from "./support/scratch.ts";
-import { withServer } from "./support/server.ts";
+import { type Server, withReleases } from "./support/server.ts";
 
-type Loads = Record<string, Request[]>;
-
-const ROUNDS = 3;
-const CONNECTIONS = 16;
-
-/** The loads take turns, so that a busy spell of the machine slows them all. */
-async function throughputs(url: string, loads: Loads, seconds: number) {
-  const rounds: Record<string, number>[] = [];
-  for (let round = 0; round < ROUNDS; round++) {
-    note(`throughput, round ${round + 1} of ${ROUNDS}`);
-    rounds.push({});
-    for (const [name, requests] of Object.entries(loads))
-      rounds[round][name] = (
-        await sendLoad(url, requests, { connections: CONNECTIONS, duration: seconds })
-      ).perSecond;
-  }
-  const perSecond = (name: string) => Math.round(median(rounds.map((round) => round[name])));
-  return Object.fromEntries(Object.keys(loads).map((name) => [name, perSecond(name)]));
+interface RequestOptions {
+  against?: string;
+  keepIn?: string;
+  only: string;
+  seconds: number;
+  connections: number;
 }
 
-/** One request at a time, as a Lambda instance gets them. */
-async function latencies(url: string, loads: Loads, seconds: number) {
-  const figures: Record<string, object> = {};
-  for (const [name, requests] of Object.entries(loads)) {
-    note(`latency, ${name}`);
-    const { timesMs } = await sendLoad(url, requests, { connections: 1, duration: seconds });
-    figures[name] = {
-      requests: timesMs.length,
-      p50Ms: percentile(timesMs, 50),
-      p99Ms: percentile(timesMs, 99),
-    };
+const MAIN = "^(health|popular|auto|auto, within 800 m|lists, cosine|stored user, (auto|neighbours))$";
+
+async function measure(city: string, folder: string, { against, only, ...pace }: RequestOptions) {
+  const scenarios = Object.entries(scenariosFor((await loadCity(city)).city));
+  async function loadsFor(server: Server): Promise<Record<string, Request[]>> {
+    const write = await requestWriter(server);
+    const all = [["health", HEALTH] as const, ...scenarios.map(([name, each]) => [name, write(each)] as const)];
+    return Object.fromEntries(all.filter(([name]) => new RegExp(only).test(name)));
   }
-  return figures;
+  return withReleases({ city, folder, against }, (servers) => timeInTurns(servers, loadsFor, pace));
 }
 
 await cityBenchmark("load `placewise serve` over loopback, and time whole requests")
-  .option("--seconds <n>", "the length of each measurement", Number, 1)
-  .option("--checkout <folder>", "measure a built checkout of another release", fromUsersFolder)
-  .action(async (city: string, { seconds, checkout }: { seconds: number; checkout?: string }) => {
-    const scenarios = Object.entries(scenariosFor((await loadCity(city)).city));
-    await withScratchFolder((dataDir) =>
-      withServer({ city, dataDir, dist: checkout && join(checkout, "dist") }, async (server) => {
-        const write = await requestWriter(server);
-        const loads: Loads = Object.fromEntries(scenarios.map(([name, scenario]) => [name, write(scenario)]));
-        const main = { lists: loads["lists, cosine"], auto: loads.auto };
-        printFigures({
-          requestsPerSecond: await throughputs(server.url, main, seconds),
-          latency: await latencies(server.url, { health: HEALTH, ...loads }, seconds),
-        });
-      }),
-    );
+  .option("--against <folder>", "take turns with a built checkout of another release", fromUsersFolder)
+  .option("--keep-in <folder>", "keep the built city there, and use it again", fromUsersFolder)
+  .option("--only <pattern>", 'the kinds of request to time; "." for all', MAIN)
+  .option("--seconds <n>", "how long each release spends on each kind", Number, 2)
+  .option("--connections <n>", "requests under way at once; a Lambda instance gets one", Number, 1)
+  .action(async (city: string, options: RequestOptions) => {
+    printFigures(await withScratchFolder((folder) => measure(city, folder, options), options.keepIn));
   })
   .parseAsync();

@@ -1,4 +1,5 @@
-import autocannon, { type Options, type Request } from "autocannon";
+import autocannon, { type Request } from "autocannon";
+import { median, note, percentile } from "./measure.ts";
 import type { Scenario } from "./scenarios.ts";
 import type { Server } from "./server.ts";
 
@@ -19,17 +20,79 @@ export async function requestWriter({ client }: Server): Promise<(scenario: Scen
     }));
 }
 
-type Amount = Pick<Options, "connections" | "duration" | "amount">;
+export interface Pace {
+  /** How long each release spends on each kind of request, after warming up for half as long. */
+  seconds: number;
+  connections: number;
+}
 
 /** Gives each request's own time, since the tool's histogram counts only whole milliseconds. Throws if any fails. */
-export function sendLoad(url: string, requests: Request[], amount: Amount) {
-  return new Promise<{ perSecond: number; timesMs: number[] }>((resolve, reject) => {
+function sendLoad(url: string, requests: Request[], connections: number, amount: number) {
+  return new Promise<number[]>((resolve, reject) => {
     const timesMs: number[] = [];
-    const run = autocannon({ url, requests, timeout: 30, ...amount }, (error, result) => {
+    // The tool ends a run only when it takes a sample.
+    const options = { url, requests, connections, amount, timeout: 30, sampleInt: 5 };
+    const run = autocannon(options, (error, result) => {
       if (error || result.errors + result.non2xx > 0)
         reject(error ?? new Error(`Requests failed, such as ${requests[0].path} ${requests[0].body ?? ""}`));
-      else resolve({ perSecond: timesMs.length / result.duration, timesMs });
+      else resolve(timesMs);
     });
     run.on("response", (_client, _status, _bytes, milliseconds) => timesMs.push(milliseconds));
   });
+}
+
+const ROUNDS = 12;
+
+/** Sends `amount` requests from the position `first` on, and starts again at the end of the list. */
+async function takeTurn(server: Server, all: Request[], first: number, amount: number, connections: number) {
+  const start = first % all.length;
+  const requests = [...all.slice(start), ...all.slice(0, start)];
+  const cpuBefore = await server.cpuMs();
+  const timesMs = await sendLoad(server.url, requests, connections, amount);
+  return { timesMs, p50Ms: median(timesMs), cpuMs: ((await server.cpuMs()) - cpuBefore) / amount };
+}
+
+type Turn = Awaited<ReturnType<typeof takeTurn>>;
+
+function figuresOf(turns: Turn[]) {
+  const timesMs = turns.flatMap((turn) => turn.timesMs);
+  const cpuMs = median(turns.map((turn) => turn.cpuMs));
+  return { requests: timesMs.length, p50Ms: median(timesMs), p99Ms: percentile(timesMs, 99), cpuMs };
+}
+
+function compared([ours, theirs]: Turn[][]) {
+  if (!theirs) return figuresOf(ours);
+  const ratio = (figure: "p50Ms" | "cpuMs") => median(ours.map((turn, i) => theirs[i][figure] / turn[figure]));
+  const timesAsFast = { p50: ratio("p50Ms"), cpu: ratio("cpuMs") };
+  return { ours: figuresOf(ours), theirs: figuresOf(theirs), timesAsFast };
+}
+
+/**
+ * Times each kind of request on one or two servers. They take short turns at the same requests, so that a busy spell of
+ * the machine slows both. `cpuMs` is the server's processor time for a request, which such a spell disturbs least.
+ */
+export async function timeInTurns(
+  servers: Server[],
+  loadsFor: (server: Server) => Promise<Record<string, Request[]>>,
+  { seconds, connections }: Pace,
+) {
+  const loads = await Promise.all(servers.map(loadsFor));
+  const figures: Record<string, object> = {};
+  for (const name of Object.keys(loads[0])) {
+    note(name);
+    const turns = servers.map((): Turn[] => []);
+    let amount = connections;
+    for (let round = -ROUNDS / 2, sent = 0; round < ROUNDS; round++) {
+      let slowestMs = 0;
+      for (const [i, server] of servers.entries()) {
+        const turn = await takeTurn(server, loads[i][name], sent, amount, connections);
+        if (round >= 0) turns[i].push(turn);
+        slowestMs = Math.max(slowestMs, turn.p50Ms);
+      }
+      sent += amount;
+      amount = connections * Math.ceil((1000 * seconds) / ROUNDS / slowestMs);
+    }
+    figures[name] = compared(turns);
+  }
+  return figures;
 }
