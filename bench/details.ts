@@ -112,5 +112,7 @@ await new Command()
   .option("--against <folder>", "take turns with a built checkout of another release", fromUsersFolder)
   .option("--keep-in <folder>", "keep the built city there, and use it again", fromUsersFolder)
   .option("--write <folder>", "only write the city there, for the other benchmarks")
-  .action((options: DetailsOptions) => withScratchFolder((folder) => measure(folder, options), options.keepIn))
+  .action((options: DetailsOptions) =>
+    withScratchFolder((folder) => measure(folder, options), options.keepIn),
+  )
   .parseAsync();

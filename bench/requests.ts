@@ -21,7 +21,10 @@ async function measure(city: string, folder: string, { against, only, ...pace }:
   const scenarios = Object.entries(scenariosFor((await loadCity(city)).city));
   async function loadsFor(server: Server): Promise<Record<string, Request[]>> {
     const write = await requestWriter(server);
-    const all = [["health", HEALTH] as const, ...scenarios.map(([name, each]) => [name, write(each)] as const)];
+    const all = [
+      ["health", HEALTH] as const,
+      ...scenarios.map(([name, each]) => [name, write(each)] as const),
+    ];
     return Object.fromEntries(all.filter(([name]) => new RegExp(only).test(name)));
   }
   return withReleases({ city, folder, against }, (servers) => timeInTurns(servers, loadsFor, pace));

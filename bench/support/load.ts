@@ -62,7 +62,8 @@ function figuresOf(turns: Turn[]) {
 
 function compared([ours, theirs]: Turn[][]) {
   if (!theirs) return figuresOf(ours);
-  const ratio = (figure: "p50Ms" | "cpuMs") => median(ours.map((turn, i) => theirs[i][figure] / turn[figure]));
+  const ratio = (figure: "p50Ms" | "cpuMs") =>
+    median(ours.map((turn, i) => theirs[i][figure] / turn[figure]));
   const timesAsFast = { p50: ratio("p50Ms"), cpu: ratio("cpuMs") };
   return { ours: figuresOf(ours), theirs: figuresOf(theirs), timesAsFast };
 }

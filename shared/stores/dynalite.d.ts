@@ -12,6 +12,22 @@ declare module "dynalite" {
 declare module "dynalite/db/index.js" {
   import type { ClassicLevel } from "classic-level";
 
-  const storage: { create(options: unknown): { db: ClassicLevel } };
+  export interface Store {
+    db: ClassicLevel;
+  }
+  const storage: {
+    create(options: unknown): Store;
+    hashPrefix(key: string, type: "S"): string;
+    toRangeStr(key: string, type: "S"): string;
+  };
   export default storage;
+}
+
+declare module "dynalite/validations/index.js" {
+  const checks: {
+    toLowerFirst(action: string): string;
+    checkTypes(input: unknown, types: unknown): unknown;
+    checkValidations(input: unknown, types: unknown, custom: unknown, store: unknown): void;
+  };
+  export default checks;
 }

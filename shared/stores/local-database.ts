@@ -4,7 +4,7 @@ import { open, rm } from "node:fs/promises";
 import type { Server } from "node:http";
 import { ClassicLevel } from "classic-level";
 import dynalite from "dynalite";
-import storage from "dynalite/db/index.js";
+import storage, { type Store } from "dynalite/db/index.js";
 
 const DISK_FULL = "DiskFullOrFailing";
 
@@ -16,6 +16,7 @@ type Callback = (error?: unknown) => void;
 
 export interface LocalDatabase {
   server: Server;
+  store: Store;
   /** Rewrites the files without the values that were deleted or replaced, which LevelDB otherwise keeps for any time. */
   compact(): Promise<void>;
   /** Whether writes are refused although the disk has room again. */
@@ -25,16 +26,16 @@ export interface LocalDatabase {
 }
 
 /** dynalite doesn't give out its database, so it is caught on being made. */
-function createServer(path?: string): { server: Server; level: ClassicLevel } {
+function createServer(path?: string): { server: Server; store: Store } {
   const { create } = storage;
-  const levels: ClassicLevel[] = [];
+  const stores: Store[] = [];
   storage.create = (options) => {
     const store = create(options);
-    levels.push(store.db);
+    stores.push(store);
     return store;
   };
   try {
-    return { server: dynalite({ path, createTableMs: 0 }), level: levels[0] };
+    return { server: dynalite({ path, createTableMs: 0 }), store: stores[0] };
   } finally {
     storage.create = create;
   }
@@ -92,7 +93,8 @@ async function hasRoom(path: string): Promise<boolean> {
 }
 
 export function openLocalDatabase(path?: string): LocalDatabase {
-  const { server, level } = createServer(path);
+  const { server, store } = createServer(path);
+  const level = store.db;
   closeIteratorsAfterQueries(level);
   saveThreadTrips(level);
 
@@ -117,6 +119,7 @@ export function openLocalDatabase(path?: string): LocalDatabase {
 
   return {
     server,
+    store,
     async compact() {
       if (!path) return;
       const [first, last] = ["\0", "\u{10FFFF}"];

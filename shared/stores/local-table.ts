@@ -7,25 +7,27 @@ import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
-import { CreateTableCommand, DescribeTableCommand } from "@aws-sdk/client-dynamodb";
 import { ClassicLevel } from "classic-level";
-import { connectTable, type Table, type TableOptions } from "./dynamo/client.ts";
+import { connectTable, type Table, type TableOptions } from "./dynamo/connection.ts";
 import { formatGuard } from "./dynamo/layout.ts";
+import { localCalls } from "./local-calls.ts";
 import { openLocalDatabase } from "./local-database.ts";
 
 export interface LocalTable {
   table: Table;
-  /** Its path is the secret that opens the table. */
+  /** For other threads and processes. Its path is the secret that opens the table. */
   endpoint: string;
   /** Takes deleted and replaced values out of the files. */
   compact(): Promise<void>;
   close(): Promise<void>;
 }
 
+const NAME = "placewise";
+
 /** A client for a local table, or for a proxy in front of one. It looks for no AWS credentials. */
-export function connectLocalTable(endpoint: string, options: Partial<TableOptions> = {}): Table {
+export function connectLocalTable(endpoint: string, options: Partial<TableOptions> = {}) {
   return connectTable({
-    name: "placewise",
+    name: NAME,
     endpoint,
     region: "us-east-1",
     credentials: { accessKeyId: "local", secretAccessKey: "local" },
@@ -35,28 +37,26 @@ export function connectLocalTable(endpoint: string, options: Partial<TableOption
   });
 }
 
-export async function createTable({ client, name: TableName }: Table): Promise<void> {
-  await client.send(
-    new CreateTableCommand({
-      TableName,
-      BillingMode: "PAY_PER_REQUEST",
-      AttributeDefinitions: [
-        { AttributeName: "pk", AttributeType: "S" },
-        { AttributeName: "sk", AttributeType: "S" },
-      ],
-      KeySchema: [
-        { AttributeName: "pk", KeyType: "HASH" },
-        { AttributeName: "sk", KeyType: "RANGE" },
-      ],
-    }),
-  );
-  while ((await client.send(new DescribeTableCommand({ TableName }))).Table?.TableStatus !== "ACTIVE") {
+export async function createTable({ call, name: TableName }: Table): Promise<void> {
+  await call("CreateTable", {
+    TableName,
+    BillingMode: "PAY_PER_REQUEST",
+    AttributeDefinitions: [
+      { AttributeName: "pk", AttributeType: "S" },
+      { AttributeName: "sk", AttributeType: "S" },
+    ],
+    KeySchema: [
+      { AttributeName: "pk", KeyType: "HASH" },
+      { AttributeName: "sk", KeyType: "RANGE" },
+    ],
+  });
+  while ((await call("DescribeTable", { TableName })).Table?.TableStatus !== "ACTIVE") {
     await sleep(2);
   }
 }
 
 /** Adds a call to `underWay` until it is answered. No event tells when one ends whose caller has gone. */
-function track(request: IncomingMessage, response: ServerResponse, underWay: Set<ServerResponse>): void {
+function track(request: IncomingMessage, response: ServerResponse, underWay: Set<object>): void {
   underWay.add(response);
   request.once("close", () => request.readableEnded || underWay.delete(response));
   response.end = new Proxy(response.end, {
@@ -68,10 +68,11 @@ function track(request: IncomingMessage, response: ServerResponse, underWay: Set
 }
 
 async function serve(path?: string): Promise<LocalTable> {
-  const { server, compact, canRecover, recover } = openLocalDatabase(path);
+  const { server, store, compact, canRecover, recover } = openLocalDatabase(path);
   const secretPath = `/${randomUUID()}`;
-  const underWay = new Set<ServerResponse>();
+  const underWay = new Set<object>();
   let recovery: Promise<void> | undefined;
+  let isClosed = false;
   let compaction = Promise.resolve();
 
   /** dynalite crashes if its database closes under a call. */
@@ -80,10 +81,7 @@ async function serve(path?: string): Promise<LocalTable> {
     while (underWay.size > 0) await sleep(2);
   }
 
-  const [answer] = server.listeners("request");
-  server.removeAllListeners("request").on("request", async (request, response) => {
-    // dynalite checks no signature, so web pages and the computer's other users could read the table.
-    if (!request.url?.startsWith(secretPath)) return void response.writeHead(403).end();
+  async function untilRecovered(): Promise<void> {
     if (await canRecover()) {
       recovery ??= untilIdle()
         .then(recover)
@@ -92,6 +90,24 @@ async function serve(path?: string): Promise<LocalTable> {
         });
     }
     await recovery;
+  }
+
+  async function admit<Answer>(call: () => Promise<Answer>): Promise<Answer> {
+    await untilRecovered();
+    if (isClosed) throw new Error("The table is closed.");
+    underWay.add(call);
+    try {
+      return await call();
+    } finally {
+      underWay.delete(call);
+    }
+  }
+
+  const [answer] = server.listeners("request");
+  server.removeAllListeners("request").on("request", async (request, response) => {
+    // dynalite checks no signature, so web pages and the computer's other users could read the table.
+    if (!request.url?.startsWith(secretPath)) return void response.writeHead(403).end();
+    await untilRecovered();
     if (request.destroyed) return;
     track(request, response, underWay);
     answer(request, response);
@@ -103,17 +119,16 @@ async function serve(path?: string): Promise<LocalTable> {
 
   await once(server.listen(0, "127.0.0.1"), "listening");
   const endpoint = `http://127.0.0.1:${(server.address() as AddressInfo).port}${secretPath}`;
-  const table = connectLocalTable(endpoint);
   return {
-    table,
+    table: { name: NAME, ...localCalls(store, admit) },
     endpoint,
     compact() {
       compaction = Promise.allSettled([compaction, recovery]).then(compact);
       return compaction;
     },
     async close() {
-      table.client.destroy();
-      // The client's retries may still connect.
+      isClosed = true;
+      // A client's retries may still connect.
       server.on("connection", (socket) => socket.destroy());
       server.closeAllConnections();
       await recovery;

@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import { CreateTableCommand } from "@aws-sdk/client-dynamodb";
 import { buildFunctions } from "../../scripts/bundles.ts";
 import { startLocalTable } from "../../shared/stores/local-table.ts";
 import { s3BlobStore } from "../../shared/stores/s3.ts";
@@ -15,7 +14,7 @@ async function createStorage(template, dynamo, minio) {
   for (const { id, Properties } of resourcesOf(template, "AWS::DynamoDB::Table")) {
     const { KeySchema, AttributeDefinitions, BillingMode } = Properties;
     const table = { TableName: id.toLowerCase(), KeySchema, AttributeDefinitions, BillingMode };
-    await dynamo.table.client.send(new CreateTableCommand(table));
+    await dynamo.table.call("CreateTable", table);
   }
   const bucket = resourceOf(template, "AWS::S3::Bucket").id.toLowerCase();
   await minio.createBucket(bucket);

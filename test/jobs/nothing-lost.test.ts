@@ -1,6 +1,5 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { ScanCommand } from "@aws-sdk/client-dynamodb";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { importChanged } from "../../cli/deploy/launch.ts";
 import { filesToImport } from "../../cli/upload-import.ts";
@@ -176,7 +175,7 @@ test.each(["jsonl", "csv"])(
 test("an import scans the table once, even with --replace and rows that name stored places", async () => {
   const { job, table, commit, run } = await startCity(visits("ann,p1,1"));
   await commit(visits("bo,p2,1"), { replace: ["visits"] });
-  const send = vi.spyOn(table.client, "send");
+  const call = vi.spyOn(table, "call");
   await run({ facts: { ...job.facts, scanFacts: () => [] } });
-  expect(send.mock.calls.filter(([command]) => command instanceof ScanCommand)).toHaveLength(1);
+  expect(call.mock.calls.filter(([action]) => action === "Scan")).toHaveLength(1);
 });

@@ -81,7 +81,7 @@ test("a damaged folder is refused by name, and left as it is", async () => {
 test("a caller who knows only the port is refused, and one that hangs up does no harm", async () => {
   const { table, endpoint } = await start();
   const stranger = connectLocalTable(new URL(endpoint).origin);
-  onTestFinished(() => stranger.client.destroy());
+  onTestFinished(stranger.disconnect);
   await expect(getItem(stranger, { pk: "a", sk: "b" })).rejects.toThrow(/can't be used/);
   const fromPage = request(new URL(endpoint).origin, {
     method: "OPTIONS",
@@ -100,13 +100,42 @@ test("a caller who knows only the port is refused, and one that hangs up does no
 });
 
 test("closing while calls are under way lets them end", async () => {
-  const { table, close } = await startLocalTable(await newFolder());
+  const { table, endpoint, close } = await startLocalTable(await newFolder());
+  const remote = connectLocalTable(endpoint);
+  onTestFinished(remote.disconnect);
   // Writes of one key wait for each other, so most are still waiting when the first is answered.
-  const writes = Array.from({ length: 40 }, (_, n) => putItem(table, { pk: "a", sk: "b", n }));
-  const settled = Promise.allSettled(writes);
-  await Promise.race(writes);
+  const [own, others] = [table, remote].map((each) =>
+    Array.from({ length: 40 }, (_, n) => putItem(each, { pk: "a", sk: "b", n })),
+  );
+  const settled = Promise.allSettled(others);
+  await Promise.race(others);
   await close();
   expect((await settled).map(({ status }) => status)).toContain("rejected");
+  expect(await Promise.all(own)).not.toContain(false);
+  await expect(queryItems(table, "a")).rejects.toThrow(/can't be used/);
+});
+
+test("calls in this process give what the SDK gets over HTTP", async () => {
+  const { table, endpoint } = await start(await newFolder());
+  const remote = connectLocalTable(endpoint);
+  onTestFinished(remote.disconnect);
+  const partitions = ["a", "ab", "a/", "東🗼", "~"];
+  const values = { bytes: Buffer.from([0, 255, 66]), text: "B", n: -1.5, flag: false, none: null };
+  const items = partitions.flatMap((pk) => ["!", "b", "~", "塔"].map((sk) => ({ pk, sk, ...values })));
+  await putItems(table, items.slice(0, 10));
+  await putItems(remote, items.slice(10));
+  const plain = (found) => found.map((item) => ({ ...item, bytes: [...item.bytes] }));
+  for (const pk of [...partitions, "absent"]) {
+    for (const limit of [undefined, 1, 9]) {
+      const expected = plain(items.filter((item) => item.pk === pk).slice(0, limit));
+      for (const each of [table, remote])
+        expect(plain(await queryItems(each, pk, { limit }))).toEqual(expected);
+    }
+  }
+  for (const each of [table, remote]) {
+    expect(await putItem(each, items[0], { condition: "attribute_not_exists(#pk)" })).toBe(false);
+    await expect(putItem(each, { pk: "", sk: "b" })).rejects.toMatchObject({ name: "ValidationException" });
+  }
 });
 
 test("a query leaves no iterator open, to hold memory and old files", async () => {

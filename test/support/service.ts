@@ -162,7 +162,7 @@ export async function startService(options = {}) {
   async function close() {
     await runner.idle();
     await Promise.all(listeners.map((listener) => listener.close()));
-    appTable.client.destroy();
+    appTable.disconnect?.();
     await proxy?.close();
     await local.close();
     await rm(folder, { recursive: true, force: true });

@@ -1,24 +1,18 @@
 import { createHash } from "node:crypto";
-import { createRequire } from "node:module";
-import { promisify } from "node:util";
-import { ScanCommand } from "@aws-sdk/client-dynamodb";
+import storage from "dynalite/db/index.js";
 import { onTestFinished } from "vitest";
 import { dynamoBulkFactStore } from "../../shared/stores/dynamo/bulk-fact-store.ts";
 import { fromWire } from "../../shared/stores/dynamo/client.ts";
 import { dynamoFactStore } from "../../shared/stores/dynamo/fact-store.ts";
+import { localCalls } from "../../shared/stores/local-calls.ts";
 import { connectLocalTable, createTable, startLocalTable } from "../../shared/stores/local-table.ts";
 import { startFaultyProxy } from "./faulty-proxy.ts";
-
-const require = createRequire(import.meta.url);
-const [storage, checks] = [require("dynalite/db"), require("dynalite/validations")];
 
 export async function allItems(table) {
   const items = [];
   let after;
   do {
-    const page = await table.client.send(
-      new ScanCommand({ TableName: table.name, ExclusiveStartKey: after }),
-    );
+    const page = await table.call("Scan", { TableName: table.name, ExclusiveStartKey: after });
     items.push(...page.Items.map(fromWire));
     after = page.LastEvaluatedKey;
   } while (after);
@@ -47,25 +41,9 @@ function cityOn(table, now) {
   };
 }
 
-/** A table whose calls go straight to dynalite's actions. The SDK and HTTP take most of a call's time, and a property test makes thousands. */
+/** A table without a server, for property tests that make hundreds. */
 export async function openDirectTable({ now = Date.now } = {}) {
-  const store = storage.create({ createTableMs: 0 });
-  const asBase64 = (value) =>
-    JSON.parse(JSON.stringify(value), (_, part) =>
-      part?.B?.data ? { B: Buffer.from(part.B).toString("base64") } : part,
-    );
-  const asBytes = (value) =>
-    JSON.parse(JSON.stringify(value), (name, part) => (name === "B" ? Buffer.from(part, "base64") : part));
-  async function send({ constructor: { name }, input }) {
-    const action = checks.toLowerFirst(name.replace("Command", ""));
-    const { types, custom } = require(`dynalite/validations/${action}`);
-    const data = checks.checkTypes(asBase64(input), types);
-    checks.checkValidations(data, types, custom, store);
-    return promisify(require(`dynalite/actions/${action}`))(store, data).then(asBytes, (error) => {
-      throw Object.assign(error, { name: error.body?.__type.split("#")[1] });
-    });
-  }
-  const table = { name: "placewise", client: { send } };
+  const table = { name: "placewise", ...localCalls(storage.create({ createTableMs: 0 }), (call) => call()) };
   await createTable(table);
   return cityOn(table, now);
 }
@@ -80,7 +58,7 @@ export async function openTable({ now = Date.now, ...clientOptions } = {}) {
     proxy,
     faulty: cityOn(proxied, now),
     async close() {
-      proxied.client.destroy();
+      proxied.disconnect();
       await proxy.close();
       await local.close();
     },

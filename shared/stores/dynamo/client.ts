@@ -1,15 +1,7 @@
-import {
-  type AttributeValue,
-  BatchGetItemCommand,
-  BatchWriteItemCommand,
-  DeleteItemCommand,
-  DynamoDBClient,
-  GetItemCommand,
-  PutItemCommand,
-  QueryCommand,
-  UpdateItemCommand,
-  type WriteRequest,
-} from "@aws-sdk/client-dynamodb";
+/** Reading and writing items. Every read made through this file is consistent. */
+
+import type { AttributeValue, WriteRequest } from "@aws-sdk/client-dynamodb";
+import type { Table, WireItem } from "./connection.ts";
 import { guarded, inParallel, untilProcessed } from "./retries.ts";
 
 /** Items are flat: anything nested is stored as JSON text. An undefined attribute is left out. */
@@ -18,7 +10,7 @@ export type Values = Record<string, Value | undefined>;
 export type Key = { pk: string; sk: string };
 export type Item = Key & Values;
 
-type WireItem = Record<string, AttributeValue>;
+export { connectTable, type Table } from "./connection.ts";
 
 export const keyOf = ({ pk, sk }: Key): Key => ({ pk, sk });
 
@@ -43,47 +35,15 @@ function toWire(values: Values): WireItem {
 
 export function fromWire(wire: WireItem): Item {
   const item: Item = { pk: "", sk: "" };
-  for (const [name, value] of Object.entries(wire)) {
+  for (const name in wire) {
+    const value = wire[name];
     item[name] = value.N === undefined ? (value.S ?? value.B ?? value.BOOL ?? null) : Number(value.N);
   }
   return item;
 }
 
-/** A city's table: string keys `pk` and `sk`, no indexes. Every read made through this file is consistent. */
-export interface Table {
-  client: DynamoDBClient;
-  name: string;
-}
-
-export interface TableOptions {
-  name: string;
-  endpoint?: string;
-  region?: string;
-  credentials?: { accessKeyId: string; secretAccessKey: string; sessionToken?: string };
-  /** Tries of one call. The default suits a request; a job can afford more. */
-  maxAttempts?: number;
-  /** The longest wait for one try. */
-  timeoutMs?: number;
-}
-
 const KEYS_PER_BATCH = 100;
 const WRITES_PER_BATCH = 25;
-
-export function connectTable({ name, maxAttempts = 4, timeoutMs = 5_000, ...where }: TableOptions): Table {
-  // Releases bundle their SDK, so its warning about what later versions will need is no concern of users.
-  process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= "true";
-  // The SDK waits for ever by default, and only warns of a timeout unless told to throw.
-  const requestHandler = {
-    connectionTimeout: timeoutMs,
-    requestTimeout: timeoutMs,
-    socketTimeout: timeoutMs,
-    throwOnRequestTimeout: true,
-  };
-  return {
-    name,
-    client: new DynamoDBClient({ ...where, maxAttempts, requestHandler, cacheMiddleware: true }),
-  };
-}
 
 /** In an expression, `#lease` stands for the attribute `lease`, and `:now` for `values.now`. */
 export interface Condition {
@@ -113,20 +73,20 @@ async function unlessConditionFails<Answer>(call: Promise<Answer>): Promise<Answ
 
 export async function getItem(table: Table, key: Key): Promise<Item | null> {
   const input = { TableName: table.name, Key: toWire(keyOf(key)), ConsistentRead: true };
-  const answer = await guarded(table.client.send(new GetItemCommand(input)));
+  const answer = await guarded(table.call("GetItem", input));
   return answer.Item ? fromWire(answer.Item) : null;
 }
 
 /** False if the condition failed, which a retry also reports when its first try was stored but not answered. */
 export async function putItem(table: Table, item: Item, condition: Condition = {}): Promise<boolean> {
   const input = { TableName: table.name, Item: toWire(item), ...expressionFields(condition) };
-  return (await unlessConditionFails(table.client.send(new PutItemCommand(input)))) !== null;
+  return (await unlessConditionFails(table.call("PutItem", input))) !== null;
 }
 
 /** Stores an item and returns the one that it replaced. */
 export async function swapItem(table: Table, item: Item): Promise<Item | null> {
-  const command = new PutItemCommand({ TableName: table.name, Item: toWire(item), ReturnValues: "ALL_OLD" });
-  const answer = await guarded(table.client.send(command));
+  const call = table.call("PutItem", { TableName: table.name, Item: toWire(item), ReturnValues: "ALL_OLD" });
+  const answer = await guarded(call);
   return answer.Attributes ? fromWire(answer.Attributes) : null;
 }
 
@@ -136,21 +96,21 @@ export async function updateItem(
   key: Key,
   { update, ...condition }: Condition & { update?: string },
 ): Promise<Item | null> {
-  const command = new UpdateItemCommand({
+  const call = table.call("UpdateItem", {
     TableName: table.name,
     Key: toWire(keyOf(key)),
     UpdateExpression: update,
     ReturnValues: "ALL_NEW",
     ...expressionFields(condition, update),
   });
-  const answer = await unlessConditionFails(table.client.send(command));
+  const answer = await unlessConditionFails(call);
   return answer && fromWire(answer.Attributes ?? toWire(keyOf(key)));
 }
 
 /** False if the condition failed. */
 export async function deleteItem(table: Table, key: Key, condition: Condition = {}): Promise<boolean> {
   const input = { TableName: table.name, Key: toWire(keyOf(key)), ...expressionFields(condition) };
-  return (await unlessConditionFails(table.client.send(new DeleteItemCommand(input)))) !== null;
+  return (await unlessConditionFails(table.call("DeleteItem", input))) !== null;
 }
 
 /** A partition's items, or the first `limit`, in the order of their sort keys, from as many pages as it takes. */
@@ -159,10 +119,11 @@ export async function queryItems(
   pk: string,
   { limit }: { limit?: number } = {},
 ): Promise<Item[]> {
+  if (table.readPartition) return (await table.readPartition(table.name, pk, limit)).map(fromWire);
   const items: Item[] = [];
   let after: Record<string, AttributeValue> | undefined;
   do {
-    const command = new QueryCommand({
+    const call = table.call("Query", {
       TableName: table.name,
       KeyConditionExpression: "pk = :pk",
       ExpressionAttributeValues: { ":pk": { S: pk } },
@@ -170,7 +131,7 @@ export async function queryItems(
       Limit: limit === undefined ? undefined : limit - items.length,
       ExclusiveStartKey: after,
     });
-    const page = await guarded(table.client.send(command));
+    const page = await guarded(call);
     for (const item of page.Items ?? []) items.push(fromWire(item));
     after = page.LastEvaluatedKey;
   } while (after && items.length !== limit);
@@ -189,7 +150,7 @@ export async function getItems(table: Table, keys: readonly Key[]): Promise<Item
   await inParallel(inGroupsOf(KEYS_PER_BATCH, wireKeys), (batch) =>
     untilProcessed(batch, async (Keys) => {
       const RequestItems = { [table.name]: { Keys, ConsistentRead: true } };
-      const answer = await guarded(table.client.send(new BatchGetItemCommand({ RequestItems })));
+      const answer = await guarded(table.call("BatchGetItem", { RequestItems }));
       for (const item of answer.Responses?.[table.name] ?? []) items.push(fromWire(item));
       return answer.UnprocessedKeys?.[table.name]?.Keys ?? [];
     }),
@@ -200,8 +161,8 @@ export async function getItems(table: Table, keys: readonly Key[]): Promise<Item
 function writeInBatches(table: Table, requests: WriteRequest[]): Promise<void> {
   return inParallel(inGroupsOf(WRITES_PER_BATCH, requests), (batch) =>
     untilProcessed(batch, async (pending) => {
-      const command = new BatchWriteItemCommand({ RequestItems: { [table.name]: pending } });
-      const answer = await guarded(table.client.send(command));
+      const call = table.call("BatchWriteItem", { RequestItems: { [table.name]: pending } });
+      const answer = await guarded(call);
       return answer.UnprocessedItems?.[table.name] ?? [];
     }),
   );

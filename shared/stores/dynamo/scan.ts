@@ -1,4 +1,4 @@
-import { type AttributeValue, ScanCommand } from "@aws-sdk/client-dynamodb";
+import type { AttributeValue } from "@aws-sdk/client-dynamodb";
 import type { Item, Table } from "./client.ts";
 import { fromWire } from "./client.ts";
 import { isWhole, readPartition } from "./records.ts";
@@ -12,7 +12,7 @@ export interface Partition {
 async function* scanPages(table: Table): AsyncGenerator<Item[]> {
   function fetchPage(after?: Record<string, AttributeValue>) {
     const input = { TableName: table.name, ConsistentRead: true, ExclusiveStartKey: after };
-    const page = guarded(table.client.send(new ScanCommand(input)));
+    const page = guarded(table.call("Scan", input));
     // A page is fetched while the one before is in use. Its failure is met when it is awaited, if it ever is.
     page.catch(() => {});
     return page;

@@ -1,7 +1,7 @@
 /** The usage table. docs/internals/feedback.md describes its items; stored tables rely on each string here. */
 
 import { gunzipSync, gzipSync } from "node:zlib";
-import { type AttributeValue, QueryCommand } from "@aws-sdk/client-dynamodb";
+import type { AttributeValue } from "@aws-sdk/client-dynamodb";
 import { Problem } from "../../ports/problem.ts";
 import type { StoredSummary, UsageStore } from "../../ports/usage-store.ts";
 import { deleteItems, fromWire, getItem, type Item, type Key, putItem, type Table } from "./client.ts";
@@ -53,7 +53,7 @@ export function dynamoUsageStore(table: Table): UsageStore {
   async function* between(pk: string, from: string, until: string, onlyLast = false): AsyncIterable<Item> {
     let after: Record<string, AttributeValue> | undefined;
     do {
-      const command = new QueryCommand({
+      const call = table.call("Query", {
         TableName: table.name,
         KeyConditionExpression: "pk = :pk AND sk BETWEEN :from AND :until",
         ExpressionAttributeValues: { ":pk": { S: pk }, ":from": { S: from }, ":until": { S: until } },
@@ -61,7 +61,7 @@ export function dynamoUsageStore(table: Table): UsageStore {
         ExclusiveStartKey: after,
         ...(onlyLast && { ScanIndexForward: false, Limit: 1 }),
       });
-      const page = await guarded(table.client.send(command));
+      const page = await guarded(call);
       yield* (page.Items ?? []).map(fromWire);
       after = page.LastEvaluatedKey;
     } while (after && !onlyLast);

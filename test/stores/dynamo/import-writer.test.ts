@@ -1,4 +1,3 @@
-import { paginateScan, ScanCommand } from "@aws-sdk/client-dynamodb";
 import { describe, expect, test } from "vitest";
 import { TABLES } from "../../../shared/intake/changes.ts";
 import { dynamoBulkFactStore } from "../../../shared/stores/dynamo/bulk-fact-store.ts";
@@ -148,14 +147,18 @@ describe("a user of several chunks", () => {
     const { bulk, facts, table } = await startTable({ now: () => 0 });
     await bulk.importChanges(withVisits(1));
     await facts.putPlace("tower", {});
-    async function send(command) {
-      if (!(command instanceof ScanCommand)) return table.client.send(command);
+    async function call(action, input) {
+      if (action !== "Scan") return table.call(action, input);
       const items = [];
-      for await (const page of paginateScan({ client: table.client }, { TableName: table.name }))
+      let after;
+      do {
+        const page = await table.call("Scan", { TableName: table.name, ExclusiveStartKey: after });
         items.push(...page.Items);
+        after = page.LastEvaluatedKey;
+      } while (after);
       return { Items: reorder(items.sort((a, b) => (a.pk.S > b.pk.S) - (a.pk.S < b.pk.S))) };
     }
-    const scattered = dynamoBulkFactStore({ ...table, client: { send } });
+    const scattered = dynamoBulkFactStore({ ...table, call });
     await expect(scanned(scattered)).rejects.toThrow(/apart or out of order/);
     expect(summary(await facts.readUser("ana"))).toEqual([24_000, 1]);
   });
