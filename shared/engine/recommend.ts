@@ -89,7 +89,11 @@ export const scrollOf = (model: Model, query: Query) =>
   openScroll(model.places, hashRequest(query, settingsOf(query)), query.cursor);
 
 /** One page of the answer to a query. Throws `QueryError` for a query that can't be answered as asked. */
-export function recommend(model: Model, asked: Query = {}, context: ServingContext = {}): Recommendations {
+export const recommend = (model: Model, query: Query = {}, context: ServingContext = {}): Recommendations =>
+  recommendScored(model, query, context).answer;
+
+/** The same, with the means to test and describe other places. They hold until this model scores its next query. */
+export function recommendScored(model: Model, asked: Query, context: ServingContext) {
   const query = context.overrides ? { ...asked, ...context.overrides } : asked;
   const { settings, scoring, eligibility, unknownPlaces, describe } = scoreQuery(model, query, context);
   const scroll = scrollOf(model, asked);
@@ -109,12 +113,13 @@ export function recommend(model: Model, asked: Query = {}, context: ServingConte
   const lacksScore = (place: number) => Number(Number.isNaN(scoring.score(place)));
   const page = ranked.slice(0, limit);
   if (maxPerCategory !== undefined) page.sort((a, b) => lacksScore(a) - lacksScore(b));
-  return {
+  const answer: Recommendations = {
     method: settings.method,
     items: describe(page),
     nextCursor: ranked.length > limit ? scroll.cursorAfter(page) : null,
     unknownPlaces,
   };
+  return { answer, eligibility, describe };
 }
 
 function settingsOf(query: Query): Settings {
