@@ -7,6 +7,7 @@ type FilterField = keyof (Filters & Presentation);
 /** Each is read as the same parameter of a URL is. */
 const OPTIONS: Record<FilterField, { flags: string; help: string; repeats?: true }> = {
   near: { flags: "--near <lat,lon[,metres]>", help: "only within this circle" },
+  awayFrom: { flags: "--away-from <lat,lon,metres>", help: "leave this circle out", repeats: true },
   bbox: { flags: "--bbox <west,south,east,north>", help: "only within this box" },
   kinds: { flags: "--kind <name>", help: "only this kind, such as cafe", repeats: true },
   excludeKinds: { flags: "--exclude-kind <name>", help: "leave this kind out", repeats: true },

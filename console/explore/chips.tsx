@@ -44,6 +44,8 @@ function labelOf({ field, name = "", value }: Part, wordFor: (id: unknown) => st
       const { radiusMeters } = value as { radiusMeters?: number };
       return radiusMeters ? `Within ${formatDistance(radiusMeters)}` : "With distances";
     }
+    case "awayFrom":
+      return others.length === 0 ? "Outside that area" : "Outside those areas";
     case "openAt": {
       const time = String(value);
       return time === "now" ? "Open now" : `Open ${formatDay(time, { weekday: "short" })} ${clockOf(time)}`;

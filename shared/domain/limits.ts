@@ -26,6 +26,7 @@ export const QUERY_LIMITS = {
   people: 8,
   wishLength: 300,
   pinned: 200,
+  awayFrom: 50,
   whereConditions: 50,
   whereValueLength: 200,
 } as const;

@@ -13,5 +13,10 @@ export function foldForSearch(text: string): string {
     .trim();
 }
 
+/** Most names and word lists are plain ASCII, which needs only its case changed. */
+const PLAIN_TEXT = /^[\w $?=,.-]*$/;
+
 export const wordsOf = (text: string): string[] =>
-  foldForSearch(text.replaceAll("&", " and ")).split(" ").filter(Boolean);
+  PLAIN_TEXT.test(text)
+    ? (text.toLowerCase().match(/[a-z\d]+/g) ?? [])
+    : foldForSearch(text.replaceAll("&", " and ")).split(" ").filter(Boolean);

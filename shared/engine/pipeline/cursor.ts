@@ -64,6 +64,7 @@ const SEALED: { [Field in keyof Required<Query>]: ((value: Required<Query>[Field
   maxPerCategory: whole,
   includeSeen: whole,
   near: whole,
+  awayFrom: whole,
   bbox: String,
   categories: whole,
   allCategories: whole,

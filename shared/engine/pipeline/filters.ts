@@ -73,6 +73,13 @@ const FILTERS: { [Name in keyof FilterValues]: Filter<FilterValues[Name]> } = {
   minPrice: (least, model) => ({ allows: (place) => (priceLevel(model, place) ?? 0) >= least }),
   indoors: (wanted, model) => ({ allows: (place) => isIndoors(model, place) === wanted }),
   party: (party, model) => ({ allows: suitsParty(model, party) }),
+  awayFrom: (circles, { places }) => ({
+    allows: (place) =>
+      !circles.some(
+        ({ lat, lon, radiusMeters }) =>
+          distanceMeters(lat, lon, places.lat[place], places.lon[place]) <= radiusMeters,
+      ),
+  }),
   tastes: (names, model) => (names.length > 0 ? { allows: hasAnyTaste(model, names) } : null),
   excludeTastes(names, model) {
     const isExcluded = hasAnyTaste(model, names);

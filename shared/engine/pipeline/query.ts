@@ -16,6 +16,8 @@ export const DEFAULT_NOVELTY = 0.5;
 
 export interface Filters {
   near?: { lat: number; lon: number; radiusMeters?: number };
+  /** A place in any of these circles is left out. */
+  awayFrom?: readonly { lat: number; lon: number; radiusMeters: number }[];
   bbox?: BoundingBox;
   /** A place passes with any one of these, in any letter case. */
   categories?: readonly string[];

@@ -2,6 +2,7 @@
 import type { Diet, Kind } from "../../domain/kinds.ts";
 import type { Query } from "../pipeline/query.ts";
 
+export type Circle = { lat: number; lon: number; radiusMeters: number };
 type Mealtime = boolean | [from: string, until: string];
 
 /** As JSON, so that it can be sent back. */
@@ -10,6 +11,7 @@ export interface Understood
     Query,
     "near" | "minRating" | "minPrice" | "indoors" | "unknownHours" | "novelty" | "includeSeen"
   > {
+  awayFrom?: Circle[];
   kinds?: Kind[];
   excludeKinds?: Kind[];
   categories?: string[];
@@ -35,7 +37,7 @@ export interface Understood
 }
 
 /** These lists add up, so that no diet or negation is lost to another. */
-const ADDED = new Set(["diet", "excludeKinds", "excludeTastes", "exclude", "include"]);
+const ADDED = new Set(["diet", "excludeKinds", "excludeTastes", "exclude", "awayFrom", "include"]);
 const JOINED_BY_KEY = new Set(["party", "where", "meals", "ratings", "interests", "near"]);
 
 const asObject = (value: unknown): Record<string, unknown> =>

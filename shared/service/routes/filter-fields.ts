@@ -67,6 +67,12 @@ const nearFromText = commaNumbers
   .transform((parts): unknown => ({ lat: parts[0], lon: parts[1], radiusMeters: parts[2] }))
   .pipe(near);
 
+const circle = near.required();
+const circlesFromText = z.preprocess(
+  (texts) => [texts].flat(),
+  z.array(nearFromText.transform((point): unknown => point).pipe(circle)).max(QUERY_LIMITS.awayFrom),
+);
+
 const bbox = z
   .tuple([lon, lat, lon, lat], "must be four numbers: west, south, east, north")
   .refine(
@@ -179,6 +185,11 @@ const FILTER_FIELDS = {
     "A circle; in a query, LAT,LON[,RADIUS_METERS]. Without a radius it only adds distances.",
     near,
     nearFromText,
+  ),
+  awayFrom: field(
+    "A place in any of these circles is left out. In a query, each is LAT,LON,RADIUS_METERS.",
+    boundedList(circle, QUERY_LIMITS.awayFrom),
+    circlesFromText,
   ),
   bbox: field("West, south, east, north, in degrees.", bbox, commaNumbers.pipe(bbox)),
   categories: listField("A place passes with any one of these, whatever their case and accents.", category),

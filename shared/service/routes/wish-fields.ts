@@ -32,6 +32,7 @@ const understood = z.object({
     })
     .partial(),
   near: z.object({ lat: z.number(), lon: z.number(), radiusMeters: z.number().optional() }),
+  awayFrom: z.array(z.object({ lat: z.number(), lon: z.number(), radiusMeters: z.number() })),
   where: z.record(
     z.string(),
     z.union([scalar, z.array(scalar), z.object({ min: z.number(), max: z.number() }).partial()]),
