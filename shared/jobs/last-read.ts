@@ -2,7 +2,9 @@
  * `serve` and `npm run deploy` read a city's source files again and again. The job keeps a hash of each value that they
  * last gave, and stores only the values that are new, so that reading them again undoes no later import.
  */
+
 import { hash } from "node:crypto";
+import { isDeepStrictEqual } from "node:util";
 import { LAST_READ, lastReadKey } from "../control/names.ts";
 import type { SourceReading } from "../control/records.ts";
 import {
@@ -170,8 +172,11 @@ export async function sinceLastRead(
       if (key.startsWith(lastReadKey(previousName))) await blobs.delete(key);
   }
   if (storesEverything) return { changes: all, remember };
+  // A file that was only touched, or saved again with the same values, has not changed.
+  const isAsBefore = (table: Table) =>
+    isDeepStrictEqual(before.get(table), Float64Array.from(hashes.get(table) ?? []).sort());
+  const changed = new Set([...changedTables].filter((table) => !isAsBefore(table)));
   // A place must never be made from only its new values, whatever the files' times say.
-  const isChanged = (table: Table) =>
-    changedTables.has(table) || (table === "places" && changes.counts.places > 0);
+  const isChanged = (table: Table) => changed.has(table) || (table === "places" && changes.counts.places > 0);
   return { changes, ifMissing: filterChanges(all, isChanged), remember };
 }

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { terminal } from "../support/command-line.ts";
 
-test("places that --replace removed stay away until their file is saved again, and then return whole", async () => {
+test("places that --replace removed stay away until their file changes, and then return whole", async () => {
   const file = (...rows) => `place_id,name,lat,lon,categories\na,First,40,22,Park\n${rows.join("\n")}\n`;
   const [second, third] = ["b,Second,40.1,22.1,Museum", "c,Third,40.2,22.2,Cafe"];
   const { serve, run, write } = await terminal({
@@ -12,6 +12,7 @@ test("places that --replace removed stay away until their file is saved again, a
   });
   await (await serve(["places.csv"])).stop();
   await run(["import", "fewer/places.csv", "--replace", "places"]);
+  await write({ "places.csv": file(second, third) });
   const unchanged = await serve(["places.csv"]);
   await expect(unchanged.client.getPlace("b")).rejects.toMatchObject({ status: 404 });
   await unchanged.stop();

@@ -212,6 +212,43 @@ test("a workbook's short rows, rich text, readings, errors and far cells read as
   expect(notes).toContain("column 16384 has no name");
 });
 
+test.for(["places.xlsx", "Our city.xlsx"])(
+  "the cover sheet of %s is passed over for the table",
+  async (name) => {
+    const cover = [["A guide to Moss"], ["Date", "May 2024"], ["Name", "Ana"]];
+    const table = [["All venues"], ["id", "name", "lat", "lon"], ["a", "Mill", 40.5, 22.5]];
+    const { places, notes } = await read({ [name]: workbook({ Cover: cover, Data: table }) });
+    expect(places).toMatchObject([{ id: "a", name: "Mill", lat: 40.5 }]);
+    expect(notes).toContain('only the sheet "Data" was read');
+  },
+);
+
+test("a first sheet with a table of one column is no cover sheet", async () => {
+  const sheets = {
+    Ours: [["name"], ["Mill"]],
+    Theirs: [
+      ["id", "name"],
+      ["b", "Quay"],
+    ],
+  };
+  expect((await read({ "places.xlsx": workbook(sheets) })).places).toMatchObject([{ name: "Mill" }]);
+});
+
+test("a date of a place is the same as a date cell, as a spreadsheet's day number and as text", async () => {
+  const rows = [
+    ["id", "name", "opening_date", "end_date"],
+    ["a", "Mill", 1998, new Date("2019-03-25T00:00:00Z")],
+    ["b", "Quay", 35_796, 43_549],
+  ];
+  const expected = [
+    { opening_date: "1998", end_date: "2019-03-25" },
+    { opening_date: "1998-01-01", end_date: "2019-03-25" },
+  ];
+  const csv = "id,name,opening_date,end_date\na,Mill,1998,2019-03-25\nb,Quay,35796,43549.0";
+  for (const files of [{ "places.xlsx": workbook({ rows }) }, { "places.csv": csv }])
+    expect((await read(files)).places.map(({ attributes }) => attributes)).toEqual(expected);
+});
+
 const blank = (line) => line.repeat(200);
 const placemark = (inner) => `<kml><Placemark>${inner}</Placemark></kml>`;
 

@@ -219,7 +219,10 @@ export function referenceCity(now) {
     const rows = combined(source);
     const isNew = (row) => !lastRead.has(text(row));
     const stored = (key) => files.get(text(key[0] === "places" ? [key[0], key[1], "id"] : key));
-    const isMissing = ([key]) => changedTables.includes(key[0]) && !stored(key);
+    const dropped = [...lastRead].filter((row) => !rows.some((other) => text(other) === row)).map(JSON.parse);
+    const hasChanged = (table) =>
+      changedTables.includes(table) && [...rows.filter(isNew), ...dropped].some(([key]) => key[0] === table);
+    const isMissing = ([key]) => hasChanged(key[0]) && !stored(key);
     absorbMerged(rows.filter(isNew), rows);
     importRows(
       rows.filter((row) => isNew(row) || isMissing(row)),

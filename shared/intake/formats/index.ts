@@ -63,7 +63,7 @@ async function* textRows(file: InputFile, schema: Schema, options: ReadOptions, 
   const format = formatOf(file.name);
   const pieces =
     format === "xlsx"
-      ? (await import("./workbook.ts")).sheetText(file, schema, note)
+      ? (await import("./workbook.ts")).sheetText(file, schema, options, note)
       : textPieces(file, options.encoding);
   try {
     const { head, whole } = await peek(pieces, (seen) => seen.join("").length >= 1024);

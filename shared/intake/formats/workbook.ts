@@ -1,7 +1,9 @@
 import { posix } from "node:path";
 import { stringify } from "csv-stringify/sync";
 import { FILE_LIMITS, formatCount, type InputFile, IntakeError, quote, rowTooLong } from "../input-file.ts";
-import { namesOf, plainName, type Schema } from "../layout.ts";
+import { layoutReader, missingColumns, namesOf, plainName, type Schema } from "../layout.ts";
+import type { ReadOptions } from "../options.ts";
+import { fromDayNumber } from "../values/times.ts";
 import { tooLarge, unzipped } from "./archives.ts";
 import { textPieces } from "./text.ts";
 import { type XmlAttributes, type XmlHandlers, xmlItems } from "./xml.ts";
@@ -123,9 +125,8 @@ function cellText(workbook: Workbook, { t: type = "n", s: style }: XmlAttributes
   if (type !== "n") return unescaped(value);
   const number = Number(value);
   if (Number.isNaN(number)) return value;
-  // Days are stored as fractions, so a time is rounded to the second.
   if (workbook.isDateStyle[Number(style)])
-    return new Date(Math.round((number - workbook.epochDay) * 86_400) * 1000).toJSON() ?? "#DATE";
+    return new Date(fromDayNumber(number, workbook.epochDay)).toJSON() ?? "#DATE";
   // A number too long to be exact is written as a spreadsheet would, and is then rejected as an id.
   return Math.abs(number) < 1e15
     ? String(Number(number.toPrecision(15)))
@@ -179,25 +180,42 @@ const sheetRows = (workbook: Workbook, path?: string) =>
     };
   });
 
-async function hasRows(workbook: Workbook, path?: string): Promise<boolean> {
-  for await (const rows of sheetRows(workbook, path)) if (rows.length > 0) return true;
-  return false;
+/** The rows among which a sheet's header may stand. Empty only for an empty sheet. */
+async function topRows(workbook: Workbook, path?: string): Promise<SheetRow[]> {
+  const top: SheetRow[] = [];
+  for await (const rows of sheetRows(workbook, path))
+    if (top.push(...rows) > FILE_LIMITS.linesAboveHeader) break;
+  return top.slice(0, FILE_LIMITS.linesAboveHeader + 1);
+}
+
+/** Below a sheet's first row, one known word is no header: a cover sheet may say "Name" or "Date". */
+function hasHeader(rows: SheetRow[], schema: Schema): boolean {
+  const layoutOf = layoutReader(schema);
+  return rows.some(({ cells }, index) => {
+    if (cells.length > FILE_LIMITS.columns) return false;
+    const layout = layoutOf(Array.from(cells, (cell = "") => cell.trim()));
+    return layout.own.size > (index === 0 ? 0 : 1) && missingColumns(schema, layout).length === 0;
+  });
 }
 
 /**
- * The sheet that is named after the table, or else the first with rows, as CSV. Sheets have the same titles, gaps and
- * totals as the CSV files that are saved from them, so one reader serves both.
+ * As CSV, the sheet that is named after the table, or else the first with its header, or else the first with rows.
+ * Sheets have the same titles, gaps and totals as the CSV files that are saved from them, so one reader serves both.
  */
 export async function* sheetText(
   file: InputFile,
   schema: Schema,
+  { columns }: ReadOptions,
   note: (text: string) => void,
 ): AsyncGenerator<string> {
   const workbook = await openWorkbook(file);
-  const sheets: Workbook["sheets"] = [];
-  for (const sheet of new Map(workbook.sheets.map((each) => [each.path, each])).values())
-    if (await hasRows(workbook, sheet.path)) sheets.push(sheet);
-  const chosen = sheets.find(({ name }) => namesOf(schema).includes(plainName(name))) ?? sheets[0];
+  const sheets: (Workbook["sheets"][number] & { isTable: boolean })[] = [];
+  for (const sheet of new Map(workbook.sheets.map((each) => [each.path, each])).values()) {
+    const top = await topRows(workbook, sheet.path);
+    if (top.length > 0) sheets.push({ ...sheet, isTable: columns !== undefined || hasHeader(top, schema) });
+  }
+  const named = sheets.find(({ name }) => namesOf(schema).includes(plainName(name)));
+  const chosen = named ?? sheets.find(({ isTable }) => isTable) ?? sheets[0];
   if (!chosen) return;
   if (sheets.length > 1)
     note(

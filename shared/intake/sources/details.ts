@@ -4,6 +4,7 @@ import { languageTag } from "../../domain/place-schema.ts";
 import type { CoveredKeys } from "../changes.ts";
 import { quote } from "../input-file.ts";
 import { isObject, itemsOf, type JsonObject, structured } from "../values/printed.ts";
+import { fromDayNumber } from "../values/times.ts";
 import { areaIn } from "./inferred.ts";
 import publicDetails from "./public-details.json" with { type: "json" };
 import { type Fields, type pathFinder, read, type Source, TAG_OBJECTS } from "./source.ts";
@@ -47,8 +48,16 @@ const typed = (value: unknown): unknown =>
 export const isDetail = (heading: string): boolean =>
   Object.hasOwn(PUBLIC_DETAILS, heading) || Boolean(dietOf(heading) ?? languageOf(heading));
 
+/** A spreadsheet may store a date as its number of days, which has five digits where a year has four, or as a time. */
+function tidyDate(value: unknown): unknown {
+  const isDayNumber = /^\d{5}(\.\d+)?$/.test(String(value));
+  const text = isDayNumber ? new Date(fromDayNumber(Number(value))).toJSON() : String(value);
+  return /^\d{4}-\d\d-\d\d(?=[T ]\d\d:)/.exec(text)?.[0] ?? value;
+}
+
 /** The same detail in one form, whatever the source: `where` compares them. */
 function tidyDetail(name: string, value: unknown): unknown {
+  if (name === "opening_date" || name === "end_date") value = tidyDate(value);
   if (name === "price")
     return typeof value === "string" && /^[$€£¥]{1,4}$/.test(value) ? value.length : typed(value);
   if (name !== "cuisine" && name !== "sport") return isObject(structured(value)) ? undefined : value;

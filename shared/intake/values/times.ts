@@ -1,5 +1,6 @@
 import { utc } from "@date-fns/utc";
 import { parse } from "date-fns/parse";
+import { MINUTE_MS } from "../../domain/time-zone.ts";
 import type { DateOrder } from "../options.ts";
 
 /** Two-digit years fall in the hundred years around this one, whatever the clock says. */
@@ -65,8 +66,6 @@ function parseDay(cell: string, conventions: DayConventions): number {
   return conventions.settle(numeric[2]) === "dmy" ? dayFirst : monthFirst;
 }
 
-const MINUTE_MS = 60_000;
-const DAY_MS = 86_400_000;
 /** Spreadsheets count days from 30 December 1899. */
 const SERIAL_DAYS_TO_1970 = 25_569;
 const CACHED_DAYS = 100_000;
@@ -79,11 +78,13 @@ const OTHER_CLOCK = /(?<=\d{4}\S* )\d\d?[.h]\d\d(\.\d\d)?$/;
 const CLOCK =
   /(?:T|\b)(\d{1,2})(?::(\d\d)(?::(\d\d)(?:[.,](\d+))?)?|(?= ?[ap]\.?m))(?: ?([ap])\.?m\.?)? ?(?:Z|UTC|GMT)?(?: ?([+-])(\d{1,2})(?::?(\d\d))?(?!\d)(?: UTC)?)?/i;
 
+/** Days are stored as fractions, so a time is rounded to the second. */
+export const fromDayNumber = (day: number, dayOf1970 = SERIAL_DAYS_TO_1970): number =>
+  Math.round((day - dayOf1970) * 86_400) * 1000;
+
 /** The count of digits tells the unit, since the ranges of plausible years don't overlap. */
 function fromEpoch(value: number): number {
-  if (value >= SERIAL_DAYS_TO_1970 && value < 80_000) {
-    return Math.round(((value - SERIAL_DAYS_TO_1970) * DAY_MS) / 1000) * 1000;
-  }
+  if (value >= SERIAL_DAYS_TO_1970 && value < 80_000) return fromDayNumber(value);
   for (const perSecond of [1, 1e3, 1e6, 1e9]) {
     const seconds = value / perSecond;
     if (seconds >= 1e8 && seconds < 1e10) return Math.round(seconds * 1000);
