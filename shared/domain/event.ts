@@ -1,4 +1,5 @@
 import { FACT_LIMITS } from "./limits.ts";
+import { DAY_MS } from "./time-zone.ts";
 
 /**
  * What users do at places. `EVENT_KINDS` has an entry for each kind, from which profiles, storage, import, export,
@@ -95,7 +96,6 @@ export const RATING_RANGE = { min: 1, max: 5 };
 export const NEUTRAL_RATING = 3;
 /** How far the best rating is above neutral. */
 export const MOST_LIKING = RATING_RANGE.max - NEUTRAL_RATING;
-const DAY_MS = 24 * 60 * 60 * 1000;
 
 export const visitCount = (visits: Visits): number => visits.times.length + visits.untimed;
 

@@ -1,3 +1,5 @@
+import { DAY_MS } from "./time-zone.ts";
+
 /**
  * Anyone with a public key can make a guest, so a guest's facts affect only their own answers, never a model.
  * A guest is known by the form of the id alone, so that no half-finished write can turn a guest into an ordinary user.
@@ -9,7 +11,6 @@ const GUEST_ID = new RegExp(`^${GUEST_ID_PREFIX}[0-9a-f]{32}$`);
 export const isGuestId = (userId: string): boolean => GUEST_ID.test(userId);
 
 export const GUEST_IDLE_DAYS = 90;
-const DAY_MS = 86_400_000;
 
 /** A guest's `activeAt` is written at most this often, so it may be this much before their last request. */
 export const GUEST_ACTIVITY_STEP_MS = DAY_MS / 2;

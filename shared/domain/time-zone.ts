@@ -1,5 +1,8 @@
+import { firstIndex } from "./collections.ts";
+
 export const MINUTE_MS = 60_000;
-export const DAY_MS = 24 * 60 * MINUTE_MS;
+export const DAY_MINUTES = 24 * 60;
+export const DAY_MS = DAY_MINUTES * MINUTE_MS;
 
 /** Asking `Intl` takes microseconds, and a zone's offset changes at most once a day. */
 const zones = new Map<string, { format: Intl.DateTimeFormat; byDay: Map<number, number> }>();
@@ -36,15 +39,10 @@ export function offsetMs(zone: string, time: number): number {
 export function nextClockChange(zone: string, from: number, until: number): number {
   const offset = offsetMs(zone, from);
   for (let before = from; before < until; before += DAY_MS) {
-    let low = Math.floor(before / MINUTE_MS);
-    let high = Math.ceil(Math.min(before + DAY_MS, until) / MINUTE_MS);
-    if (offsetMs(zone, high * MINUTE_MS) === offset) continue;
-    while (high - low > 1) {
-      const middle = Math.floor((low + high) / 2);
-      if (offsetMs(zone, middle * MINUTE_MS) === offset) low = middle;
-      else high = middle;
-    }
-    return Math.min(high * MINUTE_MS, until);
+    const last = Math.ceil(Math.min(before + DAY_MS, until) / MINUTE_MS);
+    const hasChanged = (minute: number) => offsetMs(zone, minute * MINUTE_MS) !== offset;
+    if (!hasChanged(last)) continue;
+    return Math.min(firstIndex(Math.floor(before / MINUTE_MS) + 1, last, hasChanged) * MINUTE_MS, until);
   }
   return until;
 }

@@ -1,5 +1,5 @@
 import type { UserHistory } from "../engine/dataset/user-history.ts";
-import { countedNeighbourhoodOf } from "../engine/methods/neighbours/neighbourhood.ts";
+import { neighbourhoodOf } from "../engine/methods/neighbours/neighbourhood.ts";
 import {
   type Level,
   type PreferenceSource,
@@ -156,11 +156,8 @@ function errorsOf(
   let compared = 0;
   let firstPair = 0;
   for (const { history, pairs } of withProgress(tests, variantName(variant), onProgress)) {
-    const neighbourhood = countedNeighbourhoodOf(model, history, {
-      ...variant,
-      preferences,
-      k: sizes.at(-1),
-    });
+    const largest = { ...variant, preferences, k: sizes.at(-1) };
+    const neighbourhood = neighbourhoodOf(model, history, largest, { countsCandidates: true });
     compared += neighbourhood.compared;
     const votes = startVotes(neighbourhood);
     // A smaller neighbourhood is the start of a larger one, so each k only adds votes.

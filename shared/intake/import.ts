@@ -1,7 +1,15 @@
 import { byEventKind, type EventKind } from "../domain/event.ts";
 import { type Changes, TABLES, type Table } from "./changes.ts";
 import { CARRIED_PLACES, SCHEMAS } from "./columns.ts";
-import { FILE_LIMITS, formatCount, type InputFile, IntakeError, quote } from "./input-file.ts";
+import {
+  assertAtMost,
+  FILE_LIMITS,
+  formatCount,
+  type InputFile,
+  IntakeError,
+  quote,
+  someOf,
+} from "./input-file.ts";
 import { dropFlagNames, odditiesOf } from "./oddities.ts";
 import { type Bbox, isInside } from "./options.ts";
 import { type PlannedFile, planFiles } from "./plan.ts";
@@ -85,19 +93,11 @@ function settle(draft: Draft, readings: readonly Reading[]): void {
   draft.friends.settle(userCount, (pair) => pair.user < pair.other && onRepeat(pair, false));
 }
 
-function assertWithinLimits(draft: Draft, rows: number, file: InputFile): void {
+function assertWithinLimits({ placeIds, userIds, lists }: Draft, rows: number, { name }: InputFile): void {
   const { rowsPerImport, idsPerTable } = FILE_LIMITS;
-  if (rows > rowsPerImport)
-    throw new IntakeError(
-      file.name,
-      `one import may have at most ${formatCount(rowsPerImport)} rows; import the files in turns`,
-    );
-  if (Math.max(draft.placeIds.names.length, draft.userIds.names.length, draft.lists.size) > idsPerTable) {
-    throw new IntakeError(
-      file.name,
-      `one import may name at most ${formatCount(idsPerTable)} each of places, lists and users`,
-    );
-  }
+  assertAtMost(name, rows, rowsPerImport, "one import may have at most N rows; import the files in turns");
+  const ids = Math.max(placeIds.names.length, userIds.names.length, lists.size);
+  assertAtMost(name, ids, idsPerTable, "one import may name at most N each of places, lists and users");
 }
 
 function fileReport({ file, table, read, duplicates, rejected, unknownPlaces }: Reading): FileReport {
@@ -115,12 +115,8 @@ function fileReport({ file, table, read, duplicates, rejected, unknownPlaces }: 
 
 function differenceNotes({ file, differingLines }: Reading): string[] {
   if (differingLines.length === 0) return [];
-  const shown = Uint32Array.from(differingLines).sort().slice(0, 5);
-  const more =
-    differingLines.length > shown.length
-      ? ` and ${formatCount(differingLines.length - shown.length)} more`
-      : "";
-  const lines = `${shown.length === 1 ? "line" : "lines"} ${shown.join(", ")}${more}`;
+  const sorted = [...Uint32Array.from(differingLines).sort()];
+  const lines = `${sorted.length === 1 ? "line" : "lines"} ${someOf(sorted)}`;
   return [`${file.name}: ${lines} gave other values for an earlier row; the later row was kept`];
 }
 

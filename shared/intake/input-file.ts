@@ -54,9 +54,16 @@ export const fileStemOf = (name: string): string =>
 
 export const formatCount = (count: number): string => count.toLocaleString("en-GB");
 
-export function rowTooLong(file: string, line: number, most: number = FILE_LIMITS.rowLength): IntakeError {
-  return new IntakeError(file, `a row may have at most ${formatCount(most)} characters`, line);
+/** `limit` is written as in "a shape may have at most N corners", and `most` takes the place of N. */
+export function assertAtMost(file: string, count: number, most: number, limit: string, line?: number): void {
+  if (count > most) throw new IntakeError(file, limit.replace(/\bN\b/, formatCount(most)), line);
 }
+
+export const ROW_LIMIT = "a row may have at most N characters";
+export const SHAPE_LIMIT = "a shape may have at most N corners";
+
+export const damaged = (file: string, format: string, cause: string): IntakeError =>
+  new IntakeError(file, `is not valid ${format}, or was cut short (${cause.slice(0, 80)})`);
 
 /** A user's value inside a message: short, and with no character that a terminal would act on. */
 export function quote(value: unknown): string {
@@ -66,9 +73,10 @@ export function quote(value: unknown): string {
 }
 
 /** The first few values, for a message. */
-export function someOf(values: readonly string[], most = 5): string {
+export function someOf(values: readonly (string | number)[], most = 5): string {
   const more = values.length > most ? ` and ${formatCount(values.length - most)} more` : "";
-  return values.slice(0, most).map(quote).join(", ") + more;
+  const shown = values.slice(0, most).map((value) => (typeof value === "string" ? quote(value) : value));
+  return shown.join(", ") + more;
 }
 
 export type ProblemKind = "malformed" | "invalid" | "ambiguous" | "conflict" | "unknown-place";

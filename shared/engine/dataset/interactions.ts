@@ -1,3 +1,4 @@
+import { groupBy } from "../../domain/collections.ts";
 import {
   EVENT_KIND_NAMES,
   EVENT_KINDS,
@@ -59,7 +60,7 @@ export function interactionsOf(profile: ProfileView, numberOf: (placeId: string)
   };
 
   for (const [placeId, rating] of profile.ratings) at(placeId).rating = rating;
-  for (const [placeId, tips] of profile.tips.length > 0 ? tipsByPlace(profile.tips) : []) {
+  for (const [placeId, tips] of groupBy(profile.tips, (tip) => tip.placeId)) {
     const polarity = joinedPolarity(tips);
     if (polarity !== null) at(placeId).tipLevel = tipLevel(polarity);
   }
@@ -87,16 +88,6 @@ export function interactionsOf(profile: ProfileView, numberOf: (placeId: string)
 
 /** The margin is for rounding: ten weights of 0.1 add up to just under 1. */
 const wholeVisits = (weight: number): number => Math.floor(weight + 1e-9);
-
-function tipsByPlace(tips: readonly Tip[]): Map<string, Tip[]> {
-  const groups = new Map<string, Tip[]>();
-  for (const tip of tips) {
-    const group = groups.get(tip.placeId);
-    if (group) group.push(tip);
-    else groups.set(tip.placeId, [tip]);
-  }
-  return groups;
-}
 
 /** Kept within 32 bits, and above the 0 that means no time. */
 export const secondsOf = (milliseconds: number): number =>

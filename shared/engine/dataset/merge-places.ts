@@ -1,3 +1,4 @@
+import { groupBy } from "../../domain/collections.ts";
 import { rowCount, rowOf, type Sparse, sparseFromRows } from "../../math/sparse.ts";
 import { type Activity, type City, gatherInteractions } from "./city.ts";
 
@@ -7,14 +8,11 @@ type Target = (place: number) => number;
 /** A row's entries, grouped by the place that they now belong to, in ascending order of place. */
 function entryGroups(matrix: Sparse, row: number, target: Target): number[][] {
   const { offsets, columns } = matrix;
-  const groups = new Map<number, number[]>();
-  for (let entry = offsets[row]; entry < offsets[row + 1]; entry++) {
-    const place = target(columns[entry]);
-    if (!groups.has(place)) groups.set(place, []);
-    // The place's own entry leads, so that its rating is the one kept.
-    groups.get(place)?.[place === columns[entry] ? "unshift" : "push"](entry);
-  }
-  return [...groups].sort(([a], [b]) => a - b).map(([, entries]) => entries);
+  const entries = Array.from(rowOf(matrix, row), (_, i) => offsets[row] + i);
+  // The place's own entry leads, so that its rating is the one kept.
+  const isMoved = (entry: number) => Number(target(columns[entry]) !== columns[entry]);
+  entries.sort((a, b) => target(columns[a]) - target(columns[b]) || isMoved(a) - isMoved(b));
+  return [...groupBy(entries, (entry) => target(columns[entry])).values()];
 }
 
 function mergedActivity(activity: Activity, target: Target): Activity {

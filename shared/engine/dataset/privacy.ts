@@ -1,5 +1,6 @@
+import { groupBy } from "../../domain/collections.ts";
 import { mix } from "../../math/random.ts";
-import { rowCount, rowOf } from "../../math/sparse.ts";
+import { rowOf } from "../../math/sparse.ts";
 import { type City, placeCount, userCount } from "./city.ts";
 
 // The privacy floor keeps an answer from being read as one person's history. Personal data may bring a place into
@@ -19,11 +20,7 @@ export interface People {
 
 export function findPeople(city: City): People {
   const { activity, lists } = city;
-  const ownedLists = new Map<number, number[]>();
-  for (let list = 0; list < rowCount(lists.places); list++) {
-    const owner = lists.owner[list];
-    if (!ownedLists.get(owner)?.push(list)) ownedLists.set(owner, [list]);
-  }
+  const ownedLists = groupBy(lists.owner.keys(), (list) => lists.owner[list]);
   const personOf = new Uint32Array(userCount(city));
   const peopleAt = new Uint32Array(placeCount(city));
   const personByPlaces = new Map<number, number>();

@@ -1,11 +1,11 @@
+import { firstIndex } from "../../domain/collections.ts";
 import { RATING_RANGE } from "../../domain/event.ts";
 import type { ProfileView } from "../../domain/profile.ts";
 import { cachedPer } from "../../math/cached.ts";
 import { findAscending, rowOf } from "../../math/sparse.ts";
 import { type City, type Lists, placeNumber } from "./city.ts";
-import type { Interaction } from "./interactions.ts";
 import { stringAt } from "./strings.ts";
-import { historyOf, type UserHistory } from "./user-history.ts";
+import { historyOf, interactionsIn, type UserHistory } from "./user-history.ts";
 
 /** Saving a place states a taste, as rating it does. */
 const SAVED_RATING = RATING_RANGE.max;
@@ -13,18 +13,13 @@ const SAVED_RATING = RATING_RANGE.max;
 /** The numbers of the lists that have an owner, by owner. */
 const byOwner = cachedPer((lists: Lists) => {
   const owned = Uint32Array.from(lists.owner.keys()).filter((list) => lists.owner[list] >= 0);
-  owned.sort((a, b) => lists.owner[a] - lists.owner[b]);
-  return { owned, owners: owned.map((list) => lists.owner[list]) };
+  return owned.sort((a, b) => lists.owner[a] - lists.owner[b]);
 });
 
 function listsOf(lists: Lists, user: number): Uint32Array {
-  const { owned, owners } = byOwner(lists);
-  let from = findAscending(owners, user);
-  if (from < 0) return owned.subarray(0, 0);
-  let to = from;
-  while (owners[from - 1] === user) from--;
-  while (owners[to] === user) to++;
-  return owned.subarray(from, to);
+  const owned = byOwner(lists);
+  const startOf = (owner: number) => firstIndex(0, owned.length, (at) => lists.owner[owned[at]] >= owner);
+  return owned.subarray(startOf(user), startOf(user + 1));
 }
 
 /**
@@ -55,16 +50,9 @@ export function withSavedPlaces(
   if (!profile) return history;
   const saved = savedPlaces(city, history, profile);
   if (saved.size === 0) return history;
-  const known = Array.from(history.places, (place, entry): Interaction => {
-    const tipLevel = history.tipLevels?.[entry] ?? 0;
-    const rating = history.ratings?.[entry] || (saved.has(place) && tipLevel === 0 ? SAVED_RATING : 0);
-    const times = history.times ? [...rowOf(history.times, entry)] : [];
-    saved.delete(place);
-    return { place, visits: history.visits[entry], rating, tipLevel, times };
-  });
+  const known = interactionsIn(history);
+  for (const each of known) if (saved.delete(each.place) && each.tipLevel === 0) each.rating ||= SAVED_RATING;
   for (const place of saved) known.push({ place, visits: 0, rating: SAVED_RATING, tipLevel: 0, times: [] });
-  return historyOf(
-    history,
-    known.sort((a, b) => a.place - b.place),
-  );
+  known.sort((a, b) => a.place - b.place);
+  return historyOf(history, known);
 }

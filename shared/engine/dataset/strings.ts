@@ -1,3 +1,4 @@
+import { firstIndex } from "../../domain/collections.ts";
 import { cachedPer } from "../../math/cached.ts";
 
 /** Strings by index, packed as UTF-8 so that a model opens without decoding them all. */
@@ -7,6 +8,8 @@ export interface Strings {
 }
 
 export const compareIds = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
+
+export const byId = (a: { id: string }, b: { id: string }): number => compareIds(a.id, b.id);
 
 export function packStrings(strings: readonly string[]): Strings {
   const offsets = new Uint32Array(strings.length + 1);
@@ -38,14 +41,8 @@ export function indexOfString(strings: Strings, wanted: string): number {
   const found = foundIn(strings);
   const known = found.get(wanted);
   if (known !== undefined) return known;
-  let low = 0;
-  let high = stringCount(strings);
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (stringAt(strings, middle) < wanted) low = middle + 1;
-    else high = middle;
-  }
-  if (low === stringCount(strings) || stringAt(strings, low) !== wanted) return -1;
-  found.set(stringAt(strings, low), low);
-  return low;
+  const index = firstIndex(0, stringCount(strings), (at) => stringAt(strings, at) >= wanted);
+  if (index === stringCount(strings) || stringAt(strings, index) !== wanted) return -1;
+  found.set(stringAt(strings, index), index);
+  return index;
 }

@@ -1,3 +1,4 @@
+import { firstIndex } from "../../domain/collections.ts";
 import { type Sparse, sparseFromRows } from "../../math/sparse.ts";
 import { packStrings, type Strings, stringAt, stringCount } from "./strings.ts";
 
@@ -30,19 +31,9 @@ export function createTermIndex() {
   };
 }
 
-/**
- * Binary search: the first term of the range that passes, or the end of the range. Once a term passes, all later
- * ones must.
- */
-export function firstTerm(terms: Strings, [from, to]: TermRange, passes: (term: string) => boolean): number {
-  let [low, high] = [from, to];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (passes(stringAt(terms, middle))) high = middle;
-    else low = middle + 1;
-  }
-  return low;
-}
+/** The first term of the range that passes, or the end of the range. Once a term passes, all later ones must. */
+export const firstTerm = (terms: Strings, [from, to]: TermRange, passes: (term: string) => boolean): number =>
+  firstIndex(from, to, (index) => passes(stringAt(terms, index)));
 
 export function termsStarting({ terms }: TermIndex, prefix: string): TermRange {
   const from = firstTerm(terms, [0, stringCount(terms)], (term) => term >= prefix);

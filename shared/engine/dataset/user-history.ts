@@ -33,6 +33,16 @@ export function historyFromProfile(city: City, profile: ProfileView, isStored: b
   return historyOf({ user, friends, home }, known);
 }
 
+/** The reverse of `historyOf`: new objects, which the caller may change. */
+export const interactionsIn = ({ places, visits, ratings, tipLevels, times }: UserHistory): Interaction[] =>
+  Array.from(places, (place, entry) => ({
+    place,
+    visits: visits[entry],
+    rating: ratings?.[entry] ?? 0,
+    tipLevel: tipLevels?.[entry] ?? 0,
+    times: times ? [...rowOf(times, entry)] : [],
+  }));
+
 /** The interactions are by ascending place. */
 export function historyOf(
   { user, friends, home }: Pick<UserHistory, "user" | "friends" | "home">,

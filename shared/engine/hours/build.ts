@@ -1,7 +1,8 @@
 import tzLookup from "@photostructure/tz-lookup";
 import { feature, iso1A2Code } from "@rapideditor/country-coder";
+import { groupBy } from "../../domain/collections.ts";
 import { DAY_MS, MINUTE_MS } from "../../domain/time-zone.ts";
-import { sparseFromRows } from "../../math/sparse.ts";
+import { range, sparseFromRows } from "../../math/sparse.ts";
 import { fieldAt, type Places } from "../dataset/place-columns.ts";
 import {
   CLOSED,
@@ -36,11 +37,8 @@ const isLocated = ({ lat, lon }: Places, place: number): boolean =>
 
 /** A place in the time zone that most places are in; -1 if none has a position. */
 function typicalPlace(places: Places): number {
-  const byZone = new Map<string, number[]>();
-  for (let place = 0; place < places.lat.length; place++) {
-    if (isLocated(places, place))
-      remembered(byZone, tzLookup(places.lat[place], places.lon[place]), () => []).push(place);
-  }
+  const located = range(places.lat.length).filter((place) => isLocated(places, place));
+  const byZone = groupBy(located, (place) => tzLookup(places.lat[place], places.lon[place]));
   return [...byZone.values()].sort((a, b) => b.length - a.length)[0]?.[0] ?? -1;
 }
 

@@ -1,6 +1,14 @@
-import { DAY_MS, MINUTE_MS, nextClockChange, offsetMs, toZonedTime } from "../../domain/time-zone.ts";
+import {
+  DAY_MINUTES,
+  DAY_MS,
+  MINUTE_MS,
+  nextClockChange,
+  offsetMs,
+  toZonedTime,
+} from "../../domain/time-zone.ts";
 import { cachedPer } from "../../math/cached.ts";
 import type { Sparse } from "../../math/sparse.ts";
+import { sparseFromRows } from "../../math/sparse.ts";
 
 /**
  * Opening hours, compiled at the build so that a request needs no parser. A place has a schedule: a time zone, a
@@ -27,22 +35,19 @@ export const OPEN = 1;
 export const UNKNOWN = 2;
 export const STATES = 3;
 
-const DAY_MINUTES = 24 * 60;
 export const WEEK_MS = 7 * DAY_MS;
 /** Weeks count from the Monday before 1970, on the wall clock. */
 export const weekStart = (week: number): number => week * WEEK_MS - 3 * DAY_MS;
 export const weekOf = (wall: number): number => Math.floor((wall + 3 * DAY_MS) / WEEK_MS);
-
-const noRows = (): Sparse => ({ offsets: new Uint32Array(1), columns: new Uint32Array(0) });
 
 export const noHours = (): Hours => ({
   scheduleOf: null,
   zones: [],
   zoneOf: new Uint16Array(0),
   calendarOf: new Uint32Array(0),
-  times: noRows(),
-  calendars: noRows(),
-  weeks: noRows(),
+  times: sparseFromRows([]),
+  calendars: sparseFromRows([]),
+  weeks: sparseFromRows([]),
 });
 
 /** Rules that differ from week to week are compiled for the year before the build's, and up to two after it. */

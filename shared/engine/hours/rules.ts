@@ -1,5 +1,5 @@
 /** Reads a rule as its owner means it, where the letter of OpenStreetMap's syntax says something else. */
-import { DAY_MS, MINUTE_MS } from "../../domain/time-zone.ts";
+import { DAY_MINUTES, DAY_MS, MINUTE_MS } from "../../domain/time-zone.ts";
 import { CLOSED, OPEN } from "./hours.ts";
 import { type Change, type Locality, parseRule, type Rule } from "./library.ts";
 import { templateOf } from "./plain-rules.ts";
@@ -39,7 +39,6 @@ function parseWithKnownHolidays(rule: string, locality: Locality): Rule | null {
   };
 }
 
-const DAY_MINUTES = 24 * 60;
 const CLOCK_RANGE = /^(\d\d:\d\d)-(\d\d:\d\d)\+?$/;
 /** A range of clock times or of the sun's, or a start with an open end. */
 const TIME = String.raw`(?:\d\d:\d\d|sunrise|sunset|dawn|dusk|\([^)]*\))`;

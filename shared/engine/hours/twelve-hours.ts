@@ -1,3 +1,5 @@
+import { DAY_MINUTES } from "../../domain/time-zone.ts";
+
 /** Rewrites ranges of time as people write them ("5-10pm", "9.30 to 17") in OpenStreetMap's form ("17:00-22:00"). */
 
 const TIME = String.raw`(\d\d?)(?:[:.](\d\d))?(?:\s*([ap])\.?m\b\.?)?`;
@@ -9,7 +11,6 @@ const OSM_RANGE = /^\d\d:\d\d-\d\d:\d\d$/;
 /** Few places open before this hour in the morning, and many in the afternoon. */
 const EARLIEST_HOUR = 6;
 const NOON = 12 * 60;
-const DAY_MINUTES = 24 * 60;
 
 const twoDigits = (number: number): string => String(number).padStart(2, "0");
 export const clockOf = (minutes: number): string =>

@@ -1,7 +1,7 @@
 import { pipeline, Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { Unzip, UnzipInflate } from "fflate";
-import { FILE_LIMITS, type InputFile, IntakeError } from "../input-file.ts";
+import { damaged, FILE_LIMITS, type InputFile, IntakeError } from "../input-file.ts";
 
 // Sizes are counted as the bytes come out, since an archive may misstate them.
 
@@ -20,23 +20,33 @@ export async function parsing<T>(file: InputFile, format: string, parse: () => T
     return await parse();
   } catch (error) {
     if (error instanceof IntakeError) throw error;
-    const cause = String(error instanceof Error ? error.message : error).replace(/\p{Cc}.*/su, "");
-    throw new IntakeError(file.name, `is not valid ${format}, or was cut short (${cause.slice(0, 80)})`);
+    const cause = String(error instanceof Error ? error.message : error);
+    throw damaged(file.name, format, cause.replace(/\p{Cc}.*/su, ""));
+  }
+}
+
+/** A file's bytes. Throws once they pass `maxBytes`. */
+export async function* bytesUpTo(
+  maxBytes: number,
+  file: InputFile,
+  chunks = file.open(),
+): AsyncGenerator<Uint8Array> {
+  let bytes = 0;
+  for await (const chunk of chunks) {
+    bytes += chunk.length;
+    if (bytes > maxBytes) throw tooLarge(file, maxBytes);
+    yield chunk;
   }
 }
 
 export function gunzipped(file: InputFile): InputFile {
   async function* open(): AsyncGenerator<Uint8Array> {
-    let bytes = 0;
     try {
-      for await (const chunk of pipeline(Readable.from(file.open()), createGunzip(), () => {})) {
-        bytes += chunk.length;
-        if (bytes > FILE_LIMITS.fileBytes) throw tooLarge(file, FILE_LIMITS.fileBytes);
-        yield chunk;
-      }
+      const unpacked = pipeline(Readable.from(file.open()), createGunzip(), () => {});
+      yield* bytesUpTo(FILE_LIMITS.fileBytes, file, unpacked);
     } catch (error) {
-      if (!(error instanceof Error && "code" in error && String(error.code).startsWith("Z_"))) throw error;
-      await parsing(file, "gzip", () => Promise.reject(error));
+      const isOfGzip = error instanceof Error && "code" in error && String(error.code).startsWith("Z_");
+      throw isOfGzip ? damaged(file.name, "gzip", error.message) : error;
     }
   }
   return { ...file, open };
@@ -72,12 +82,8 @@ export async function unzipped(
       if (bytes > maxBytes) throw tooLarge(file, maxBytes);
     }
   }
-  let zipBytes = 0;
-  for await (const chunk of file.open()) {
-    zipBytes += chunk.length;
-    if (zipBytes > FILE_LIMITS.workbookBytes) throw tooLarge(file, FILE_LIMITS.workbookBytes);
+  for await (const chunk of bytesUpTo(FILE_LIMITS.workbookBytes, file))
     await parsing(file, format, () => push(chunk));
-  }
   await parsing(file, format, () => push(new Uint8Array(), true));
   return entries;
 }

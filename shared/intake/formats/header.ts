@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
-import { FILE_LIMITS, formatCount, IntakeError, quote } from "../input-file.ts";
+import { assertAtMost, FILE_LIMITS, IntakeError, quote } from "../input-file.ts";
 import { type Layout, layoutReader, missingColumns, type Schema } from "../layout.ts";
 import { splitLine } from "./split-lines.ts";
 
+const COLUMNS_LIMIT = "a file may have at most N columns";
 const DELIMITERS = ["\t", ",", ";", "|"];
 
 export interface Header {
@@ -72,14 +73,9 @@ export function findHeader(fileName: string, lines: readonly string[], schema: S
     if (text.trim() === "") continue;
     for (const delimiter of DELIMITERS) {
       const headings = headingsOf(text, delimiter);
-      if (headings.length > FILE_LIMITS.columns) {
-        if (best && missingColumns(schema, best.layout).length === 0) continue;
-        throw new IntakeError(
-          fileName,
-          `a file may have at most ${formatCount(FILE_LIMITS.columns)} columns`,
-          index + 1,
-        );
-      }
+      if (headings.length > FILE_LIMITS.columns && best && missingColumns(schema, best.layout).length === 0)
+        continue;
+      assertAtMost(fileName, headings.length, FILE_LIMITS.columns, COLUMNS_LIMIT, index + 1);
       const header = { delimiter, line: index + 1, headings, layout: layoutOf(headings) };
       if (!best || isBetter(header, best)) best = header;
     }

@@ -1,5 +1,5 @@
 import { Tokenizer, TokenParser, TokenType } from "@streamparser/json";
-import { FILE_LIMITS, formatCount, IntakeError, rowTooLong } from "../input-file.ts";
+import { assertAtMost, FILE_LIMITS, IntakeError, ROW_LIMIT, SHAPE_LIMIT } from "../input-file.ts";
 import type { Schema } from "../layout.ts";
 import { isNestedPast } from "../values/printed.ts";
 import { rowFinder } from "./json-rows.ts";
@@ -89,12 +89,7 @@ export async function* jsonDocumentValues(
     const { token } = parsed;
     if (token === TokenType.LEFT_BRACE || token === TokenType.LEFT_BRACKET) {
       openedOn.push(line);
-      if (++nestedSinceLastRow > FILE_LIMITS.shapeCorners)
-        throw new IntakeError(
-          fileName,
-          `a shape may have at most ${formatCount(FILE_LIMITS.shapeCorners)} corners`,
-          line,
-        );
+      assertAtMost(fileName, ++nestedSinceLastRow, FILE_LIMITS.shapeCorners, SHAPE_LIMIT, line);
     }
     const closes = token === TokenType.RIGHT_BRACE || token === TokenType.RIGHT_BRACKET;
     valueLine = (closes ? openedOn.pop() : undefined) ?? line;
@@ -127,7 +122,7 @@ export async function* jsonDocumentValues(
         line,
       );
     }
-    if (sinceLastRow > longest) throw rowTooLong(fileName, line, longest);
+    assertAtMost(fileName, sinceLastRow, longest, ROW_LIMIT, line);
   };
   for await (const piece of pieces) {
     for (const text of piece.split(/(?<=\n)/)) {

@@ -6,7 +6,7 @@ import {
   type RowGroup,
 } from "hyparquet";
 import { compressors } from "hyparquet-compressors";
-import { FILE_LIMITS, formatCount, type InputFile, IntakeError } from "../input-file.ts";
+import { assertAtMost, FILE_LIMITS, type InputFile } from "../input-file.ts";
 import { isObject, type JsonObject } from "../values/printed.ts";
 import { parsing, tooLarge } from "./archives.ts";
 
@@ -42,22 +42,21 @@ function valueCounts({ columns }: RowGroup): Map<string, number> {
 
 function assertWithinLimits(file: InputFile, { row_groups: groups }: FileMetaData): void {
   const { fileBytes, rowsPerImport, columns, parquetValues } = FILE_LIMITS;
-  function assertAtMost(count: number, most: number, whole: string, what: string): void {
-    if (count > most)
-      throw new IntakeError(file.name, `${whole} may have at most ${formatCount(most)} ${what}; split it`);
-  }
+
   if (groups.reduce((sum, group) => sum + Number(group.total_byte_size), 0) > fileBytes)
     throw tooLarge(file, fileBytes);
   let values = 0;
   for (const group of groups) {
     const counts = valueCounts(group);
-    assertAtMost(counts.size, columns, "a file", "columns");
+    assertAtMost(file.name, counts.size, columns, "a file may have at most N columns; split it");
     for (const count of [Number(group.num_rows), ...counts.values()]) {
-      assertAtMost(count, rowsPerImport, "a row group", "rows, or values in a column");
+      const limit = "a row group may have at most N rows, or values in a column; split it";
+      assertAtMost(file.name, count, rowsPerImport, limit);
       values += count;
     }
   }
-  assertAtMost(values, parquetValues, "a Parquet file", "values, empty ones included");
+  const limit = "a Parquet file may have at most N values, empty ones included; split it";
+  assertAtMost(file.name, values, parquetValues, limit);
 }
 
 /** The group's columns, in sets that are small enough to unpack at once. */

@@ -1,4 +1,4 @@
-import { FILE_LIMITS, formatCount, type InputFile, IntakeError, quote, rowTooLong } from "../input-file.ts";
+import { assertAtMost, FILE_LIMITS, type InputFile, IntakeError, quote, ROW_LIMIT } from "../input-file.ts";
 
 interface Bytes extends Pick<InputFile, "name"> {
   open(): AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
@@ -58,7 +58,7 @@ export async function* lineBatches(
   for await (const piece of pieces) {
     const lines = piece.split("\n");
     lines[0] = unfinished + lines[0];
-    if (lines[0].length > FILE_LIMITS.rowLength) throw rowTooLong(fileName, line);
+    assertAtMost(fileName, lines[0].length, FILE_LIMITS.rowLength, ROW_LIMIT, line);
     unfinished = lines.pop() ?? "";
     line += lines.length;
     if (lines.length > 0) yield lines;
@@ -74,9 +74,9 @@ export function blankLineCounter(fileName: string): (isFilled: boolean, line?: n
   let surplus = 0;
   return (isFilled, line) => {
     surplus += isFilled ? -1 : 1;
-    if (surplus <= FILE_LIMITS.blankLines) return isFilled;
-    const most = formatCount(FILE_LIMITS.blankLines);
-    throw new IntakeError(fileName, `a file may have at most ${most} more blank lines than rows`, line);
+    const limit = "a file may have at most N more blank lines than rows";
+    assertAtMost(fileName, surplus, FILE_LIMITS.blankLines, limit, line);
+    return isFilled;
   };
 }
 

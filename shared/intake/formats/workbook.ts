@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { stringify } from "csv-stringify/sync";
-import { FILE_LIMITS, formatCount, type InputFile, IntakeError, quote, rowTooLong } from "../input-file.ts";
+import { assertAtMost, damaged, FILE_LIMITS, type InputFile, quote, ROW_LIMIT } from "../input-file.ts";
 import { layoutReader, missingColumns, namesOf, plainName, type Schema } from "../layout.ts";
 import type { ReadOptions } from "../options.ts";
 import { fromDayNumber } from "../values/times.ts";
@@ -45,11 +45,7 @@ const isTextRun = (path: readonly string[]): boolean => path.at(-1) === "t" && p
 const isDateFormat = (code: string): boolean =>
   /[dmyhs]/i.test(code.replace(/"[^"]*"|\[[^[\]]*\]|[\\_*]./g, ""));
 
-const tooManyCells = (fileName: string): IntakeError =>
-  new IntakeError(
-    fileName,
-    `a sheet may span at most ${formatCount(FILE_LIMITS.workbookCells)} cells; delete any that lie far beside the table`,
-  );
+const CELLS_LIMIT = "a sheet may span at most N cells; delete any that lie far beside the table";
 
 async function sharedStrings(fileName: string, readPart: PartReader, path?: string): Promise<string[]> {
   const strings: string[] = [];
@@ -65,18 +61,17 @@ async function sharedStrings(fileName: string, readPart: PartReader, path?: stri
     };
   });
   for await (const batch of batches)
-    if (strings.push(...batch) > FILE_LIMITS.workbookCells) throw tooManyCells(fileName);
+    assertAtMost(fileName, strings.push(...batch), FILE_LIMITS.workbookCells, CELLS_LIMIT);
   return strings;
 }
 
 async function openWorkbook(file: InputFile): Promise<Workbook> {
   const parts = await unzipped(file, "xlsx", /\.(xml|rels)$/i, FILE_LIMITS.workbookBytes);
-  const invalid = (cause: string) =>
-    new IntakeError(file.name, `is not valid xlsx, or was cut short (${cause})`);
+
   const readPart: PartReader = (path, handlersFor) => {
     if (path === undefined) return [];
     const chunks = parts.get(path);
-    if (!chunks) throw invalid(`it lacks ${quote(path)}`);
+    if (!chunks) throw damaged(file.name, "xlsx", `it lacks ${quote(path)}`);
     const text = textPieces({ name: file.name, open: () => chunks });
     return xmlItems({ name: file.name, format: "xlsx" }, text, handlersFor);
   };
@@ -87,7 +82,8 @@ async function openWorkbook(file: InputFile): Promise<Workbook> {
       open: (at, attributes) => void (at.at(-1) === name && at.at(-2) === parent && emit(attributes)),
     }));
     for await (const batch of batches)
-      if (entries.push(...batch) > MOST_ENTRIES) throw invalid(`it has too many of <${name}>`);
+      if (entries.push(...batch) > MOST_ENTRIES)
+        throw damaged(file.name, "xlsx", `it has too many of <${name}>`);
     return entries;
   }
 
@@ -164,17 +160,14 @@ const sheetRows = (workbook: Workbook, path?: string) =>
         else if (name === "c")
           [cell, column, value] = [attributes, attributes.r ? columnOf(attributes.r) : column + 1, ""];
         if (!(row.number <= LAST_ROW && column < LAST_COLUMN))
-          throw new IntakeError(
-            workbook.fileName,
-            "is not valid xlsx: a cell lies outside the largest sheet",
-          );
+          throw damaged(workbook.fileName, "xlsx", "a cell lies outside the largest sheet");
         return name === "v" || isTextRun(at) ? addText : undefined;
       },
       close(name) {
         if (name === "c" && value !== "") row.cells[column] = cellText(workbook, cell, value);
         if (name !== "row" || row.cells.length === 0) return;
         spanned += row.cells.length;
-        if (spanned > FILE_LIMITS.workbookCells) throw tooManyCells(workbook.fileName);
+        assertAtMost(workbook.fileName, spanned, FILE_LIMITS.workbookCells, CELLS_LIMIT);
         emit(row);
       },
     };
@@ -229,7 +222,7 @@ export async function* sheetText(
     for (const { number, cells } of rows) {
       // Many cells can refer to one long text.
       const rowLength = cells.reduce((sum, cell) => sum + cell.length, 0);
-      if (rowLength > FILE_LIMITS.rowLength) throw rowTooLong(file.name, number);
+      assertAtMost(file.name, rowLength, FILE_LIMITS.rowLength, ROW_LIMIT, number);
       length += rowLength;
       if (length > FILE_LIMITS.fileBytes) throw tooLarge(file, FILE_LIMITS.fileBytes);
       // Empty rows are kept, so that a message's line is the sheet's row.

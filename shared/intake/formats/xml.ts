@@ -1,5 +1,5 @@
 import { Parser } from "htmlparser2";
-import { FILE_LIMITS, formatCount, IntakeError } from "../input-file.ts";
+import { assertAtMost, damaged, FILE_LIMITS } from "../input-file.ts";
 
 export type XmlAttributes = Record<string, string | undefined>;
 
@@ -26,8 +26,7 @@ export async function* xmlItems<Item>(
 ): AsyncGenerator<Item[]> {
   let items: Item[] = [];
   const { open, close } = handlersFor((item) => items.push(item));
-  const invalid = (cause: string) =>
-    new IntakeError(fileName, `is not valid ${format}, or was cut short (${cause.slice(0, 80)})`);
+
   const path: string[] = [];
   let reading: { depth: number; text: string; onText: TextHandler } | undefined;
   let hasRoot = false;
@@ -37,8 +36,8 @@ export async function* xmlItems<Item>(
   const parser = new Parser(
     {
       onopentag(name, attributes) {
-        if (path.push(name.slice(name.indexOf(":") + 1)) > FILE_LIMITS.xmlDepth)
-          throw new IntakeError(fileName, `XML may be nested at most ${FILE_LIMITS.xmlDepth} deep`);
+        path.push(name.slice(name.indexOf(":") + 1));
+        assertAtMost(fileName, path.length, FILE_LIMITS.xmlDepth, "XML may be nested at most N deep");
         hasRoot = true;
         isJustOpened = true;
         if (reading) return;
@@ -55,7 +54,7 @@ export async function* xmlItems<Item>(
         const isUnclosed = isImplied && !isJustOpened;
         isJustOpened = false;
         if (reading && path.length >= reading.depth) return;
-        if (isUnclosed) throw invalid("an element is not closed");
+        if (isUnclosed) throw damaged(fileName, format, "an element is not closed");
         reading?.onText(reading.text);
         reading = undefined;
         close?.(name);
@@ -66,13 +65,12 @@ export async function* xmlItems<Item>(
 
   for await (const piece of pieces) {
     sinceLastTag += piece.length;
-    if (sinceLastTag > FILE_LIMITS.xmlTextLength) {
-      const most = formatCount(FILE_LIMITS.xmlTextLength);
-      throw new IntakeError(fileName, `an XML tag or text may have at most ${most} characters`);
-    }
+    const limit = "an XML tag or text may have at most N characters";
+    assertAtMost(fileName, sinceLastTag, FILE_LIMITS.xmlTextLength, limit);
     parser.write(piece);
     yield items;
     items = [];
   }
-  if (!hasRoot || path.length > 0) throw invalid(hasRoot ? "it ends inside an element" : "it holds no XML");
+  if (!hasRoot || path.length > 0)
+    throw damaged(fileName, format, hasRoot ? "it ends inside an element" : "it holds no XML");
 }

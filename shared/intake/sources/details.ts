@@ -128,10 +128,7 @@ export function detailsReader(headings: readonly string[], rules: DetailRules) {
     }))
     .filter(({ paths }) => paths.length > 0);
   const patterned = (keys: readonly string[], nameOf: (key: string) => string | undefined) =>
-    keys.map((key) => ({ key, name: nameOf(key) })).filter((each) => each.name) as {
-      key: string;
-      name: string;
-    }[];
+    keys.map((key) => ({ key, name: nameOf(key) ?? "" })).filter(({ name }) => name !== "");
   const [diets, languages] = [patterned(headings, dietOf), patterned(headings, languageOf)];
   const leftOut = (key: string) =>
     note(`${quote(key)} was left out of some places' details, which may take 8 KB`);

@@ -1,10 +1,12 @@
+import { DAY_MINUTES } from "../../domain/time-zone.ts";
+import { clockOf } from "../../engine/hours/twelve-hours.ts";
 import { isObject, itemsOf } from "../values/printed.ts";
 import type { Fields, Source } from "./source.ts";
 
 // Answers of Google's Places API, in its current form and in the legacy one.
 
 const DAYS = ["Su", "Mo", "Tu", "We", "Th", "Fr", "Sa"];
-const DAY_MINUTES = 24 * 60;
+
 const WEEK_MINUTES = 7 * DAY_MINUTES;
 const PRICE_LEVELS = ["INEXPENSIVE", "MODERATE", "EXPENSIVE", "VERY_EXPENSIVE"];
 /** Nearly every place has these types. */
@@ -18,9 +20,6 @@ function minuteOfWeek(point: unknown): number {
   const minutes = Number(day) * DAY_MINUTES + Math.floor(clock / 100) * 60 + (clock % 100);
   return minutes >= 0 && minutes <= WEEK_MINUTES ? minutes : Number.NaN;
 }
-
-const clockOf = (minutes: number): string =>
-  [Math.floor(minutes / 60), minutes % 60].map((part) => String(part).padStart(2, "0")).join(":");
 
 /** In OpenStreetMap's syntax. Commas join the days, so that no day's rule cuts short the night before. */
 function hoursOf(row: Fields): string | undefined {

@@ -12,8 +12,9 @@ export type Values = Record<string, unknown>;
 /** Under these, a bare pair of numbers has the latitude first. Elsewhere it has it last, as in GeoJSON. */
 const LAT_FIRST = ["geo_point_2d", "geo_point", "lat_lon", "lat_lng", "lat_long", "gps"];
 
+const GEOMETRIES = ["geometry", "wkt", "the_geom", "geom", "wkb_geometry", "geometry_wkt"];
 export const SHAPES = [
-  ...["geometry", "wkt", "the_geom", "geom", "wkb_geometry", "geometry_wkt"],
+  ...GEOMETRIES,
   ...LAT_FIRST,
   ...["geolocation", "coordinates", "coordinate", "coords", "coord", "location", "position", "point"],
   ...["georeference", "location_1", "shape", "bbox"],
@@ -46,16 +47,7 @@ export function positionIn(
 }
 
 /** The headings that may hold an outline. Overture's `bbox` is only a margin around a point. */
-const OUTLINES = [
-  "geometry",
-  "wkt",
-  "the_geom",
-  "geom",
-  "wkb_geometry",
-  "geometry_wkt",
-  "geo_shape",
-  "shape",
-];
+const OUTLINES = [...GEOMETRIES, "geo_shape", "shape"];
 
 /** The attribute `area_m2`, which tells a palace from a plaque. Null for a shape with none, which clears a stored one. */
 export function areaIn(row: Fields): number | null | undefined {

@@ -110,6 +110,7 @@ function detailSteps({ headings, find, source, paths, follow }: Mapping): Step[]
         target.startsWith(prefix) ? [[target.slice(prefix.length), path]] : [],
       ),
     );
+  const rules = { source, find, follow, attributes: under("attributes."), names: under("names.") };
   let detailsOf: ReturnType<typeof detailsReader> | undefined;
   return [
     step("closed", (row, { closed }) => (closed ? undefined : closedIn(row))),
@@ -123,14 +124,7 @@ function detailSteps({ headings, find, source, paths, follow }: Mapping): Step[]
       columns: ["names", "attributes", "covered"],
       values(row, { names, attributes }, note) {
         if (source?.name) note(`read as ${source.name}`);
-        detailsOf ??= detailsReader(headings, {
-          source,
-          find,
-          attributes: under("attributes."),
-          names: under("names."),
-          follow,
-          note,
-        });
+        detailsOf ??= detailsReader(headings, { ...rules, note });
         return detailsOf(row, { names, attributes });
       },
     },

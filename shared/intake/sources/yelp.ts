@@ -35,11 +35,8 @@ function hoursOf(row: Fields): string | null | undefined {
 /** Later releases print each value as Python would: "True", "u'free'", "{'garage': False}". */
 function decoded(value: unknown): unknown {
   if (typeof value !== "string") return value;
-  return /^\d+$/.test(value)
-    ? Number(value)
-    : /^(u?'|\{|True$|False$|None$)/.test(value)
-      ? parsePrinted(value)
-      : value;
+  if (/^\d+$/.test(value)) return Number(value);
+  return /^(u?'|\{|True$|False$|None$)/.test(value) ? parsePrinted(value) : value;
 }
 
 function attributesOf(row: Fields): Record<string, unknown> | undefined {

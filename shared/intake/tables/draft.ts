@@ -2,7 +2,7 @@ import type { Edit } from "../../domain/edit.ts";
 import { byEventKind, EVENT_KINDS, type EventKind, type UserEvents } from "../../domain/event.ts";
 import { FACT_LIMITS } from "../../domain/limits.ts";
 import type { Home } from "../../domain/profile.ts";
-import { compareIds } from "../../engine/dataset/strings.ts";
+import { byId, compareIds } from "../../engine/dataset/strings.ts";
 import type { Changes, ListChange, PlaceChange, Table, UserChange } from "../changes.ts";
 import { quote, RowFault } from "../input-file.ts";
 import { cellOf, type SourceRow } from "../layout.ts";
@@ -89,8 +89,6 @@ export function createDraft(knownPlaces: KnownPlaces = async () => new Set()): D
     friends: createPairLog(),
   };
 }
-
-const byId = (a: { id: string }, b: { id: string }): number => compareIds(a.id, b.id);
 
 function listChange(draft: Draft, { places, collaborative, ...values }: ListDraft): ListChange {
   const change: ListChange = {

@@ -115,15 +115,8 @@ function shapeArea(shape: unknown): number {
   if (shape.type === "Polygon" || shape.rings) return polygonArea(shape.coordinates ?? shape.rings);
   if (shape.type === "MultiPolygon") return sum(shape.coordinates, polygonArea);
   if (!("xmin" in shape)) return sum(shape.geometries, shapeArea);
-  const { xmin, ymin, xmax, ymax } = shape;
-  return (
-    2 *
-    ringArea([
-      [xmin, ymin],
-      [xmax, ymin],
-      [xmax, ymax],
-    ])
-  );
+  // Two opposite corners and a third one enclose half of a box.
+  return 2 * ringArea([shape, { lat: shape.ymin, lon: shape.xmax }]);
 }
 
 /** The square metres inside a shape's outline, courtyards included, to three digits. Points and lines have none. */

@@ -18,6 +18,10 @@ interface StoredUser {
   items: readonly Item[];
 }
 
+export function unlessNoSuchUser(error: unknown): void {
+  if (!(error instanceof NoSuchUserError)) throw error;
+}
+
 export const shortDigest = (text: string): string => digestOf(text).slice(0, 16);
 
 /** Every stored event of a kind that shows in a user's profile, with the imported ones marked as such. */
@@ -97,10 +101,6 @@ export async function copyUser(table: Table, source: StoredUser, id: string, now
   }
   const newFriends = new Set(from.friends);
   for (const known of [id, ...into.friends]) newFriends.delete(known);
-  await inParallel([...newFriends], (friend) =>
-    addFriend(table, id, friend, now).catch((error) => {
-      if (!(error instanceof NoSuchUserError)) throw error;
-    }),
-  );
+  await inParallel([...newFriends], (friend) => addFriend(table, id, friend, now).catch(unlessNoSuchUser));
   await assertNotErased(table, id);
 }

@@ -2,6 +2,7 @@ import { compareIds } from "../../engine/dataset/strings.ts";
 import { NoSuchUserError } from "../../ports/fact-store.ts";
 import { deleteItem, getItems, type Item, type Key, putItem, queryItems, type Table } from "./client.ts";
 import { FRIEND, FRIENDSHIP_INTENTS, idIn, TOMBSTONE, userKey, userPartition, writtenAt } from "./layout.ts";
+import { putIfLater } from "./records.ts";
 import { inParallel } from "./retries.ts";
 import { isErased, isFriendly } from "./user-items.ts";
 import { assertKnown, assertNotErased, erasedAmong, readUser } from "./users.ts";
@@ -27,11 +28,6 @@ export const severedEnd = (id: string, erasedId: string): Item => ({
 function intentKey(pair: Pair): Key {
   const [first, second] = pair.toSorted(compareIds);
   return { pk: FRIENDSHIP_INTENTS, sk: `${Buffer.byteLength(first)}#${first}${second}` };
-}
-
-function putIfLater(table: Table, item: Item, turn: number): Promise<boolean> {
-  const condition = "attribute_not_exists(#turn) OR #turn < :turn";
-  return putItem(table, { ...item, turn }, { condition, values: { turn } });
 }
 
 /** Returns those of the two who were erased meanwhile. */

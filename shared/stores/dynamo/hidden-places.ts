@@ -1,9 +1,9 @@
-import { createHash } from "node:crypto";
 import type { HiddenPlaces } from "../../domain/private-homes.ts";
 import { compareIds } from "../../engine/dataset/strings.ts";
-import { getItem, getItems, type Item, putItem, queryItems, type Table, updateItem } from "./client.ts";
+import { getItem, getItems, type Item, queryItems, type Table, updateItem } from "./client.ts";
 import type { FormatGuard } from "./layout.ts";
 import {
+  digestOf,
   FORMAT_KEY,
   HIDDEN,
   HIDDEN_SHARDS,
@@ -12,7 +12,7 @@ import {
   IMPORTED,
   importedKey,
 } from "./layout.ts";
-import { packRecord, parseRecord, readPartition, writeRecord } from "./records.ts";
+import { packRecord, parseRecord, putIfLater, readPartition, writeRecord } from "./records.ts";
 import { inParallel } from "./retries.ts";
 
 /**
@@ -45,9 +45,8 @@ export function mark(ids: Set<string>, id: string, isMember: unknown): void {
 const NOTHING_HIDDEN: ImportedHidden = { closed: [], removed: [] };
 const SHARDS = Array.from({ length: HIDDEN_SHARDS }, (_, shard) => shard);
 
-const sha256 = (text: string) => createHash("sha256").update(text).digest();
-const shardOf = (placeId: string) => sha256(placeId)[0] % HIDDEN_SHARDS;
-const versionOf = (hidden: ImportedHidden) => sha256(JSON.stringify(hidden)).toString("hex", 0, 16);
+const shardOf = (placeId: string) => Number.parseInt(digestOf(placeId).slice(0, 2), 16) % HIDDEN_SHARDS;
+const versionOf = (hidden: ImportedHidden) => digestOf(JSON.stringify(hidden)).slice(0, 32);
 const importedVersion = (versions: Item | null | undefined) =>
   versions?.imported ?? versionOf(NOTHING_HIDDEN);
 
@@ -59,8 +58,7 @@ export async function announceVisibility(
   visibility: { closed?: boolean; home?: boolean; created?: true },
 ): Promise<void> {
   const shard = shardOf(placeId);
-  const item = { pk: hiddenShardPartition(shard), sk: placeId, turn, ...visibility };
-  await putItem(table, item, { condition: "attribute_not_exists(#turn) OR #turn < :turn", values: { turn } });
+  await putIfLater(table, { pk: hiddenShardPartition(shard), sk: placeId, ...visibility }, turn);
   await updateItem(table, HIDDEN_VERSIONS_KEY, { update: `ADD #shard${shard} :one`, values: { one: 1 } });
 }
 

@@ -15,11 +15,11 @@ import { IGNORED_CAUSES, type IgnoredCause, type IgnoredRows } from "../../intak
 import { separateEdits } from "../../intake/separate-edits.ts";
 import type { Item, Table } from "./client.ts";
 import { type Barred, readBarred } from "./erasure.ts";
-import { EDIT, IMPORTED, listPartition, PLACE, placePartition, userPartition, writtenAt } from "./layout.ts";
+import { EDIT, IMPORTED, listPartition, PLACE, placePartition, userPartition } from "./layout.ts";
 import type { ListRecord } from "./lists.ts";
 import { changedFields, type PlaceEditRecord } from "./places.ts";
 import { parseRecord } from "./records.ts";
-import { compareEdits, editsByUser, laterPlaceEdit } from "./restore.ts";
+import { compareEdits, editsByUser, idsIn, laterPlaceEdit, listChangedAt } from "./restore.ts";
 import { type Survey, surveyed } from "./survey.ts";
 import { editsIn, editsOfKind } from "./user-items.ts";
 import { fromUserRecord } from "./user-record.ts";
@@ -73,13 +73,8 @@ function causeForList(
 
 function reviewList(review: Review, change: ListChange): void {
   const cause = causeForList(review, change);
-  if (cause) review.count("lists", cause, change.placeIds.length);
-  else
-    review.count(
-      "lists",
-      "deleted-place",
-      change.placeIds.filter((id) => review.deletedPlaces.has(id)).length,
-    );
+  const ignored = cause ? change.placeIds : change.placeIds.filter((id) => review.deletedPlaces.has(id));
+  review.count("lists", cause ?? "deleted-place", ignored.length);
 }
 
 function reviewEvents<Kind extends EventKind>(review: Review, kind: Kind, change: Profile): void {
@@ -144,11 +139,7 @@ function reviewUser(
 /** Whether a later write in this city outranks a backup's edit of a place or list, in whole or in part. */
 function isSuperseded(edit: Edit, { barred, itemsOf }: Review): boolean {
   if (edit.type === "list") {
-    const head = itemsOf(listPartition(edit.id)).find(({ sk }) => sk === EDIT);
-    return (
-      timeOfEdit(edit) <
-      Math.max(head ? writtenAt(head) : -Infinity, barred.listDeletedAt(edit.id) ?? -Infinity)
-    );
+    return timeOfEdit(edit) < listChangedAt(edit.id, itemsOf(listPartition(edit.id)), barred);
   }
   if (edit.type !== "place" && edit.type !== "deleted-place") return false;
   const later = laterPlaceEdit(parseRecord(itemsOf(placePartition(edit.id)), EDIT), edit);
@@ -189,9 +180,7 @@ export async function findIgnoredRows(
     },
   };
   // Where a backup has edits of its own, those decide the result, so they are counted in place of the rows.
-  const idsWith = (type: Edit["type"]) =>
-    new Set(edits.flatMap((edit) => (edit.type === type ? edit.id : [])));
-  const [editedPlaces, editedLists] = [idsWith("place"), idsWith("list")];
+  const [editedPlaces, editedLists] = [idsIn(edits, "place"), idsIn(edits, "list")];
   for (const change of changes.places()) if (!editedPlaces.has(change.id)) reviewPlace(review, change);
   for (const change of changes.lists()) if (!editedLists.has(change.id)) reviewList(review, change);
   for (const change of changes.users()) reviewUser(review, change, changes, replace);

@@ -22,8 +22,6 @@ import { addBarred, deleteBarredLists, eraseBarredUsers, type Restoring, restori
 import { inParallel } from "./retries.ts";
 import type { Survey } from "./survey.ts";
 
-type ReadItems = (keys: Key[]) => Promise<Item[]>;
-
 /**
  * Gives a function that takes revisions of distinct partitions, reads their records, and writes those that come out
  * different. It doesn't read a partition that the survey lacks: only the job creates imported records, and an edit
@@ -32,52 +30,45 @@ type ReadItems = (keys: Key[]) => Promise<Item[]>;
 function recordReviser({ table, survey, now, beforeChange }: Restoring) {
   const written = new Set<string>();
   const mayExist = ({ pk }: Key) => survey.has(pk) || written.has(pk);
-  const read: ReadItems = (keys) => getItems(table, keys.filter(mayExist));
+  const read = (keys: Key[]) => getItems(table, keys.filter(mayExist));
+
   return async (revisions: readonly Revision[]): Promise<void> => {
-    await writeRevised(table, revisions, read, now(), beforeChange);
+    const heads = await read(revisions.map(({ pk }) => importedKey(pk)));
+    const headOf = new Map(heads.map((head) => [head.pk, head]));
+    const puts: Item[] = [];
+    const deletions: Item[] = [];
+    const chunkedWrites: (() => Promise<void>)[] = [];
+    const corrections = new Map<string, () => Promise<void>>();
+
+    for (const { pk, revise, correctEdit } of revisions) {
+      const old = headOf.get(pk);
+      const stored = old
+        ? recordText(isChunked(old) ? await readPartition(table, pk) : [old], IMPORTED)
+        : null;
+      const record = revise(stored);
+      const json = record && JSON.stringify(record);
+      if (json === stored) continue;
+      if (json !== null) {
+        if (correctEdit) corrections.set(pk, () => correctEdit(table, stored, now()));
+        const packed = packRecord(importedKey(pk), json, now());
+        if (isChunked(old) || isChunked(packed.head)) chunkedWrites.push(() => writeRecord(table, packed));
+        else puts.push(packed.head);
+      } else if (old) {
+        if (isChunked(old)) chunkedWrites.push(() => deleteRecord(table, old));
+        else deletions.push(old);
+      }
+    }
+
+    if (puts.length + deletions.length + chunkedWrites.length > 0) await beforeChange();
+    // Edits go first: once a record is written, a second attempt can't tell what the file changed.
+    await inParallel(await read([...corrections.keys()].map(editKey)), async ({ pk }) =>
+      corrections.get(pk)?.(),
+    );
+    await putItems(table, puts);
+    await deleteItems(table, deletions);
+    await inParallel(chunkedWrites, (write) => write());
     for (const { pk } of revisions) written.add(pk);
   };
-}
-
-async function writeRevised(
-  table: Table,
-  revisions: readonly Revision[],
-  read: ReadItems,
-  now: number,
-  beforeChange: () => Promise<void>,
-): Promise<void> {
-  const heads = await read(revisions.map(({ pk }) => importedKey(pk)));
-  const headOf = new Map(heads.map((head) => [head.pk, head]));
-  const puts: Item[] = [];
-  const deletions: Item[] = [];
-  const chunkedWrites: (() => Promise<void>)[] = [];
-  const corrections = new Map<string, () => Promise<void>>();
-
-  for (const { pk, revise, correctEdit } of revisions) {
-    const old = headOf.get(pk);
-    const stored = old ? recordText(isChunked(old) ? await readPartition(table, pk) : [old], IMPORTED) : null;
-    const record = revise(stored);
-    const json = record && JSON.stringify(record);
-    if (json === stored) continue;
-    if (json !== null) {
-      if (correctEdit) corrections.set(pk, () => correctEdit(table, stored, now));
-      const packed = packRecord(importedKey(pk), json, now);
-      if (isChunked(old) || isChunked(packed.head)) chunkedWrites.push(() => writeRecord(table, packed));
-      else puts.push(packed.head);
-    } else if (old) {
-      if (isChunked(old)) chunkedWrites.push(() => deleteRecord(table, old));
-      else deletions.push(old);
-    }
-  }
-
-  if (puts.length + deletions.length + chunkedWrites.length > 0) await beforeChange();
-  // Edits go first: once a record is written, a second attempt can't tell what the file changed.
-  await inParallel(await read([...corrections.keys()].map(editKey)), async ({ pk }) =>
-    corrections.get(pk)?.(),
-  );
-  await putItems(table, puts);
-  await deleteItems(table, deletions);
-  await inParallel(chunkedWrites, (write) => write());
 }
 
 /** Enough to keep several batches under way, and few enough that the job can stop within a second or two. */

@@ -1,3 +1,4 @@
+import { groupBy } from "../../domain/collections.ts";
 import { UNDATED_IN_BACKUP } from "../../domain/edit.ts";
 import type { PlaceList } from "../../domain/list.ts";
 import type { ListChange } from "../../intake/changes.ts";
@@ -80,8 +81,7 @@ export async function listsOwnedBy(
   ids: readonly string[],
 ): Promise<PlaceList[]> {
   const keys = ids.map(listPartition).flatMap((pk) => [editKey(pk), importedKey(pk)]);
-  const heads = new Map(ids.map((id): [string, Item[]] => [id, []]));
-  for (const head of await getItems(table, keys)) heads.get(idIn(head.pk))?.push(head);
+  const heads = groupBy(await getItems(table, keys), ({ pk }) => idIn(pk));
   const lists: PlaceList[] = [];
   for (const [id, items] of heads) {
     const list = mergeList(id, isWhole(items) ? items : await readPartition(table, listPartition(id)));

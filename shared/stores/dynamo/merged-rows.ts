@@ -6,7 +6,7 @@ import { shortDigest } from "./copy-user.ts";
 import type { ImportPlan } from "./import-plan.ts";
 import { IMPORTED, USER, userPartition } from "./layout.ts";
 import { parseRecord } from "./records.ts";
-import { digestsIn, editsByUser } from "./restore.ts";
+import { editsByUser, idsIn } from "./restore.ts";
 import { type Survey, surveyed } from "./survey.ts";
 import { editIn, packEdit } from "./user-items.ts";
 import { fromUserRecord } from "./user-record.ts";
@@ -39,7 +39,7 @@ function rowsOfMergedIds({ changes, barred }: ImportPlan, unchanged?: Changes): 
 export function droppedMergedRows(survey: Survey, plan: ImportPlan): Item[] {
   const { replace, changes } = plan;
   const { edits = [] } = changes;
-  const mergedThere = new Set(Array.from(digestsIn(edits, "erased-user"), (digest) => digest.slice(0, 16)));
+  const mergedThere = new Set(Array.from(idsIn(edits, "erased-user"), (digest) => digest.slice(0, 16)));
   if (replace.size + mergedThere.size === 0) return [];
   const backedUp = editsByUser(edits);
   let listed: Set<string> | undefined;

@@ -1,7 +1,7 @@
 import { FACT_LIMITS } from "../../domain/limits.ts";
 import type { OwnList } from "../../domain/list.ts";
 import type { Profile } from "../../domain/profile.ts";
-import { compareIds } from "../../engine/dataset/strings.ts";
+import { byId } from "../../engine/dataset/strings.ts";
 import type { ListRevision } from "../../ports/fact-store.ts";
 import { Problem } from "../../ports/problem.ts";
 import type { Item, Table } from "./client.ts";
@@ -23,7 +23,7 @@ async function allListsOf(table: Table, profile: Profile, cityListIds: string[])
   const unchanged = cityListIds.filter((id) => !changed.has(id));
   const given = await listsOwnedBy(table, profile.id, unchanged);
   const all = [...lists, ...given.map(({ id, placeIds }) => ({ id, name: null, placeIds }))];
-  return all.sort((a, b) => compareIds(a.id, b.id));
+  return all.sort(byId);
 }
 
 export async function listIn(

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { groupBy } from "../../domain/collections.ts";
 import { type FieldTimes, fieldTimes } from "../../domain/edit.ts";
 import { emptyPlace, isEmptyField, PLACE_FIELD_NAMES, type Place } from "../../domain/place.ts";
 import { becomesPrivateHome } from "../../domain/private-homes.ts";
@@ -6,10 +7,10 @@ import { fieldsOfChange } from "../../intake/apply-changes.ts";
 import type { PlaceChange } from "../../intake/changes.ts";
 import type { PlaceEdit } from "../../ports/fact-store.ts";
 import { StoreUnavailableError } from "../../ports/problem.ts";
-import { getItems, type Item, putItem, type Table, updateItem } from "./client.ts";
+import { getItems, type Item, type Table, updateItem } from "./client.ts";
 import { announceVisibility } from "./hidden-places.ts";
 import { EDIT, editKey, IMPORTED, idIn, importedKey, placePartition } from "./layout.ts";
-import { inlineText, parseRecord, readPartition } from "./records.ts";
+import { inlineText, parseRecord, putIfLater, readPartition } from "./records.ts";
 import { backOff } from "./retries.ts";
 
 /** What the API has said of a place, as stored. */
@@ -63,9 +64,7 @@ export async function readPlace(table: Table, id: string): Promise<Place | null>
 
 export async function readPlaces(table: Table, ids: readonly string[]): Promise<Place[]> {
   const keys = [...new Set(ids)].map(placePartition).flatMap((pk) => [importedKey(pk), editKey(pk)]);
-  const partitions = new Map<string, Item[]>();
-  for (const item of await getItems(table, keys))
-    partitions.set(item.pk, [item, ...(partitions.get(item.pk) ?? [])]);
+  const partitions = groupBy(await getItems(table, keys), ({ pk }) => pk);
   return [...partitions].flatMap(([pk, items]) => mergePlace(idIn(pk), items) ?? []);
 }
 
@@ -111,19 +110,9 @@ export async function editPlace(
     const changesVisibility = JSON.stringify(visibilityOf(revised)) !== JSON.stringify(visibilityOf(edit));
     const unannounced = changesVisibility ? true : old?.unannounced;
     // Even the largest place that the limits allow deflates to one item.
-    const item = {
-      ...editKey(placePartition(id)),
-      ...inlineText(JSON.stringify(revised)),
-      turn,
-      unannounced,
-    };
-    if (
-      await putItem(table, item, {
-        condition: "attribute_not_exists(#turn) OR #turn < :turn",
-        values: { turn },
-      })
-    ) {
-      await finishPlaceEdit(table, item);
+    const item = { ...editKey(placePartition(id)), ...inlineText(JSON.stringify(revised)), unannounced };
+    if (await putIfLater(table, item, turn)) {
+      await finishPlaceEdit(table, { ...item, turn });
       return { place: layOver(id, imported, revised), acted: true };
     }
     await backOff(conflicts);

@@ -114,6 +114,12 @@ export async function replaceUnlessRewritten(
   return replaced;
 }
 
+/** Stores an item unless the stored one has the same `turn` or a higher one. */
+export function putIfLater(table: Table, item: Item, turn: number): Promise<boolean> {
+  const condition = "attribute_not_exists(#turn) OR #turn < :turn";
+  return putItem(table, { ...item, turn }, { condition, values: { turn } });
+}
+
 export async function deleteRecord(table: Table, head: Item): Promise<void> {
   await deleteItem(table, head);
   await deleteItems(table, chunkKeys(head));

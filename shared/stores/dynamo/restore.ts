@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { groupBy } from "../../domain/collections.ts";
 import {
   type Deletion,
   type Edit,
@@ -10,8 +11,8 @@ import {
 } from "../../domain/edit.ts";
 import { isTimed } from "../../domain/event.ts";
 import { HOME_LEVELS } from "../../domain/profile.ts";
-import { NoSuchUserError } from "../../ports/fact-store.ts";
 import { deleteItems, getItem, type Item, putItems, type Table, updateItem } from "./client.ts";
+import { unlessNoSuchUser } from "./copy-user.ts";
 import { type Barred, eraseUser, readBarred } from "./erasure.ts";
 import {
   BARRED_LISTS,
@@ -45,14 +46,10 @@ export interface Restoring {
   beforeChange(): Promise<void>;
 }
 
-type PlaceEdit = EditOf<"place" | "deleted-place">;
-
-function unlessNoSuchUser(error: unknown): void {
-  if (!(error instanceof NoSuchUserError)) throw error;
-}
+type BackedUpPlace = EditOf<"place" | "deleted-place">;
 
 /** Whether the place exists is one value, and each field is another. */
-export function laterPlaceEdit(stored: PlaceEditRecord | null, edit: PlaceEdit): PlaceEditRecord {
+export function laterPlaceEdit(stored: PlaceEditRecord | null, edit: BackedUpPlace): PlaceEditRecord {
   const at = timeOfEdit(edit);
   const isLater = !(stored?.created || stored?.deleted) || at >= (stored.at ?? UNDATED_IN_TABLE);
   if (edit.type === "deleted-place") return isLater || !stored ? { fields: {}, deleted: true, at } : stored;
@@ -77,7 +74,7 @@ const withTimes = ({ fields, created, deleted, at, times }: PlaceEditRecord) => 
   ),
 ];
 
-async function restorePlace(edit: PlaceEdit, { table, beforeChange }: Restoring): Promise<void> {
+async function restorePlace(edit: BackedUpPlace, { table, beforeChange }: Restoring): Promise<void> {
   function revise(stored: PlaceEditRecord | null): PlaceEditRecord | null {
     const later = laterPlaceEdit(stored, edit);
     return stored && isDeepStrictEqual(withTimes(later), withTimes(stored)) ? null : later;
@@ -86,13 +83,18 @@ async function restorePlace(edit: PlaceEdit, { table, beforeChange }: Restoring)
   await editPlace(table, edit.id, (stored) => revise(stored.edit));
 }
 
+/** When the API last wrote or deleted a list, here or in the city of a backup. */
+export function listChangedAt(id: string, items: readonly Item[], barred: Barred): number {
+  const head = items.find(({ sk }) => sk === EDIT);
+  return Math.max(head ? writtenAt(head) : -Infinity, barred.listDeletedAt(id) ?? -Infinity);
+}
+
 async function restoreList(edit: EditOf<"list">, { table, barred, now, beforeChange }: Restoring) {
   const { type, id, at = UNDATED_IN_BACKUP, ...list } = edit;
   const items = await readPartition(table, listPartition(id));
+  if (at < listChangedAt(id, items, barred)) return;
   const head = items.find(({ sk }) => sk === EDIT);
-  const storedAt = head ? writtenAt(head) : -Infinity;
-  if (at < Math.max(storedAt, barred.listDeletedAt(id) ?? -Infinity)) return;
-  if (at === storedAt && isDeepStrictEqual(parseRecord(items, EDIT), list)) return;
+  if (head && at === writtenAt(head) && isDeepStrictEqual(parseRecord(items, EDIT), list)) return;
   await beforeChange();
   await writeList(table, { id, ...list }, now(), at).catch(unlessNoSuchUser);
 }
@@ -189,11 +191,8 @@ const NOT_OF_A_USER = new Set<Edit["type"]>([
 ]);
 
 export function editsByUser(edits: readonly Edit[] = []): Map<string, UserEdit[]> {
-  const users = new Map<string, UserEdit[]>();
-  for (const edit of edits.filter((edit): edit is Edit & UserEdit => !NOT_OF_A_USER.has(edit.type))) {
-    if (!users.get(edit.id)?.push(edit)) users.set(edit.id, [edit]);
-  }
-  return users;
+  const ofUsers = edits.filter((edit): edit is Edit & UserEdit => !NOT_OF_A_USER.has(edit.type));
+  return groupBy(ofUsers, ({ id }) => id);
 }
 
 /** One step for each place, list and user that the backup has edits of. */
@@ -206,13 +205,14 @@ export function restoringSteps(edits: readonly Edit[], restoring: Restoring): ((
   return steps;
 }
 
-export const digestsIn = (edits: readonly Edit[], type: "erased-user" | "deleted-list"): Set<string> =>
+/** The ids that the edits of one type name. Those of erased users and deleted lists are digests. */
+export const idsIn = (edits: readonly Edit[], type: Edit["type"]): Set<string> =>
   new Set(edits.flatMap((edit) => (edit.type === type ? edit.id : [])));
 
 /** Adds a backup's erased users and deleted lists to the city's own, and gives them all. */
 export async function addBarred(table: Table, edits: readonly Edit[]): Promise<Barred> {
   const barred = await readBarred(table);
-  const users = [...digestsIn(edits, "erased-user")].filter((digest) => !barred.users.has(digest));
+  const users = [...idsIn(edits, "erased-user")].filter((digest) => !barred.users.has(digest));
   const lists = new Map<string, number>();
   for (const edit of edits) {
     const knownAt = lists.get(edit.id) ?? barred.lists.get(edit.id) ?? -Infinity;
@@ -232,7 +232,7 @@ export async function deleteBarredLists(
   edits: readonly Edit[],
   { table, barred, survey, beforeChange }: Restoring,
 ): Promise<void> {
-  const deletedThere = digestsIn(edits, "deleted-list");
+  const deletedThere = idsIn(edits, "deleted-list");
   const storedIds = deletedThere.size > 0 ? Array.from(surveyed(survey, LIST), ([id]) => id) : [];
   const writtenThere = new Map(
     edits.flatMap((edit) => (edit.type === "list" ? [[edit.id, timeOfEdit(edit)]] : [])),
@@ -256,7 +256,7 @@ export async function eraseBarredUsers(
   edits: readonly Edit[],
   { table, survey, now, beforeChange }: Restoring,
 ) {
-  const erased = digestsIn(edits, "erased-user");
+  const erased = idsIn(edits, "erased-user");
   for (const [id, items] of erased.size > 0 ? surveyed(survey, USER) : []) {
     if (isErased(items) || !erased.has(digestOf(id))) continue;
     await beforeChange();

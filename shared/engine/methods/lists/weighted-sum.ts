@@ -1,3 +1,4 @@
+import { groupBy } from "../../../domain/collections.ts";
 import { addToCells, clearAccumulator, createAccumulator } from "../../../math/accumulator.ts";
 import { cachedPer } from "../../../math/cached.ts";
 import { projectRow, type SparseRow } from "../../../math/projected-row.ts";
@@ -96,10 +97,7 @@ function addByFormula(
   const { graph, places, weights } = profile;
   const { degrees, slots } = degreesOf(graph);
   const total = rowCount(graph.placesOf);
-  const byDegree = new Map<number, number[]>();
-  places.forEach((place, i) => {
-    if (!byDegree.get(degrees[slots[place]])?.push(i)) byDegree.set(degrees[slots[place]], [i]);
-  });
+  const byDegree = groupBy(places.keys(), (i) => degrees[slots[places[i]]]);
   const [ifNone, ifOne, unrelatedSums] = [0, 1, 2].map(() => new Float64Array(degrees.length));
   for (const [a, entries] of byDegree) {
     const weight = entries.reduce((sum, i) => sum + weights[i], 0);

@@ -1,5 +1,5 @@
 import { topK } from "../../../math/top-k.ts";
-import { createWorkspace, scratchPer, type Workspace } from "../../../math/workspace.ts";
+import { createWorkspace, scratchPer } from "../../../math/workspace.ts";
 import { userCount } from "../../dataset/city.ts";
 import type { UserHistory } from "../../dataset/user-history.ts";
 import type { NeighbourModel } from "../../model/neighbour-index.ts";
@@ -18,6 +18,8 @@ export interface Neighbourhood extends Comparison {
   settings: NeighbourSettings;
   /** The k candidates of highest weight above 0, highest first, ties by id. */
   neighbours: Neighbour[];
+  /** The number of candidates. NaN unless it was asked for, since it can cost more than the neighbours. */
+  compared: number;
 }
 
 /** Chosen once for the user, whatever places are then asked about. */
@@ -25,41 +27,20 @@ export function neighbourhoodOf(
   model: NeighbourModel,
   history: UserHistory,
   options: NeighbourOptions,
-  workspace = createWorkspace(),
+  { workspace = createWorkspace(), countsCandidates = false } = {},
 ): Neighbourhood {
-  const { comparison, settings, candidates } = prepare(model, history, options, workspace);
-  return { ...comparison, settings, neighbours: chooseNeighbours(comparison, settings, candidates) };
-}
-
-/** The same, with the number of candidates. */
-export function countedNeighbourhoodOf(
-  model: NeighbourModel,
-  history: UserHistory,
-  options: NeighbourOptions,
-  workspace = createWorkspace(),
-): Neighbourhood & { compared: number } {
-  const { comparison, settings, candidates } = prepare(model, history, options, workspace);
+  const settings = settingsFor(model, options, history);
+  const source = settings.preferences;
+  const comparison: Comparison = { model, history, source, totals: totalsFor(model, source), workspace };
+  const candidates = STRATEGIES[settings.strategy].candidates(model, history, settings.level);
   // First, because counting finds every candidate, after which none needs a search of their own.
-  const compared = candidates.count();
+  const compared = countsCandidates ? candidates.count() : Number.NaN;
   return {
     ...comparison,
     settings,
     compared,
     neighbours: chooseNeighbours(comparison, settings, candidates),
   };
-}
-
-function prepare(
-  model: NeighbourModel,
-  history: UserHistory,
-  options: NeighbourOptions,
-  workspace: Workspace,
-) {
-  const settings = settingsFor(model, options, history);
-  const source = settings.preferences;
-  const comparison: Comparison = { model, history, source, totals: totalsFor(model, source), workspace };
-  const candidates = STRATEGIES[settings.strategy].candidates(model, history, settings.level);
-  return { comparison, settings, candidates };
 }
 
 const weightsOf = scratchPer((model: NeighbourModel) => new Float64Array(userCount(model)));

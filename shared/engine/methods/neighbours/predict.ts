@@ -3,7 +3,7 @@ import { placeNumber } from "../../dataset/city.ts";
 import { historyFromProfile } from "../../dataset/user-history.ts";
 import type { NeighbourModel } from "../../model/neighbour-index.ts";
 import type { NeighbourOptions } from "../../pipeline/method-options.ts";
-import { countedNeighbourhoodOf } from "./neighbourhood.ts";
+import { neighbourhoodOf } from "./neighbourhood.ts";
 import type { PreferenceSource } from "./options.ts";
 import { startVotes } from "./votes.ts";
 
@@ -31,7 +31,8 @@ export function predict(
   placeIds: readonly string[],
   options: NeighbourOptions = {},
 ): Predictions {
-  const neighbourhood = countedNeighbourhoodOf(model, historyFromProfile(model, profile, true), options);
+  const history = historyFromProfile(model, profile, true);
+  const neighbourhood = neighbourhoodOf(model, history, options, { countsCandidates: true });
   const votes = startVotes(neighbourhood);
   votes.add(neighbourhood.neighbours);
 

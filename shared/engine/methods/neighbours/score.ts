@@ -20,7 +20,7 @@ export function scoreNeighbours(
   options: NeighbourOptions,
   workspace = createWorkspace(),
 ): Scoring {
-  const neighbourhood = neighbourhoodOf(model, history, options, workspace);
+  const neighbourhood = neighbourhoodOf(model, history, options, { workspace });
   const votes = startVotes(neighbourhood);
   votes.add(neighbourhood.neighbours);
   const isReached = (place: number): boolean => votes.voters.values[place] >= FEWEST_VOTERS;

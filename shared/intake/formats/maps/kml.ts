@@ -1,5 +1,5 @@
 import { distanceMeters } from "../../../math/geography.ts";
-import { FILE_LIMITS, formatCount, IntakeError } from "../../input-file.ts";
+import { assertAtMost, FILE_LIMITS, IntakeError, SHAPE_LIMIT } from "../../input-file.ts";
 import { type Position, positionOf } from "../../values/positions.ts";
 import { plainText } from "../../values/row.ts";
 import { type XmlHandlers, xmlItems } from "../xml.ts";
@@ -42,11 +42,7 @@ function addShape(fileName: string, mark: Placemark, path: readonly string[], te
   const points: number[][] = [];
   for (const point of pointsIn(text)) {
     points.push(point);
-    if (++mark.corners > FILE_LIMITS.shapeCorners)
-      throw new IntakeError(
-        fileName,
-        `a shape may have at most ${formatCount(FILE_LIMITS.shapeCorners)} corners`,
-      );
+    assertAtMost(fileName, ++mark.corners, FILE_LIMITS.shapeCorners, SHAPE_LIMIT);
   }
   if (points.length === 0 || path.includes("innerBoundaryIs")) return;
   if (path.includes("Point")) mark.shapes.push({ type: "Point", coordinates: points[0] });
@@ -95,15 +91,9 @@ function placemarkHandlers(
 }
 
 function featureIn({ fields, shapes, folder }: Placemark): object {
-  const columns = [...fields.keys()];
+  const columns = [...fields.keys()].filter((key) => key !== "description");
   const own: MarkFields = new Map([...fields].filter(([key]) => !DRAWING.test(key)));
-  own.set(
-    "description",
-    descriptionIn(
-      fields.get("description")?.toString(),
-      columns.filter((key) => key !== "description"),
-    ),
-  );
+  own.set("description", descriptionIn(fields.get("description")?.toString(), columns));
   own.set("image", fields.get("image") ?? fields.get("gx_media_links")?.toString().match(/\S+/)?.[0]);
   const isCategory = folder && !folder.isDirections && !UNNAMED_LAYER.test(folder.name);
   if (isCategory && !columns.some((key) => CATEGORY.test(key))) own.set("categories", [folder.name]);

@@ -1,4 +1,4 @@
-import { FILE_LIMITS, formatCount, IntakeError } from "../../input-file.ts";
+import { assertAtMost, FILE_LIMITS } from "../../input-file.ts";
 import { plainText } from "../../values/row.ts";
 
 export interface MapContext {
@@ -17,8 +17,8 @@ export const fieldSetter =
   (text: string): void => {
     // A copy, since a part of a string keeps the whole piece of the file in memory.
     const copy = Buffer.from(plainText(text.trim())).toString();
-    if (fields.set(key, copy).size > FILE_LIMITS.columns)
-      throw new IntakeError(fileName, `a mark may have at most ${formatCount(FILE_LIMITS.columns)} fields`);
+    fields.set(key, copy);
+    assertAtMost(fileName, fields.size, FILE_LIMITS.columns, "a mark may have at most N fields");
   };
 
 export const featureOf = (geometry: object | null, fields: MarkFields): object => ({

@@ -1,3 +1,4 @@
+import { firstIndex } from "../../../domain/collections.ts";
 import type { ElementReader, OsmElement, Point } from "./elements.ts";
 
 // A way lists its nodes by id, and a relation its ways, so their positions stand elsewhere in the file.
@@ -62,13 +63,8 @@ export function ownShape({ center, bounds, geometry, members }: OsmElement): obj
 
 /** The index of an id among sorted ones, or -1. */
 function indexIn(ids: Float64Array, id: number): number {
-  let [low, high] = [0, ids.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (ids[middle] < id) low = middle + 1;
-    else high = middle;
-  }
-  return ids[low] === id ? low : -1;
+  const index = firstIndex(0, ids.length, (at) => ids[at] >= id);
+  return ids[index] === id ? index : -1;
 }
 
 /** The positions of these nodes and no others, at 24 bytes each. */

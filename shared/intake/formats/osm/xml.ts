@@ -1,4 +1,4 @@
-import { formatCount, type InputFile, IntakeError } from "../../input-file.ts";
+import { assertAtMost, type InputFile, IntakeError } from "../../input-file.ts";
 import { textPieces } from "../text.ts";
 import { type XmlAttributes, xmlItems } from "../xml.ts";
 import type { ElementReader, ElementType, OsmElement, Point } from "./elements.ts";
@@ -42,11 +42,7 @@ export function xmlReader(file: InputFile, encoding?: string): ElementReader {
             if (path[0] !== "osm")
               throw new IntakeError(file.name, "is not OpenStreetMap XML, which starts with <osm>");
             if (element) {
-              if (++parts > PARTS_PER_ELEMENT)
-                throw new IntakeError(
-                  file.name,
-                  `an element may have at most ${formatCount(PARTS_PER_ELEMENT)} parts`,
-                );
+              assertAtMost(file.name, ++parts, PARTS_PER_ELEMENT, "an element may have at most N parts");
               addPart(element, name, attributes);
               return;
             }
