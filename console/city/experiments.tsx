@@ -88,8 +88,8 @@ export function Experiments({ client, models, scenarios, onChange }: Props) {
         </Button>
       </div>
       <p class="hint">
-        While one runs, each answer mixes the challenger's places with the usual ones. The side whose places
-        are clicked or saved more wins that answer.
+        While one runs, each answer mixes the challenger's places with the usual ones. A click or a save is a
+        vote for the side that chose the place, and counts for more the more the two disagree about it.
       </p>
       <form class="fields" onSubmit={start}>
         <Select

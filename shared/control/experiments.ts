@@ -1,6 +1,7 @@
 /** What is stored of scenarios and experiments. The part that requests need is in the control state, which they read anyway. */
 
 import type { Query } from "../engine/pipeline/query.ts";
+import type { Tally } from "../ports/usage-store.ts";
 
 /** The fields of a query that a city may set for requests that leave them out. */
 export type Defaults = Pick<Query, "novelty" | "method" | "similarity" | "strategy" | "parameters">;
@@ -30,12 +31,6 @@ export const NO_EXPERIMENTS: Experiments = {
   running: [],
   adopted: [],
 };
-
-/** How many answers the challenger won and lost. */
-export interface Tally {
-  wins: number;
-  losses: number;
-}
 
 export interface ExperimentRecord extends Experiment {
   name: string;

@@ -23,8 +23,8 @@ export interface ServedAnswer {
 /** An answer's part in an experiment. */
 export interface Draft {
   experiment: string;
-  /** For each place: 1 if the challenger picked it, -1 if the current ranking did, and 0 for neither. */
-  sides: number[];
+  /** What a click on each place is worth: above 0 for the challenger, and below for the current ranking. */
+  credits: number[];
   /** The same for one person all day, and of no meaning outside this experiment. Null for an unknown person. */
   voter: string | null;
 }

@@ -1,4 +1,5 @@
-import type { Counts } from "../ports/usage-store.ts";
+import type { Counts, Tally } from "../ports/usage-store.ts";
+import { addTally, NO_VOTES } from "./verdict.ts";
 
 /** The length of a `Cell`. */
 export const CELL = 4;
@@ -24,7 +25,7 @@ function addCells(sum: number[], cells: readonly number[]): void {
 /** Every count keeps its scenario, place and position. */
 export function sumOf(all: readonly Counts[]): Counts {
   const scenarios = new Map<string | null, { answers: number; places: Map<string, number[]> }>();
-  const experiments = new Map<string, Counts["experiments"][number]>();
+  const experiments = new Map<string, Tally>();
   for (const counts of all) {
     for (const { scenario, answers, places } of counts.scenarios) {
       const sum = entryIn(scenarios, scenario, () => ({ answers: 0, places: new Map() }));
@@ -35,10 +36,8 @@ export function sumOf(all: readonly Counts[]): Counts {
           cells,
         );
     }
-    for (const [id, wins, losses] of counts.experiments) {
-      const [, winsBefore = 0, lossesBefore = 0] = experiments.get(id) ?? [];
-      experiments.set(id, [id, winsBefore + wins, lossesBefore + losses]);
-    }
+    for (const [id, tally] of counts.experiments)
+      experiments.set(id, addTally(experiments.get(id) ?? NO_VOTES, tally));
   }
   return {
     scenarios: Array.from(scenarios, ([scenario, { answers, places }]) => ({
@@ -46,6 +45,6 @@ export function sumOf(all: readonly Counts[]): Counts {
       answers,
       places: [...places],
     })),
-    experiments: [...experiments.values()],
+    experiments: [...experiments],
   };
 }

@@ -13,15 +13,26 @@ export interface Asker {
   mayUseNeighbours: boolean;
 }
 
-export type Asked = Pick<Query, "method" | "novelty">;
+export type Asked = Pick<Query, "method" | "novelty" | "order">;
+
+/** A later release may drop a parameter that was stored. */
+const knownParameters = ({ parameters = {} }: Challenger) =>
+  Object.entries(parameters).filter(([name]) => Object.hasOwn(DEFAULT_PARAMETERS, name));
+
+/** Whether a challenger still changes anything in this release. */
+export const hasEffect = (challenger: Challenger): boolean =>
+  (challenger.model ?? challenger.method ?? challenger.novelty) !== undefined ||
+  knownParameters(challenger).length > 0;
 
 /** `defaults` with a challenger laid over them, or null if the request leaves no room for it. */
 export function withChallenger(
   defaults: Defaults,
-  { model, ...challenger }: Challenger,
+  given: Challenger,
   request: Asked,
   { mayUseNeighbours }: Asker,
 ): Defaults | null {
+  if (!hasEffect(given) || request.order === "worst") return null;
+  const { model, ...challenger } = given;
   const { method, novelty, parameters } = challenger;
   if (method !== undefined) {
     const needsAuto = AUTO_FIELDS.some((field) => Reflect.get(request, field) !== undefined);
@@ -32,9 +43,8 @@ export function withChallenger(
   const isAuto = (request.method ?? method ?? defaults.method ?? DEFAULT_METHOD) === "auto";
   if ((novelty ?? parameters) !== undefined && !isAuto) return null;
   if (!parameters) return { ...defaults, ...challenger };
-  // A later release may have dropped a parameter that was stored.
-  const known = Object.entries(parameters).filter(([name]) => Object.hasOwn(DEFAULT_PARAMETERS, name));
-  return { ...defaults, ...challenger, parameters: { ...defaults.parameters, ...Object.fromEntries(known) } };
+  const known = Object.fromEntries(knownParameters(challenger));
+  return { ...defaults, ...challenger, parameters: { ...defaults.parameters, ...known } };
 }
 
 /** What the adopted experiments set for this request. */

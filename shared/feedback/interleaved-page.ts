@@ -1,14 +1,12 @@
 import { DEFAULT_LIMIT } from "../domain/limits.ts";
 import { mainCategory } from "../engine/dataset/categories.ts";
 import { placeNumber } from "../engine/dataset/city.ts";
-import { stringAt } from "../engine/dataset/strings.ts";
 import type { Model } from "../engine/model/model.ts";
-import { eligibilityOf } from "../engine/pipeline/filters.ts";
-import { summarisePlace } from "../engine/pipeline/place-summary.ts";
+import { knownPlaces } from "../engine/pipeline/filters.ts";
 import type { Query, Recommendation, Recommendations, ServingContext } from "../engine/pipeline/query.ts";
-import { recommend, scrollOf } from "../engine/recommend.ts";
+import { recommend, recommendScored, scrollOf } from "../engine/recommend.ts";
 import type { Random } from "../math/random.ts";
-import { type GroupLimit, type Side, teamDraft } from "./team-draft.ts";
+import { type GroupLimit, teamDraft } from "./team-draft.ts";
 
 /** One way to answer a query. The two differ in their model, or in their context's `overrides`. */
 export interface Ranker {
@@ -16,43 +14,45 @@ export interface Ranker {
   context: ServingContext;
 }
 
-/** One page drawn from two rankings, and the side of each place. Its cursor works with either, or with both. */
+/** One page drawn from two rankings, and each place's credit. Its cursor works with either, or with both. */
 export function interleavedPage(
   query: Query,
   current: Ranker,
   challenger: Ranker,
   random: Random,
-): { page: Recommendations; sides: Side[] } {
+): { page: Recommendations; credits: number[] } {
   const { model } = current;
-  const [ours, theirs] = [current, challenger].map((each) => recommend(each.model, query, each.context));
-  const theirItems = challenger.model === model ? theirs.items : upToDate(theirs.items, query, current);
-  const [ourPlaces, theirPlaces] = [ours.items, theirItems].map(
-    (items) => new Map(items.map((item) => [placeNumber(model.places, item.placeId), item])),
+  const { answer: ours, eligibility, describe } = recommendScored(model, query, current.context);
+  const theirs = recommend(challenger.model, query, challenger.context);
+  const [ourItems, theirItems] = [ours, theirs].map(
+    ({ items }) => new Map(items.map((item) => [placeNumber(model.places, item.placeId), item])),
   );
-  const rankings = [[...ourPlaces.keys()], [...theirPlaces.keys()]];
-  const size = query.limit ?? DEFAULT_LIMIT;
-  const picks = teamDraft(rankings[0], rankings[1], size, random, limitsOf(model, query, rankings));
+  // An earlier model only ranks. The current one says which places may be shown, and what they are like now.
+  const isEarlier = challenger.model !== model;
+  const scroll = scrollOf(model, query);
+  const theirPlaces = [...theirItems.keys()].filter(
+    (place) => place >= 0 && eligibility.allows(place) && scroll.isUnserved(place),
+  );
+  const theirItem = (place: number) => (isEarlier ? describe([place])[0] : theirItems.get(place));
 
-  const items = picks.flatMap(
-    ({ place, side }) => (side === 1 ? null : ourPlaces.get(place)) ?? theirPlaces.get(place) ?? [],
+  // Pinned places are the app's own choice, so they stay first and earn nothing.
+  const pinned = knownPlaces(model.places, query.pinned ?? []);
+  const first = [...ourItems.keys()].filter((place) => pinned.has(place));
+  const rankings = [[...ourItems.keys()], theirPlaces].map((all) =>
+    all.filter((place) => !pinned.has(place)),
   );
-  const hasMore =
-    ours.nextCursor !== null || rankings.flat().some((place) => !picks.some((pick) => pick.place === place));
-  const nextCursor = hasMore ? scrollOf(model, query).cursorAfter(picks.map(({ place }) => place)) : null;
+  const room = (query.limit ?? DEFAULT_LIMIT) - first.length;
+  const picks = [
+    ...first.map((place) => ({ place, credit: 0 })),
+    ...teamDraft(rankings[0], rankings[1], room, random, limitsOf(model, query, rankings)),
+  ];
+
+  const items = picks.flatMap(({ place }) => ourItems.get(place) ?? theirItem(place) ?? []);
+  const nextCursor = ours.nextCursor && scroll.cursorAfter(picks.map(({ place }) => place));
   return {
     page: { ...ours, items: withFallingScores(items), nextCursor },
-    sides: picks.map(({ side }) => side),
+    credits: picks.map(({ credit }) => credit),
   };
-}
-
-/** An earlier model only ranks. The current one says which places pass the filters, and what they are like now. */
-function upToDate(items: Recommendation[], query: Query, { model, context }: Ranker): Recommendation[] {
-  const { allows } = eligibilityOf(model, { ...query, ...context.overrides }, context);
-  return items.flatMap((item) => {
-    const place = placeNumber(model.places, item.placeId);
-    if (place < 0 || stringAt(model.places.ids, place) !== item.placeId || !allows(place)) return [];
-    return { ...item, ...summarisePlace(model, place, query, context) };
-  });
 }
 
 /** Two varied pages could make one that isn't, so `maxPerCategory` and the spread of chains are held again. */

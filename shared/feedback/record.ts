@@ -11,7 +11,8 @@ import {
 } from "../ports/usage-store.ts";
 import { ANSWER_LIFETIME_MS, type ServedAnswer } from "./answer-id.ts";
 import { appendToLog, SETTLED_MS } from "./log.ts";
-import { winnerOf } from "./team-draft.ts";
+import { voteOf } from "./team-draft.ts";
+import { addTally, tallyOf } from "./verdict.ts";
 
 /** Place ids, by what the user did with them. */
 export type Report = Partial<Record<Action, readonly string[]>>;
@@ -40,10 +41,10 @@ function union(a: Marks, b: Marks): Marks {
 
 const sizeOf = ({ shown, clicked, saved }: Marks): number => shown.length + clicked.length + saved.length;
 
-const winnerBy = ({ draft }: ServedAnswer, { clicked, saved }: Marks): number =>
-  draft ? winnerOf(draft.sides, [...clicked, ...saved]) : 0;
+const voteBy = ({ draft }: ServedAnswer, { clicked, saved }: Marks): number =>
+  draft ? voteOf(draft.credits, [...clicked, ...saved]) : 0;
 
-/** What a receipt's latest report added. A later click may turn a win into a tie, and so take one away. */
+/** What a receipt's latest report added. A later click may change the answer's vote, and so take some of it away. */
 function entryOf(answer: KnownAnswer, { revision, marks, latest: { at, before }, votes }: Receipt): LogEntry {
   const places = marks.shown.flatMap((index): [string, Cell][] => {
     const [shown, clicked, saved] = ACTIONS.map((action) =>
@@ -52,14 +53,13 @@ function entryOf(answer: KnownAnswer, { revision, marks, latest: { at, before },
     const cell: Cell = [answer.offset + index + 1, shown, clicked, saved];
     return shown + clicked + saved > 0 ? [[answer.placeIds[index], cell]] : [];
   });
-  const [was, is] = [winnerBy(answer, before), winnerBy(answer, marks)];
-  const gained = (side: number) => Number(is === side) - Number(was === side);
+  const [was, is] = [voteBy(answer, before), voteBy(answer, marks)];
+  const gained = addTally(tallyOf(is), tallyOf(was), -1);
   return {
     key: `${new Date(at).toISOString()}#${answer.key}#${revision}`,
     counts: {
       scenarios: [{ scenario: answer.scenario, answers: Number(revision === 1), places }],
-      experiments:
-        answer.draft && votes && was !== is ? [[answer.draft.experiment, gained(1), gained(-1)]] : [],
+      experiments: answer.draft && votes && was !== is ? [[answer.draft.experiment, gained]] : [],
     },
   };
 }
@@ -83,7 +83,7 @@ export async function recordFeedback(
       return null;
     }
     let votes = stored?.votes;
-    if (votes === undefined && winnerBy(answer, marks) !== 0) {
+    if (votes === undefined && voteBy(answer, marks) !== 0) {
       const voter = answer.draft?.voter;
       votes = !voter || (await store.claimVote(voter, answer.key, expiresAt + DAY_MS));
     }

@@ -1,7 +1,7 @@
-import type { Tally } from "../control/experiments.ts";
-import type { Action, UsageStore } from "../ports/usage-store.ts";
+import type { Action, Tally, UsageStore } from "../ports/usage-store.ts";
 import { CELL, entryIn } from "./counts.ts";
 import { countsBetween } from "./log.ts";
+import { addTally, NO_VOTES } from "./verdict.ts";
 
 type Actions = Record<Action, number>;
 type Totals = Actions & { answers: number };
@@ -73,14 +73,11 @@ export async function readTallies(
 ): Promise<Map<string, Tally>> {
   const tallies = new Map<string, Tally>();
   for await (const { experiments } of countsBetween(store, from, until)) {
-    for (const [id, wins, losses] of experiments) {
-      const tally = entryIn(tallies, id, () => ({ wins: 0, losses: 0 }));
-      tally.wins += wins;
-      tally.losses += losses;
-    }
+    for (const [id, tally] of experiments) tallies.set(id, addTally(tallies.get(id) ?? NO_VOTES, tally));
   }
-  // A win that was lost to a failure, or has expired, may still have been taken back.
-  for (const [id, { wins, losses }] of tallies)
-    tallies.set(id, { wins: Math.max(0, wins), losses: Math.max(0, losses) });
+  // Sums of tenths drift. And a vote that was lost to a failure, or has expired, may still have been taken back.
+  const tidy = (sum: number) => Math.max(0, Math.round(100 * sum) / 100);
+  for (const [id, { wins, losses, squares }] of tallies)
+    tallies.set(id, { wins: tidy(wins), losses: tidy(losses), squares: tidy(squares) });
   return tallies;
 }

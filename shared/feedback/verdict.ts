@@ -1,54 +1,51 @@
 /**
  * A confidence sequence for the challenger's share of wins: intervals that all hold the true share at once, with 95%
- * confidence, however often they are read. This is the beta-binomial mixture of Robbins (1970); see Howard, Ramdas,
- * McAuliffe and Sekhon (2021).
+ * confidence, however often they are read. This is Robbins's normal mixture, scaled by the votes' own squares (de la
+ * Peña, Klass and Lai 2004; Howard, Ramdas, McAuliffe and Sekhon 2021).
  */
 
-import type { Tally } from "../control/experiments.ts";
+import type { Tally } from "../ports/usage-store.ts";
 
 export const VERDICTS = ["undecided", "challenger", "current", "no difference"] as const;
 export type Verdict = (typeof VERDICTS)[number];
 
 const ERROR_RATE = 0.05;
 /**
- * The mixture is Beta(20, 20), which expects shares from about 0.35 to 0.65. The guarantee holds for any choice. This
- * one decides sooner on small differences, and needs 20 straight wins for a large one.
+ * The mixture's width, in whole votes. The guarantee holds for any choice. This one suits shares from about 0.35 to
+ * 0.65, and needs 20 straight wins for a larger one.
  */
-const PRIOR = 20;
+const PRIOR_VOTES = 40;
 /** Shares this close to one half are no difference. */
 const MARGIN = 0.02;
 
-/** Stirling's series, which is right to 9 decimals from `PRIOR` up. */
-const logGamma = (x: number): number =>
-  (x - 0.5) * Math.log(x) - x + Math.log(2 * Math.PI) / 2 + 1 / (12 * x) - 1 / (360 * x * x * x);
+export const NO_VOTES: Tally = { wins: 0, losses: 0, squares: 0 };
 
-const logBeta = (a: number, b: number): number => logGamma(a) + logGamma(b) - logGamma(a + b);
+/** `times` of -1 takes the other tally away. */
+export const addTally = (tally: Tally, other: Tally, times = 1): Tally => ({
+  wins: tally.wins + times * other.wins,
+  losses: tally.losses + times * other.losses,
+  squares: tally.squares + times * other.squares,
+});
 
-/** Whether the mixture explains the tally 20 times better than this share does. For the true share that is rare. */
-function rulesOut({ wins, losses }: Tally, share: number): boolean {
-  const mixture = logBeta(PRIOR + wins, PRIOR + losses) - logBeta(PRIOR, PRIOR);
-  const given = (wins && wins * Math.log(share)) + (losses && losses * Math.log(1 - share));
-  return mixture - given >= -Math.log(ERROR_RATE);
-}
+/** One vote, which is positive for the challenger. */
+export const tallyOf = (vote: number): Tally => ({
+  wins: Math.max(0, vote),
+  losses: Math.max(0, -vote),
+  squares: vote * vote,
+});
 
-/** The shares that are not ruled out. They lie around the share observed, so bisection finds both ends. */
-export function intervalOf(tally: Tally): [low: number, high: number] {
-  const observed = tally.wins / (tally.wins + tally.losses) || 0;
-  function endTowards(outside: number): number {
-    let inside = observed;
-    for (let step = 0; step < 40; step++) {
-      const middle = (inside + outside) / 2;
-      if (rulesOut(tally, middle)) outside = middle;
-      else inside = middle;
-    }
-    return outside;
-  }
-  return [endTowards(0), endTowards(1)];
+export function intervalOf({ wins, losses, squares }: Tally): [low: number, high: number] {
+  const total = wins + losses;
+  if (total === 0) return [0, 1];
+  const spread = squares + PRIOR_VOTES;
+  // Between equal rankings, `wins - losses` ever passes this in at most 5% of experiments.
+  const chanceLead = Math.sqrt(spread * Math.log(spread / PRIOR_VOTES / ERROR_RATE ** 2));
+  return [Math.max(0, (wins - chanceLead / 2) / total), Math.min(1, (wins + chanceLead / 2) / total)];
 }
 
 export function verdictOf(tally: Tally): Verdict {
-  if (rulesOut(tally, 0.5)) return tally.wins > tally.losses ? "challenger" : "current";
-  const isNearHalf = Math.abs(tally.wins / (tally.wins + tally.losses) - 0.5) < MARGIN;
-  const isNarrow = isNearHalf && rulesOut(tally, 0.5 - MARGIN) && rulesOut(tally, 0.5 + MARGIN);
-  return isNarrow ? "no difference" : "undecided";
+  const [low, high] = intervalOf(tally);
+  if (low > 0.5) return "challenger";
+  if (high < 0.5) return "current";
+  return low >= 0.5 - MARGIN && high <= 0.5 + MARGIN ? "no difference" : "undecided";
 }

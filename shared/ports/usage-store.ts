@@ -23,10 +23,17 @@ export interface Receipt {
 /** A position, from 1, and how often a place was shown, clicked and saved there. */
 export type Cell = [position: number, shown: number, clicked: number, saved: number];
 
+/** The sums of the votes for and against the challenger, each of which is at most 1, and of their squares. */
+export interface Tally {
+  wins: number;
+  losses: number;
+  squares: number;
+}
+
 export interface Counts {
   /** `scenario` is null for requests without one. A place's numbers are its cells, one after another. */
   scenarios: { scenario: string | null; answers: number; places: [placeId: string, cells: number[]][] }[];
-  experiments: [id: string, wins: number, losses: number][];
+  experiments: [id: string, tally: Tally][];
 }
 
 /** What one report added. Its key starts with its time in ISO 8601, so keys sort by time and name the day. */

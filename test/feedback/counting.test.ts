@@ -54,7 +54,7 @@ test("whatever is repeated, retried, raced or folded, each action counts once", 
     answerOf(`k${i}`, {
       offset: i,
       scenario: [null, "home"][i % 2],
-      draft: { experiment: "e", sides: [1, -1, 0], voter: null },
+      draft: { experiment: "e", credits: [1, -1, 0], voter: null },
     }),
   );
   const places = fc.subarray(["a", "b", "c"]);
@@ -101,7 +101,7 @@ test("whatever is repeated, retried, raced or folded, each action counts once", 
     const chosen = [...done.values()].map(({ clicked, saved }) => [...clicked, ...saved]);
     const ledBy = (one, other) => chosen.filter((each) => each.includes(one) && !each.includes(other)).length;
     const tally = (await readTallies(store, ALL.from, ALL.until)).get("e") ?? { wins: 0, losses: 0 };
-    expect(tally).toEqual({ wins: ledBy("a", "b"), losses: ledBy("b", "a") });
+    expect(tally).toMatchObject({ wins: ledBy("a", "b"), losses: ledBy("b", "a") });
   }
   await fc.assert(fc.asyncProperty(fc.array(step, { minLength: 2, maxLength: 7 }), holds), {
     seed: 1,
@@ -111,15 +111,15 @@ test("whatever is repeated, retried, raced or folded, each action counts once", 
 
 test("a voter's first answer with a winner counts, and a later click on it can still change that", async () => {
   const { store, clock } = await openUsage();
-  const draft = { experiment: "e", sides: [1, -1, 0], voter: "v" };
+  const draft = { experiment: "e", credits: [0.7, -0.4, 0], voter: "v" };
   const click = async (key, place) => {
     await recordFeedback(store, answerOf(key, { draft }), { clicked: [place] }, clock.now);
     return (await readTallies(store, ALL.from, ALL.until)).get("e");
   };
   expect(await click("tie", "c")).toBeUndefined();
-  expect(await click("first", "a")).toEqual({ wins: 1, losses: 0 });
-  expect(await click("second", "b")).toEqual({ wins: 1, losses: 0 });
-  expect(await click("first", "b")).toEqual({ wins: 0, losses: 0 });
+  expect(await click("first", "a")).toEqual({ wins: 0.7, losses: 0, squares: 0.49 });
+  expect(await click("second", "b")).toEqual({ wins: 0.7, losses: 0, squares: 0.49 });
+  expect(await click("first", "b")).toEqual({ wins: 0.3, losses: 0, squares: 0.09 });
 });
 
 test("the largest reports fold into items that DynamoDB takes, and all expire in time", async () => {
@@ -150,7 +150,7 @@ test("the largest reports fold into items that DynamoDB takes, and all expire in
 test("items of format 1 are read, and those of a later format are refused", async () => {
   const { store, table } = await openUsage();
   const body =
-    '{"scenarios":[{"scenario":"home","answers":1,"places":[["a",[2,1,1,0]]]}],"experiments":[["e",1,0]]}';
+    '{"scenarios":[{"scenario":"home","answers":1,"places":[["a",[2,1,1,0]]]}],"experiments":[["e",{"wins":1,"losses":0,"squares":1}]]}';
   const item = { pk: "log#0", sk: "2030-01-02T10:00:00.000Z#k#1", format: 1, body };
   await putItem(table, item);
   const day = dayOf(START + DAY_MS);
