@@ -78,7 +78,7 @@ async function adopt(id: string, options: ConnectionOptions & { force?: boolean 
   printExperiment(adopted, options);
   if (options.json) return;
   if (adopted.challenger.model)
-    say('Its model serves the whole city until "placewise rebuild", or an import of new data.');
+    say('Its model serves the whole city, and new models wait, until "placewise rebuild" or an import.');
   say(`"placewise experiments stop ${id}" undoes this.`);
 }
 

@@ -2,6 +2,7 @@
 
 import type { Defaults, Experiment, Experiments } from "../control/experiments.ts";
 import { isGuestId } from "../domain/guest.ts";
+import { QueryError } from "../engine/errors.ts";
 import type { Model } from "../engine/model/model.ts";
 import { partsFor } from "../engine/model-file/parts.ts";
 import { hashRequest, hashText, servedCount } from "../engine/pipeline/cursor.ts";
@@ -17,7 +18,7 @@ import { Problem } from "../ports/problem.ts";
 import { type Caller, isTrusted } from "./caller.ts";
 import { type Live, type Serving, serving } from "./live.ts";
 
-type PlannedRequest = Pick<Query, "method" | "novelty" | "cursor"> & {
+type PlannedRequest = Pick<Query, "method" | "novelty" | "order" | "cursor"> & {
   userId?: string;
   people?: readonly { userId?: string }[];
   scenario?: string;
@@ -88,19 +89,20 @@ export async function planAnswer(
       model: ranking,
       context: { ...context, overrides: { ...defaults, ...exclude } },
     });
-    if (!experiment || !challenger || earlier === null)
-      return recommend(model, query, ranker(model, current).context);
-
-    const voter = voterOf(experiment, query, { userId, caller, secret, now: source.now });
-    const random = voter === null ? Math.random : seededRandom(hashText(voter) ^ hashRequest(query));
-    const { page, sides } = interleavedPage(
-      query,
-      ranker(model, current),
-      ranker(earlier ?? model, challenger),
-      random,
-    );
-    draft = { experiment: experiment.id, sides, voter };
-    return page;
+    const ours = ranker(model, current);
+    if (experiment && challenger && earlier !== null) {
+      const voter = voterOf(experiment, query, { userId, caller, secret, now: source.now });
+      const random = voter === null ? Math.random : seededRandom(hashText(voter) ^ hashRequest(query));
+      try {
+        const { page, credits } = interleavedPage(query, ours, ranker(earlier ?? model, challenger), random);
+        draft = { experiment: experiment.id, credits, voter };
+        return page;
+      } catch (error) {
+        // A request that the challenger can't answer stays out. If it is itself at fault, it is refused below.
+        if (!(error instanceof QueryError)) throw error;
+      }
+    }
+    return recommend(model, query, ours.context);
   }
 
   function answerId({ items }: Pick<Recommendations, "items">): string {
@@ -115,9 +117,9 @@ export async function planAnswer(
 }
 
 /**
- * A person's answers share their coins, so that a reload shows the same page. They are then not independent, so only
- * one a day may count. Without a user, a person is known by their address and the profile that they send. A request
- * with neither could be anyone's: it gets null, and coins of its own.
+ * One person's answers are not independent, so only one a day may count. They share their coins, so that a reload
+ * shows the same page. Without a user, a browser is known by its IP address. A server's address is all its users', who
+ * are known only by the profile that it sends. A request with neither could be anyone's: it gets null, and coins of its own.
  */
 function voterOf(
   { id }: Experiment,
@@ -125,7 +127,9 @@ function voterOf(
   { userId, caller, secret, now }: { userId?: string; caller: Caller; secret: string; now: number },
 ): string | null {
   const user = userId ?? caller.userId;
-  if (user === undefined && !ratings?.size && !interests?.size && !people) return null;
-  const person = user ?? [caller.address, hashRequest({ ratings, interests, people })];
+  const address = isTrusted(caller) ? undefined : caller.address;
+  const hasProfile = ratings?.size || interests?.size || people;
+  if (user === undefined && address === undefined && !hasProfile) return null;
+  const person = user ?? [address ?? hashRequest({ ratings, interests, people })];
   return sha3With(secret)(JSON.stringify(["voter", id, dayOf(now), person])).slice(0, 16);
 }

@@ -1,20 +1,25 @@
 /** Starting, reading and ending experiments. An experiment's status is which list of the control state holds it. */
 
 import {
+  type Challenger,
   challengerModelId,
   type Experiment,
   type ExperimentRecord,
   type Experiments,
   NO_EXPERIMENTS,
-  type Tally,
 } from "../control/experiments.ts";
 import { newId } from "../control/names.ts";
 import { hasExpired, withActivated } from "../control/pointer.ts";
 import { type ControlState, DAY_MS, type ModelRecord } from "../control/records.ts";
+import { emptyProfile } from "../domain/profile.ts";
 import { fitTogether } from "../engine/build/capacity.ts";
+import { QueryError } from "../engine/errors.ts";
+import { partsFor } from "../engine/model-file/parts.ts";
+import { recommend } from "../engine/recommend.ts";
+import { hasEffect } from "../feedback/defaults.ts";
 import { dayOf } from "../feedback/log.ts";
 import { readTallies } from "../feedback/usage.ts";
-import { intervalOf, verdictOf } from "../feedback/verdict.ts";
+import { intervalOf, NO_VOTES, verdictOf } from "../feedback/verdict.ts";
 import { Problem } from "../ports/problem.ts";
 import { checkScenario } from "./answer-plan.ts";
 import type { Services } from "./services.ts";
@@ -22,9 +27,12 @@ import type { Services } from "./services.ts";
 /** Every instance reads the adopted ones every few seconds. */
 const MAX_ADOPTED = 50;
 const KEPT_STOPPED = 100;
-const NO_VOTES: Tally = { wins: 0, losses: 0 };
 
-export const experimentsIn = (state: ControlState): Experiments => state.experiments ?? NO_EXPERIMENTS;
+/** An adopted model counts only while it serves: the next rebuild that is asked for ends its adoption. */
+export function experimentsIn({ experiments = NO_EXPERIMENTS, active }: ControlState): Experiments {
+  const stands = ({ challenger: { model } }: Experiment) => model === undefined || model === active?.id;
+  return { ...experiments, adopted: experiments.adopted.filter(stands) };
+}
 
 export const withExperiments = (state: ControlState, change: Partial<Experiments>): ControlState => ({
   ...state,
@@ -39,25 +47,28 @@ function statusOf(state: ControlState, id: string) {
   return holds(running, id) ? "running" : holds(adopted, id) ? "adopted" : "stopped";
 }
 
-export async function describeExperiments(records: ExperimentRecord[], { control, usage, now }: Services) {
+// Another instance's clock may be ahead, so this reads until tomorrow.
+const talliesSince = (time: number, { usage, now }: Services) =>
+  readTallies(usage, dayOf(time), dayOf(now() + DAY_MS));
+
+export async function describeExperiments(records: ExperimentRecord[], services: Services) {
   const starts = records.filter(({ ended }) => !ended).map(({ startedAt }) => startedAt);
   const [state, tallies] = await Promise.all([
-    control.readState(),
-    // Another instance's clock may be ahead.
-    starts.length > 0 ? readTallies(usage, dayOf(Math.min(...starts)), dayOf(now() + DAY_MS)) : undefined,
+    services.control.readState(),
+    starts.length > 0 ? talliesSince(Math.min(...starts), services) : undefined,
   ]);
   return records.map(({ id, name, scenario, challenger, signedInOnly, startedAt, ended }) => {
-    const { wins, losses } = ended ?? tallies?.get(id) ?? NO_VOTES;
+    const tally = ended ?? tallies?.get(id) ?? NO_VOTES;
     const status = statusOf(state, id);
     const { model } = challenger;
     const lacksModel = model !== undefined && (model === state.active?.id || !state.modelIds.includes(model));
     return {
       ...{ id, name, scenario, challenger, signedInOnly },
-      status: status === "running" && lacksModel ? ("paused" as const) : status,
-      verdict: verdictOf({ wins, losses }),
-      wins,
-      losses,
-      interval: intervalOf({ wins, losses }).map((share) => Number(share.toFixed(4))),
+      status: status === "running" && (lacksModel || !hasEffect(challenger)) ? ("paused" as const) : status,
+      verdict: verdictOf(tally),
+      wins: tally.wins,
+      losses: tally.losses,
+      interval: intervalOf(tally).map((share) => Number(share.toFixed(4))),
       startedAt: new Date(startedAt).toISOString(),
       endedAt: ended && new Date(ended.at).toISOString(),
     } as const;
@@ -81,6 +92,17 @@ async function checkChallengerModel(id: string, { control, now, requestMemoryMb 
   throw new Problem(409, `${field}: doesn't fit beside the active one; raise requestMemoryMb`, field);
 }
 
+/** Refuses a strategy that needs data which this city lacks, such as friends. */
+async function checkAnswers(challenger: Challenger, { live }: Services) {
+  const served = await live.model(partsFor(challenger));
+  try {
+    if (served) recommend(served.model, { ...challenger, profile: emptyProfile("") });
+  } catch (error) {
+    if (!(error instanceof QueryError)) throw error;
+    throw new Problem(400, `challenger.${error.field}: ${error.message}`, `challenger.${error.field}`);
+  }
+}
+
 export async function startExperiment(
   { name, ...wanted }: Omit<Experiment, "id"> & { name: string },
   services: Services,
@@ -89,6 +111,7 @@ export async function startExperiment(
   const experiment = { id: newId(now()), ...wanted };
   const { scenario, challenger } = experiment;
   if (challenger.model !== undefined) await checkChallengerModel(challenger.model, services);
+  else await checkAnswers(challenger, services);
 
   function withStarted(state: ControlState): ControlState {
     const experiments = experimentsIn(state);
@@ -125,8 +148,8 @@ export async function startExperiment(
 /** Keeps the tally as it stands, which then outlives the counts that it came from. */
 async function withEnd(record: ExperimentRecord, services: Services): Promise<ExperimentRecord> {
   if (record.ended) return record;
-  const [{ wins, losses }] = await describeExperiments([record], services);
-  const ended = { wins, losses, at: services.now() };
+  const tally = (await talliesSince(record.startedAt, services)).get(record.id) ?? NO_VOTES;
+  const ended = { ...tally, at: services.now() };
   await services.control.updateRecord("experiment", record.id, (stored) => ({ ...stored, ended }));
   return { ...record, ended };
 }
@@ -159,8 +182,7 @@ export async function stopExperiment(record: ExperimentRecord, services: Service
   const models = challenger.model === undefined ? [] : await services.control.listRecords("model");
   await services.control.updateState((state) => {
     const { running, adopted } = experimentsIn(state);
-    const isServing = holds(adopted, id) && state.active?.id === challenger.model;
-    const newest = isServing && models.find((model) => model.id === state.modelIds[0]);
+    const newest = holds(adopted, id) && models.find((model) => model.id === state.modelIds[0]);
     const lists = { running: without(running, id), adopted: without(adopted, id) };
     return withExperiments(newest ? withActivated(state, newest) : state, lists);
   });

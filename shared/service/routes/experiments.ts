@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { parametersWith } from "../../engine/auto/parameters.ts";
+import { DEFAULT_PARAMETERS, parametersWith } from "../../engine/auto/parameters.ts";
 import { VERDICTS } from "../../feedback/verdict.ts";
 import { Problem } from "../../ports/problem.ts";
 import {
@@ -19,6 +19,8 @@ import { recommendationRequest } from "./recommendations.ts";
 import { route } from "./route.ts";
 
 const MAX_SCENARIOS = 50;
+/** A parameter may be 1, or this many times its default. Some are depths and powers, and a huge one would stall every request. */
+const MAX_TIMES_DEFAULT = 10;
 
 const { novelty, method, similarity, strategy } = recommendationRequest.shape;
 
@@ -48,6 +50,10 @@ function checkChallenger(given: z.output<typeof challenger>): void {
   } catch (error) {
     refuse("challenger.parameters", toProblem(error).message);
   }
+  for (const [name, usual] of Object.entries(DEFAULT_PARAMETERS)) {
+    const most = Math.max(1, MAX_TIMES_DEFAULT * usual);
+    if ((parameters?.[name] ?? 0) > most) refuse("challenger.parameters", `${name} must be at most ${most}`);
+  }
 }
 
 const experiment = z.object({
@@ -58,10 +64,10 @@ const experiment = z.object({
   signedInOnly: z.boolean(),
   status: z
     .enum(["running", "paused", "adopted", "stopped"])
-    .describe("`paused` while the challenger's model is the active one, or is no longer kept."),
+    .describe("`paused` if the challenger's model is the active one or is gone, or its parameters are gone."),
   verdict: z.enum(VERDICTS).describe("It may be read at any time."),
-  wins: z.int().describe("Answers in which more of the challenger's places were clicked or saved."),
-  losses: z.int(),
+  wins: z.number().describe("The votes for the challenger. An answer's clicks and saves give at most 1."),
+  losses: z.number(),
   interval: z
     .array(z.number())
     .length(2)
