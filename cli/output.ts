@@ -45,12 +45,10 @@ export function noteFindings(report: ImportReport): void {
 }
 
 export function printCounts({ tables }: ImportReport): void {
-  const rows = Object.entries(tables).map(([table, { read, accepted, duplicates, rejected }]) => [
+  const columns = ["read", "accepted", "duplicates", "rejected"] as const;
+  const rows = Object.entries(tables).map(([table, counts]) => [
     table,
-    read,
-    accepted,
-    duplicates,
-    rejected,
+    ...columns.map((name) => counts[name]),
   ]);
-  if (rows.length > 0) printTable(["table", "read", "accepted", "duplicates", "rejected"], rows);
+  if (rows.length > 0) printTable(["table", ...columns], rows);
 }

@@ -1,5 +1,6 @@
-import { InvalidArgumentError, Option } from "commander";
+import { Option } from "commander";
 import { ROUTING_URL, ROUTING_URL_FORM, valhallaRouter } from "../shared/service/valhalla.ts";
+import { textMatching } from "./option-values.ts";
 
 export interface RoutingOptions {
   routingUrl?: string;
@@ -7,10 +8,7 @@ export interface RoutingOptions {
 
 export const routingOption = (): Option =>
   new Option("--routing-url <url>", "a Valhalla server, for plans' true travel times and paths").argParser(
-    (text) => {
-      if (!ROUTING_URL.test(text)) throw new InvalidArgumentError(`It must be ${ROUTING_URL_FORM}.`);
-      return text;
-    },
+    textMatching(ROUTING_URL, ROUTING_URL_FORM),
   );
 
 export const routerOf = ({ routingUrl }: RoutingOptions) =>

@@ -16,6 +16,8 @@ import type { Storage } from "./storage.ts";
 /** The same path leads there from infra/ in a checkout and from dist/cdk.mjs in the package. */
 const BUILT_BUNDLES = join(import.meta.dirname, "../dist");
 
+export const TABLE_WRITES = ["PutItem", "UpdateItem", "DeleteItem", "BatchWriteItem"];
+
 export interface BundledFunctionProps extends FunctionOptions {
   bundle: "request" | "rebuild";
   settings: Settings;

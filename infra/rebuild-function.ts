@@ -7,11 +7,9 @@ import { SqsDestination } from "aws-cdk-lib/aws-lambda-destinations";
 import { Queue, QueueEncryption } from "aws-cdk-lib/aws-sqs";
 import type { Construct } from "constructs";
 import { EXPORTS, INBOX, LAST_READ, MODELS, REPORTS, UPLOADS } from "../shared/control/names.ts";
-import { BundledFunction } from "./bundled-function.ts";
+import { BundledFunction, TABLE_WRITES } from "./bundled-function.ts";
 import type { Settings } from "./settings.ts";
 import type { Storage } from "./storage.ts";
-
-const TABLE_WRITES = ["PutItem", "UpdateItem", "DeleteItem", "BatchWriteItem"];
 
 /** Runs the job: imports, exports, rebuilds and tidying. Woken nightly, by the inbox, and by requests. */
 export class RebuildFunction extends BundledFunction {

@@ -2,7 +2,7 @@ import { Duration } from "aws-cdk-lib";
 import type { IFunction } from "aws-cdk-lib/aws-lambda";
 import type { Construct } from "constructs";
 import { EXPORTS, MODELS, REPORTS, UPLOADS } from "../shared/control/names.ts";
-import { BundledFunction } from "./bundled-function.ts";
+import { BundledFunction, TABLE_WRITES } from "./bundled-function.ts";
 import type { Settings } from "./settings.ts";
 import type { Storage } from "./storage.ts";
 
@@ -35,15 +35,7 @@ export class RequestFunction extends BundledFunction {
       },
     });
 
-    this.allowOnTable([
-      "GetItem",
-      "BatchGetItem",
-      "Query",
-      "PutItem",
-      "UpdateItem",
-      "DeleteItem",
-      "BatchWriteItem",
-    ]);
+    this.allowOnTable(["GetItem", "BatchGetItem", "Query", ...TABLE_WRITES]);
     this.allowOnTable(["GetItem", "Query", "PutItem", "BatchWriteItem"], storage.usageTable);
     // An upload or download URL acts with the rights of the role that signed it.
     this.allowOnObjects(["GetObject"], [MODELS, UPLOADS, EXPORTS, REPORTS]);

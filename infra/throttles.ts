@@ -39,18 +39,7 @@ const ROUTES_BY_SETTING = {
 };
 
 export function publicRates({ requestsPerSecond }: Settings): RouteRates {
-  const names = [
-    "public",
-    "itineraries",
-    "trips",
-    "rows",
-    "feedback",
-    "mcp",
-    "server",
-    "user",
-    "guests",
-    "admin",
-  ] as const;
+  const names = Object.keys(ROUTES_BY_SETTING) as (keyof typeof ROUTES_BY_SETTING)[];
   return Object.fromEntries(
     names.flatMap((name) => ROUTES_BY_SETTING[name].map((routeKey) => [routeKey, requestsPerSecond[name]])),
   );

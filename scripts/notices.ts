@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Metafile } from "esbuild";
+import { groupBy } from "../shared/domain/collections.ts";
 import { LIBRARY_FILE } from "../shared/engine/hours/library.ts";
 import { ROOT } from "./bundles.ts";
 
@@ -68,11 +69,8 @@ const hoursLibraryNotice = (): string =>
 export function licenceNotices(metafiles: Metafile[]): string {
   const files = [...new Set(metafiles.flatMap(bundledFiles))].sort();
   const folderOf = (file: string) => file.match(PACKAGE_FOLDER)?.[0];
-  const libraries = [...new Set(files.flatMap((file) => folderOf(file) ?? []))].map((folder) =>
-    noticeOf(
-      folder,
-      files.filter((file) => folderOf(file) === folder),
-    ),
+  const libraries = [...groupBy(files, folderOf)].flatMap(([folder, own]) =>
+    folder ? noticeOf(folder, own) : [],
   );
   const data = files
     .filter((file) => file.endsWith(".json") && !folderOf(file))

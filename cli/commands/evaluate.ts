@@ -26,27 +26,17 @@ import {
   runSights,
   runSurvey,
 } from "../evaluate/protocols.ts";
+import { choice, integerFrom } from "../option-values.ts";
 
 const MOST_FOLDS = 1_000;
 
-const countUpTo = (most: number) => (text: string) => {
-  const count = integerArgument(text);
-  if (count >= 1 && count <= most) return count;
-  throw new InvalidArgumentError(
-    most === Infinity ? "It must be at least 1." : `It must be from 1 to ${most}.`,
-  );
-};
-
-const neighbourCount = countUpTo(QUERY_LIMITS.neighbours);
+const neighbourCount = integerFrom(1, QUERY_LIMITS.neighbours);
 
 function noveltyArgument(text: string): number {
   const { data } = novelty.safeParse(numberFromText(text));
   if (data === undefined) throw new InvalidArgumentError("It must be from 0 to 1.");
   return data;
 }
-
-const oneOf = (flags: string, description: string, names: readonly string[]): Option =>
-  new Option(flags, description).choices(names);
 
 function someOf(flags: string, names: readonly string[]): Option {
   return new Option(flags, `any of ${names.join(", ")}, with commas between`).argParser((text) => {
@@ -61,8 +51,8 @@ const measuresOption = (): Option =>
 
 const heldOutOptions = (): Option[] => [
   new Option("--test <file>", "test on this file, and not on a part of the city's own"),
-  oneOf("--as <table>", "what the test file holds", PREFERENCE_SOURCES),
-  new Option("--users <n>", "test a random sample of this many users").argParser(countUpTo(Infinity)),
+  choice("--as <table>", "what the test file holds", PREFERENCE_SOURCES),
+  new Option("--users <n>", "test a random sample of this many users").argParser(integerFrom(1)),
 ];
 
 /** The command as a report quotes it. Files are named without their folders, since reports get passed around. */
@@ -86,7 +76,7 @@ function protocol<Options extends CommonOptions>(
   return command
     .option("--seed <n>", "decides every random choice", integerArgument, 1)
     .option("--encoding <name>", "the files' encoding, if not UTF-8")
-    .addOption(oneOf("--date-order <order>", "how to read dates like 01/02/2024", DATE_ORDERS))
+    .addOption(choice("--date-order <order>", "how to read dates like 01/02/2024", DATE_ORDERS))
     .option("--json", "print the result as JSON")
     .option("--report <file.html>", "also write one page with figures")
     .action(async (cityPath: string, given: Options) => {
@@ -100,7 +90,7 @@ export function evaluateCommand(): Command {
   const protocols = [
     protocol("ranking", "Recall@20 and NDCG@20 of each method, on held-out places", runRanking, [
       ...heldOutOptions(),
-      oneOf(
+      choice(
         "--split <by>",
         "the last 20% of visits, or 30% of each user's places; time where there are times",
         ["time", "random"],
@@ -109,17 +99,17 @@ export function evaluateCommand(): Command {
         commaList(text).map(noveltyArgument),
       ),
       someOf("--method <names>", METHOD_NAMES).default(["auto", "popular"], "auto,popular"),
-      oneOf("--similarity <name>", "for lists", SIMILARITY_NAMES),
-      oneOf("--strategy <name>", "for neighbours", STRATEGY_NAMES),
+      choice("--similarity <name>", "for lists", SIMILARITY_NAMES),
+      choice("--strategy <name>", "for neighbours", STRATEGY_NAMES),
       new Option("--level <level>", "for neighbours").argParser(numberFromText),
       new Option("--k <n>", "for neighbours").argParser(neighbourCount),
-      oneOf("--preferences <source>", "for neighbours", PREFERENCE_SOURCES),
+      choice("--preferences <source>", "for neighbours", PREFERENCE_SOURCES),
     ]),
     protocol("next", "how high the place that a user goes to next is ranked, there and then", runNext, [
       new Option("--test <file>", "the later visits: user_id, place_id, time, and perhaps trip and scored"),
       new Option("--history <file>", "visits before those, which only join their users' profiles"),
       new Option("--novelty <n>", "from 0 to 1").argParser(noveltyArgument).default(0),
-      new Option("--visits <n>", "score a random sample of this many visits").argParser(countUpTo(Infinity)),
+      new Option("--visits <n>", "score a random sample of this many visits").argParser(integerFrom(1)),
     ]),
     protocol("sights", "how many of a travel guide's sights a newcomer's top 20 holds", runSights, [
       new Option("--test <file>", "the guide: place_id, and perhaps name").makeOptionMandatory(),
@@ -127,7 +117,7 @@ export function evaluateCommand(): Command {
     protocol("lists", "how high each similarity measure ranks a place hidden from its list", runLists, [
       measuresOption(),
       new Option("--folds <n>", "how often SimRank is rebuilt")
-        .argParser(countUpTo(MOST_FOLDS))
+        .argParser(integerFrom(1, MOST_FOLDS))
         .default(DEFAULT_FOLDS),
     ]),
     protocol(
@@ -136,7 +126,7 @@ export function evaluateCommand(): Command {
       runNeighbours,
       [
         ...heldOutOptions(),
-        oneOf("--preferences <source>", "what to predict", PREFERENCE_SOURCES).default(
+        choice("--preferences <source>", "what to predict", PREFERENCE_SOURCES).default(
           NEIGHBOUR_DEFAULTS.preferences,
         ),
         someOf("--strategy <names>", STRATEGY_NAMES),
@@ -148,7 +138,7 @@ export function evaluateCommand(): Command {
     protocol("survey", "how well each measure predicts people's ratings of a few places", runSurvey, [
       new Option("--test <file>", "the survey: user_id, place_id, rating").makeOptionMandatory(),
       measuresOption(),
-      oneOf("--divisor <form>", "what scores are divided by", Object.keys(DIVISORS)).default("absolute"),
+      choice("--divisor <form>", "what scores are divided by", Object.keys(DIVISORS)).default("absolute"),
     ]),
     protocol("judged", "what people make of each measure's top 5 for them, in two rounds", runJudged, [
       new Option("--survey <file>", "the survey whose answers are the profiles").makeOptionMandatory(),

@@ -1,4 +1,4 @@
-import { Command, InvalidArgumentError, Option } from "commander";
+import { Command, InvalidArgumentError } from "commander";
 import { refusalOf } from "../../shared/control/import-records.ts";
 import type { ImportOptions } from "../../shared/control/records.ts";
 import { TABLES, type Table } from "../../shared/intake/changes.ts";
@@ -8,6 +8,7 @@ import type { ImportReport } from "../../shared/intake/report.ts";
 import { bboxOption, commaList, fileOptionsOf, withFileOptions } from "../arguments.ts";
 import type { DiskFile } from "../city-files.ts";
 import { type ConnectionOptions, connectionOptions, withCity } from "../connection.ts";
+import { choice } from "../option-values.ts";
 import { note, noteFindings, printCounts, printJson, say } from "../output.ts";
 import { withProgress } from "../progress.ts";
 import { filesToImport, type Imported, uploadAndWait } from "../upload-import.ts";
@@ -91,8 +92,6 @@ export function importCommand(): Command {
       "remove the rows that earlier imports gave this table; repeatable",
       tablesArgument,
     )
-    .addOption(
-      new Option("--as <table>", "the table that the files hold, whatever their names").choices(TABLES),
-    );
+    .addOption(choice("--as <table>", "the table that the files hold, whatever their names", TABLES));
   return connectionOptions(withFileOptions(command)).action(runImport);
 }

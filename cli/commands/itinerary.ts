@@ -1,4 +1,5 @@
 /** `itinerary` and `trip`, which differ only in the number of days. */
+
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { kindInfo } from "../../shared/domain/kinds.ts";
 import { DAY_MS } from "../../shared/domain/time-zone.ts";
@@ -10,8 +11,9 @@ import { validate } from "../../shared/service/http/validation.ts";
 import { numberFromText } from "../../shared/service/routes/fields.ts";
 import { answerItinerary, answerTrip } from "../../shared/service/routes/itineraries.ts";
 import { itineraryRequest, tripRequest } from "../../shared/service/routes/itinerary-fields.ts";
-import { commaList, integerArgument, repeated } from "../arguments.ts";
+import { commaList, repeated } from "../arguments.ts";
 import { type AskingOptions, askFiles, askingCommand, noteUnknown, requestFieldsOf } from "../asking.ts";
+import { integerFrom } from "../option-values.ts";
 import { note, printJson, printTable, say } from "../output.ts";
 import { type RoutingOptions, routerOf, routingOption } from "../routing-option.ts";
 
@@ -43,13 +45,6 @@ function mealArgument(text: string, earlier: object = {}): object {
   const [, meal, first, last] = /^(\w+)=(?:no|(\d\d?:\d\d)-(\d\d?:\d\d))$/.exec(text) ?? [];
   if (!meal) throw new InvalidArgumentError("It must be like lunch=no or dinner=20:30-22:00.");
   return { ...earlier, [meal]: first ? [first, last].map((time) => time.padStart(5, "0")) : false };
-}
-
-function daysArgument(text: string): number {
-  const days = integerArgument(text);
-  if (days < 1 || days > ITINERARY_LIMITS.days)
-    throw new InvalidArgumentError(`It must be from 1 to ${ITINERARY_LIMITS.days}.`);
-  return days;
 }
 
 /** The same time on a later date. What is no date is left for the request's own check to refuse. */
@@ -151,7 +146,7 @@ export const itineraryCommand = (): Command =>
 export const tripCommand = (): Command =>
   planningCommand("trip")
     .description("plan several days, each with the same hours, from a city's files")
-    .requiredOption("--days <n>", "how many days", daysArgument)
+    .requiredOption("--days <n>", "how many days", integerFrom(1, ITINERARY_LIMITS.days))
     .action(async (path: string, options: PlanOptions) => {
       const { from, until, ...fields } = fieldsOf(options);
       const days = Array.from({ length: options.days ?? 1 }, (_, day) => ({

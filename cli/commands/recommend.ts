@@ -1,4 +1,4 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Command, InvalidArgumentError } from "commander";
 import type * as z from "zod";
 import { SIMILARITY_NAMES } from "../../shared/engine/methods/lists/measures.ts";
 import { PREFERENCE_SOURCES, STRATEGY_NAMES } from "../../shared/engine/methods/neighbours/options.ts";
@@ -12,6 +12,7 @@ import {
 } from "../../shared/service/routes/recommendations.ts";
 import { commaList } from "../arguments.ts";
 import { type AskingOptions, askFiles, askingCommand, noteUnknown, requestFieldsOf } from "../asking.ts";
+import { choice } from "../option-values.ts";
 import { note, printJson, printTable } from "../output.ts";
 
 type Answer = z.output<typeof recommendationAnswer>;
@@ -72,9 +73,6 @@ async function recommendFromFiles(
   if (answer.items.length === 0 && request.openAt !== undefined && request.unknownHours !== "keep")
     note("No such place is known to be open then. --unknown-hours keep adds those whose hours are unknown.");
 }
-
-const choice = (flags: string, description: string, names: readonly string[]) =>
-  new Option(flags, description).choices(names);
 
 export function recommendCommand(): Command {
   return askingCommand("recommend")

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { Command, InvalidArgumentError, Option } from "commander";
+import { Command, Option } from "commander";
 import type { Client } from "../../client/index.ts";
 import { writeSourceReading } from "../../shared/control/import-records.ts";
 import { INBOX } from "../../shared/control/names.ts";
@@ -19,6 +19,7 @@ import { findLocalCity } from "../local/find-city.ts";
 import { DEFAULT_PORT } from "../local/listener.ts";
 import { readingOnStart } from "../local/source.ts";
 import { type RunningCity, startCity } from "../local/start-city.ts";
+import { integerFrom, textMatching } from "../option-values.ts";
 import { note, printJson, say } from "../output.ts";
 import { type RoutingOptions, routerOf, routingOption } from "../routing-option.ts";
 import { filesToImport, uploadAndWait } from "../upload-import.ts";
@@ -108,17 +109,6 @@ interface ServeOptions extends FileOptions, RoutingOptions {
 
 const FOLDER_PATIENCE_MS = 900;
 
-function portArgument(text: string): number {
-  const port = integerArgument(text);
-  if (port > 65_535) throw new InvalidArgumentError("It must be at most 65535.");
-  return port;
-}
-
-function tileUrlArgument(text: string): string {
-  if (!TILE_URL.test(text)) throw new InvalidArgumentError(`It must be ${TILE_URL_FORM}.`);
-  return text;
-}
-
 /** Beside the bundle or, when run from source, where the last build left it. */
 function consoleAssets({ tileUrl, tileCredit }: ServeOptions) {
   const place = import.meta.url.endsWith(".ts") ? "../../dist/console" : "./console";
@@ -178,7 +168,7 @@ export function serveCommand(): Command {
   return withFileOptions(new Command("serve"))
     .description("run a city on this machine, at 127.0.0.1")
     .argument("[city]", "a file of places, or a folder of the city's files, to import and build first")
-    .addOption(port.argParser(portArgument))
+    .addOption(port.argParser(integerFrom(0, 65_535)))
     .option("--data-dir <folder>", "where the city is kept (default: .placewise/NAME)")
     .option("--city <name>", "the city's name (default: its folder's)")
     .addOption(bboxOption())
@@ -191,7 +181,7 @@ export function serveCommand(): Command {
     .option(
       "--tile-url <url>",
       "the console's map tiles, or none (default: OpenStreetMap's)",
-      tileUrlArgument,
+      textMatching(TILE_URL, TILE_URL_FORM),
     )
     .option("--tile-credit <text>", "the credit that those tiles need")
     .addOption(routingOption())

@@ -1,19 +1,15 @@
+import { basename } from "node:path";
 import { RATING_RANGE } from "../../shared/domain/event.ts";
 import type { City } from "../../shared/engine/dataset/city.ts";
 import { placeAt } from "../../shared/engine/dataset/place-columns.ts";
 import { indexOfString } from "../../shared/engine/dataset/strings.ts";
 import type { Answers } from "../../shared/evaluation/survey.ts";
 import { PLACE_ID, RATING, USER_ID } from "../../shared/intake/columns.ts";
-import { type InputFile, IntakeError, quote } from "../../shared/intake/input-file.ts";
-import { plainName } from "../../shared/intake/layout.ts";
-import {
-  type ReadOptions,
-  type Row,
-  RowFault,
-  readRecords,
-  type Schema,
-} from "../../shared/intake/read-rows.ts";
+import { IntakeError, quote, RowFault } from "../../shared/intake/input-file.ts";
+import { plainName, type Schema } from "../../shared/intake/layout.ts";
 import { BYTE_ORDER_MARK, spreadsheetCsv } from "../../shared/intake/spreadsheet.ts";
+import type { Row } from "../../shared/intake/values/row.ts";
+import { type DecodingOptions, readRecords } from "./records.ts";
 
 /** A survey and a questionnaire are the same kind of file. `name` and `categories` are for people to read. */
 const ANSWERS = {
@@ -53,38 +49,19 @@ export function placeIn(city: City, placeId: string): number {
 }
 
 /** Throws IntakeError, with the line, at the first bad row. */
-export async function readAnswers(
-  file: InputFile,
-  city: City,
-  options: ReadOptions = {},
-): Promise<{ answers: Answers; notes: string[] }> {
-  const recordOf = (row: AnswerRow) => {
-    const record = {
-      respondent: row.id("user_id"),
-      placeId: row.id("place_id"),
-      answer: answerIn(row),
-      line: row.line(),
-    };
-    placeIn(city, record.placeId);
-    return record;
-  };
-  const { records, notes } = await readRecords(file, ANSWERS, recordOf, options);
-  if (records.length === 0) throw new IntakeError(file.name, "has no answers");
-
+export async function readAnswers(path: string, city: City, options: DecodingOptions): Promise<Answers> {
   const answers = new Map<string, Map<string, number | null>>();
-  for (const { respondent, placeId, answer, line } of records) {
+  await readRecords(path, ANSWERS, options, (row) => {
+    const [respondent, placeId, answer] = [row.id("user_id"), row.id("place_id"), answerIn(row)];
+    placeIn(city, placeId);
     const own = answers.get(respondent) ?? new Map<string, number | null>();
     const earlier = own.get(placeId) ?? null;
-    if (earlier !== null && answer !== null && earlier !== answer) {
-      throw new IntakeError(
-        file.name,
-        `${quote(respondent)} gave another answer for ${quote(placeId)} earlier; keep one`,
-        line,
-      );
-    }
+    if (earlier !== null && answer !== null && earlier !== answer)
+      throw new RowFault(`${quote(respondent)} gave another answer for ${quote(placeId)} earlier; keep one`);
     answers.set(respondent, own.set(placeId, answer ?? earlier));
-  }
-  return { answers, notes };
+  });
+  if (answers.size === 0) throw new IntakeError(basename(path), "has no answers");
+  return answers;
 }
 
 /** To be filled in and read back by `readAnswers`. */

@@ -1,22 +1,18 @@
 import { FACT_LIMITS } from "../../shared/domain/limits.ts";
 import type { Guide } from "../../shared/evaluation/sights.ts";
 import { PLACE_ID } from "../../shared/intake/columns.ts";
-import { readRecords, type Schema } from "../../shared/intake/read-rows.ts";
-import { note } from "../output.ts";
-import { type DecodingOptions, oneFile } from "./inputs.ts";
+import type { Schema } from "../../shared/intake/layout.ts";
+import { type DecodingOptions, readRecords } from "./records.ts";
 
 const GUIDE = { name: "guide", columns: { place_id: PLACE_ID, name: {}, mentions: {} } } satisfies Schema;
 
 /** Rows with one `name` are one sight. A row without a name is a sight of its own. */
-export async function readGuide(path: string, { encoding }: DecodingOptions = {}): Promise<Guide> {
+export async function readGuide(path: string, options: DecodingOptions = {}): Promise<Guide> {
   const guide: Guide = new Map();
-  const { records, notes } = await readRecords(
-    await oneFile(path),
-    GUIDE,
-    (row) => [row.id("place_id"), row.text("name", FACT_LIMITS.nameLength)] as const,
-    { encoding },
-  );
-  for (const text of notes) note(text);
-  for (const [id, name] of records) guide.set(name ?? id, [...(guide.get(name ?? id) ?? []), id]);
+  await readRecords(path, GUIDE, options, (row) => {
+    const id = row.id("place_id");
+    const name = row.text("name", FACT_LIMITS.nameLength) ?? id;
+    guide.set(name, [...(guide.get(name) ?? []), id]);
+  });
   return guide;
 }

@@ -13,27 +13,18 @@ import {
   timeSplit,
   withoutLaterPlaces,
 } from "../../shared/evaluation/split.ts";
-import type { Answers } from "../../shared/evaluation/survey.ts";
 import { applyUserChange } from "../../shared/intake/apply-changes.ts";
 import type { Table } from "../../shared/intake/changes.ts";
 import { SCHEMAS } from "../../shared/intake/columns.ts";
 import { type ImportReport, readImport } from "../../shared/intake/import.ts";
-import { formatCount, IntakeError, quote } from "../../shared/intake/input-file.ts";
-import {
-  type ReadOptions,
-  type Row,
-  RowFault,
-  readRecords,
-  type Schema,
-} from "../../shared/intake/read-rows.ts";
+import { formatCount, IntakeError, quote, RowFault } from "../../shared/intake/input-file.ts";
+import type { Schema } from "../../shared/intake/layout.ts";
 import { describeProblems, rejectedCount } from "../../shared/intake/report.ts";
-import { type DiskFile, inputFiles, loadCity } from "../city-files.ts";
+import { type DiskFile, loadCity } from "../city-files.ts";
 import { note } from "../output.ts";
 import { withProgress } from "../progress.ts";
-import { placeIn, readAnswers } from "./answers.ts";
-
-/** `encoding` and `dateOrder` hold for every file that the command reads. */
-export type DecodingOptions = Pick<ReadOptions, "encoding" | "dateOrder">;
+import { placeIn } from "./answers.ts";
+import { type DecodingOptions, oneFile, readRecords } from "./records.ts";
 
 export async function readCity(
   path: string,
@@ -44,22 +35,6 @@ export async function readCity(
   );
   for (const text of report.notes) note(text);
   return { city, report };
-}
-
-export async function oneFile(path: string): Promise<DiskFile> {
-  const [file] = await inputFiles([path]);
-  if (file.path !== path) throw new IntakeError(path, "is a folder; name one file");
-  return file;
-}
-
-export async function readAnswerFile(
-  path: string,
-  city: City,
-  { encoding }: DecodingOptions,
-): Promise<Answers> {
-  const { answers, notes } = await readAnswers(await oneFile(path), city, { encoding });
-  for (const text of notes) note(text);
-  return answers;
 }
 
 interface SplitOptions extends DecodingOptions {
@@ -131,38 +106,28 @@ const LATER_VISITS = {
 /** The city to train on, and the visits after it: those of the files, or else the last 20% of its own. */
 export async function readLaterVisits(
   path: string,
-  { test, history, encoding, dateOrder }: DecodingOptions & { test?: string; history?: string },
+  { test, history, ...options }: DecodingOptions & { test?: string; history?: string },
 ): Promise<{ training: City; laterVisits: LaterVisit[] }> {
   if (test === undefined) {
     if (history !== undefined) throw new Error("--history needs --test.");
-    return timeSplit((await readCity(path, { encoding, dateOrder })).city);
+    return timeSplit((await readCity(path, options)).city);
   }
-  const { city, file } = await readCityAndTest(path, test, { encoding, dateOrder });
+  const { city } = await readCityAndTest(path, test, options);
   const strangers = new Map<string, number>();
   const userOf = (id: string): number => {
     const known = indexOfString(city.users.ids, id);
     if (known < 0 && !strangers.has(id)) strangers.set(id, userCount(city) + strangers.size);
     return strangers.get(id) ?? known;
   };
-  const read = async (from: DiskFile, isHistory: boolean) => {
-    const visitOf = (row: Row<keyof typeof LATER_VISITS.columns>): LaterVisit => {
+  const read = (visitsPath: string, isHistory: boolean) =>
+    readRecords(visitsPath, LATER_VISITS, options, (row): LaterVisit => {
       const time = row.time("time");
       if (time === null) throw new RowFault("time is missing");
       const [user, place] = [userOf(row.id("user_id")), placeIn(city, row.id("place_id"))];
-      return {
-        user,
-        place,
-        seconds: secondsOf(time),
-        trip: row.optionalId("trip"),
-        scored: !!row.flag("scored"),
-        isHistory,
-      };
-    };
-    const { records, notes } = await readRecords(from, LATER_VISITS, visitOf, { encoding, dateOrder });
-    for (const text of notes) note(text);
-    return records;
-  };
-  const between = history === undefined ? [] : await read(await oneFile(history), true);
-  const laterVisits = [...between, ...(await read(file, false))];
+      const [trip, scored] = [row.optionalId("trip"), row.flag("scored") ?? false];
+      return { user, place, seconds: secondsOf(time), trip, scored, isHistory };
+    });
+  const between = history === undefined ? [] : await read(history, true);
+  const laterVisits = [...between, ...(await read(test, false))];
   return { training: withoutLaterPlaces(city, laterVisits), laterVisits };
 }

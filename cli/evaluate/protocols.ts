@@ -24,10 +24,11 @@ import { evaluateSurvey, type ListModel, type SurveyOptions } from "../../shared
 import { buildOnWorkers } from "../../shared/jobs/workers.ts";
 import { note, printJson, say } from "../output.ts";
 import { withSteps } from "../progress.ts";
-import { questionnaireCsv } from "./answers.ts";
+import { questionnaireCsv, readAnswers } from "./answers.ts";
 import { readGuide } from "./guide.ts";
-import { type DecodingOptions, readAnswerFile, readCity, readLaterVisits, readSplit } from "./inputs.ts";
+import { readCity, readLaterVisits, readSplit } from "./inputs.ts";
 import type { OutputOptions, ProtocolResult } from "./outputs.ts";
+import type { DecodingOptions } from "./records.ts";
 
 export type CommonOptions = DecodingOptions & OutputOptions & { test?: string; seed: number };
 type MeasureOptions = CommonOptions & { similarity: Similarity[] };
@@ -36,6 +37,7 @@ type HeldOutOptions = CommonOptions & { as?: PreferenceSource; users?: number };
 /** Stored rows only save time, and a protocol asks for each row too seldom to gain from them. */
 const CONTEXT = { parallel: onThisThread, rowBudgetBytes: 0, onStep() {} };
 
+const onStep = (step: string) => note(`${step}…`);
 const NOVELTY_SWEEP = [0, 0.25, 0.5, 0.75, 1];
 
 async function listModelOf(city: City): Promise<ListModel> {
@@ -68,7 +70,7 @@ export async function runSights(
 ): Promise<ProtocolResult> {
   const { city } = await readCity(path, options);
   const guide = await readGuide(options.test, options);
-  const result = evaluateSights(await buildOnWorkers(city, { onStep: (step) => note(`${step}…`) }), guide);
+  const result = evaluateSights(await buildOnWorkers(city, { onStep }), guide);
   return { result, summary: summaries.sightsSummary(result), figures: () => [] };
 }
 
@@ -77,7 +79,7 @@ export async function runSurvey(
   options: MeasureOptions & Pick<SurveyOptions, "divisor"> & { test: string },
 ): Promise<ProtocolResult> {
   const { city } = await readCity(path, options);
-  const survey = await readAnswerFile(options.test, city, options);
+  const survey = await readAnswers(options.test, city, options);
   const { similarity: similarities, divisor } = options;
   const result = await withSteps(async (onProgress) =>
     evaluateSurvey(await listModelOf(city), survey, { similarities, divisor, onProgress }),
@@ -97,8 +99,8 @@ export async function runJudged(
     );
   }
   const { city } = await readCity(path, options);
-  const survey = await readAnswerFile(options.survey, city, options);
-  const answers = test === undefined ? null : await readAnswerFile(test, city, options);
+  const survey = await readAnswers(options.survey, city, options);
+  const answers = test === undefined ? null : await readAnswers(test, city, options);
   const suggestions = await withSteps(async (onProgress) =>
     suggestionsFor(await listModelOf(city), survey, options.similarity, onProgress),
   );
@@ -125,11 +127,8 @@ export async function runNeighbours(
   options: HeldOutOptions & { k: number[]; preferences: PreferenceSource; strategy?: StrategyName[] },
 ): Promise<ProtocolResult> {
   const { k: sizes, strategy: strategies, preferences, users, seed, as = preferences } = options;
-  const { training, testUsers } = await readSplit(path, {
-    ...options,
-    as,
-    split: options.test === undefined ? "random" : undefined,
-  });
+  const split = options.test === undefined ? "random" : undefined;
+  const { training, testUsers } = await readSplit(path, { ...options, as, split });
   const model = await neighbourModelOf(training);
   const result = await withSteps(async (onProgress) =>
     evaluateNeighbours(model, testUsers, { sizes, strategies, preferences, users, seed, onProgress }),
@@ -146,17 +145,8 @@ export async function runRanking(
   options: HeldOutOptions &
     RankingOptions["settings"] & { method: Method[]; novelty?: number[]; split?: "time" | "random" },
 ): Promise<ProtocolResult> {
-  const {
-    method: methods,
-    similarity,
-    strategy,
-    level,
-    k,
-    preferences,
-    users,
-    seed,
-    as = "visits",
-  } = options;
+  const { method: methods, users, seed, as = "visits" } = options;
+  const { similarity, strategy, level, k, preferences } = options;
   const settings = { similarity, strategy, level, k, preferences };
   for (const [name, value] of Object.entries(settings)) {
     const method = name === "similarity" ? "lists" : "neighbours";
@@ -173,7 +163,7 @@ export async function runRanking(
     const partial = await neighbourModelOf(training);
     totalsFor(partial, settingsFor(partial, settings).preferences);
   }
-  const model = await buildOnWorkers(training, { methods, onStep: (step) => note(`${step}…`) });
+  const model = await buildOnWorkers(training, { methods, onStep });
   const result = await withSteps(async (onProgress) =>
     evaluateRanking(model, testUsers, { methods, settings, novelties, users, seed, onProgress }),
   );
@@ -185,7 +175,7 @@ export async function runNext(
   options: CommonOptions & { history?: string; novelty: number; visits?: number },
 ): Promise<ProtocolResult> {
   const { training, laterVisits } = await readLaterVisits(path, options);
-  const model = await buildOnWorkers(training, { onStep: (step) => note(`${step}…`) });
+  const model = await buildOnWorkers(training, { onStep });
   const { novelty, visits, seed } = options;
   const result = await withSteps(async (onProgress) =>
     evaluateNext(model, laterVisits, { novelty, visits, seed, onProgress }),

@@ -57,12 +57,9 @@ export async function evaluateLists(city: City, options: ListsOptions): Promise<
       if (measure.kind !== "simrank") record(name, heldOut.meanReciprocalRank(measure));
     }
     const members = rowOf(counts.placesOf, list);
-    for (const [name, scores] of [["degree", heldOut.degrees] as const, ...baselines]) {
-      record(
-        name,
-        meanReciprocalRank(members, counts.listed, () => scores),
-      );
-    }
+    const rankBy = (scores: Float64Array) => meanReciprocalRank(members, counts.listed, () => scores);
+    record("degree", rankBy(heldOut.degrees));
+    for (const [name, scores] of baselines) record(name, rankBy(scores));
   }
   const simRankFolds = await evaluateSimRank(city, counts, profiles, { ...options, similarities }, record);
 
@@ -128,15 +125,10 @@ async function evaluateSimRank(
     for (const list of withProgress([...heldOut], step, onProgress)) {
       const members = rowOf(counts.placesOf, list);
       const equalWeights = new Array<number>(members.length - 1).fill(1);
+      const others = (hidden: number) => members.filter((place) => place !== hidden);
       for (const [name, measure] of measures) {
         const scoresWithout = (hidden: number) =>
-          simRankScores(
-            graph,
-            measure,
-            members.filter((place) => place !== hidden),
-            equalWeights,
-            workspace,
-          );
+          simRankScores(graph, measure, others(hidden), equalWeights, workspace);
         record(name, meanReciprocalRank(members, counts.listed, scoresWithout));
       }
     }

@@ -1,17 +1,17 @@
 import { emptyProfile } from "../domain/profile.ts";
 import { placeCount, userCount } from "../engine/dataset/city.ts";
-import type { Interaction } from "../engine/dataset/interactions.ts";
 import {
   historyFromCity,
   historyFromProfile,
   historyOf,
+  interactionsIn,
   type UserHistory,
 } from "../engine/dataset/user-history.ts";
 import type { Model } from "../engine/model/model.ts";
 import type { Query } from "../engine/pipeline/query.ts";
 import { ranksOf } from "../engine/pipeline/rank.ts";
 import { EARTH_RADIUS_METERS } from "../math/geography.ts";
-import { findAscending, rowLength, rowOf } from "../math/sparse.ts";
+import { findAscending, rowLength } from "../math/sparse.ts";
 import { createWorkspace } from "../math/workspace.ts";
 import { topPlaces } from "./ranking.ts";
 import { EvaluationError, type ProtocolOptions, withProgress } from "./run.ts";
@@ -55,7 +55,7 @@ interface Question {
 }
 
 /** What a method knows when it is asked. */
-interface Moment {
+interface Situation {
   history: UserHistory;
   /** The place of the user's last visit; -1 for none. */
   last: number;
@@ -70,7 +70,7 @@ export function evaluateNext(
 ): NextResult {
   const questions = questionsOf(laterVisits);
   const onTheMove = questions.filter((question) => {
-    const { history, last, lastSeconds } = momentOf(model, question);
+    const { history, last, lastSeconds } = situationOf(model, question);
     const { place, seconds } = question.visit;
     const isSoon = last >= 0 && seconds - lastSeconds <= ON_THE_MOVE_SECONDS;
     return isSoon && !Number.isNaN(model.places.lat[last]) && findAscending(history.places, place) < 0;
@@ -121,28 +121,17 @@ function questionsOf(laterVisits: readonly LaterVisit[]): Question[] {
     });
 }
 
-function momentOf(model: Model, { visit: { user }, earlier }: Question): Moment {
+function situationOf(model: Model, { visit: { user }, earlier }: Question): Situation {
   const trained =
     user < userCount(model)
       ? historyFromCity(model, user)
       : historyFromProfile(model, emptyProfile(""), false);
-  const byPlace = new Map<number, Interaction>();
+  const byPlace = new Map(interactionsIn(trained).map((each) => [each.place, each]));
   let [last, lastSeconds] = [-1, 0];
   const noteVisit = (place: number, seconds = 0) => {
     if (seconds > 0 && seconds >= lastSeconds) [last, lastSeconds] = [place, seconds];
   };
-  trained.places.forEach((place, entry) => {
-    const { visits, ratings, tipLevels } = trained;
-    const times = trained.times ? [...rowOf(trained.times, entry)] : [];
-    byPlace.set(place, {
-      place,
-      visits: visits[entry],
-      rating: ratings?.[entry] ?? 0,
-      tipLevel: tipLevels?.[entry] ?? 0,
-      times,
-    });
-    noteVisit(place, times.at(-1));
-  });
+  for (const { place, times } of byPlace.values()) noteVisit(place, times.at(-1));
   for (const { place, seconds } of earlier()) {
     const interaction = byPlace.get(place) ?? { place, visits: 0, rating: 0, tipLevel: 0, times: [] };
     byPlace.set(place, interaction);
@@ -150,14 +139,8 @@ function momentOf(model: Model, { visit: { user }, earlier }: Question): Moment 
     interaction.times.splice(interaction.times.findLastIndex((time) => time <= seconds) + 1, 0, seconds);
     noteVisit(place, seconds);
   }
-  return {
-    history: historyOf(
-      trained,
-      [...byPlace.values()].sort((a, b) => a.place - b.place),
-    ),
-    last,
-    lastSeconds,
-  };
+  const known = [...byPlace.values()].sort((a, b) => a.place - b.place);
+  return { history: historyOf(trained, known), last, lastSeconds };
 }
 
 function run<Row>(
@@ -169,26 +152,20 @@ function run<Row>(
   const { novelty, isAnyPlace } = options;
   const asked = sampleOf(questions, options.visits, options.seed);
   if (asked.length === 0) return null;
+  const depth = isAnyPlace ? ANY_PLACE_DEPTH : NEW_PLACE_DEPTH;
   const workspace = createWorkspace();
   const rankByBaselines = baselineRanker(model);
   const ranks = Array.from(
     withProgress(asked, options.step, options.onProgress),
     (question): Record<string, number> => {
-      const moment = momentOf(model, question);
-      const { history, last } = moment;
+      const situation = situationOf(model, question);
+      const { history, last } = situation;
       const { place, seconds } = question.visit;
       const point = isAnyPlace ? {} : { lat: model.places.lat[last], lon: model.places.lon[last] };
       const query: Query = { novelty, includeSeen: isAnyPlace, at: { ...point, time: seconds * 1000 } };
       const allows = (other: number) => isAnyPlace || findAscending(history.places, other) < 0;
-      const top = topPlaces(
-        model,
-        history,
-        query,
-        allows,
-        isAnyPlace ? ANY_PLACE_DEPTH : NEW_PLACE_DEPTH,
-        workspace,
-      );
-      return { auto: top.indexOf(place) + 1 || Infinity, ...rankByBaselines(moment, place, isAnyPlace) };
+      const top = topPlaces(model, history, query, allows, depth, workspace);
+      return { auto: top.indexOf(place) + 1 || Infinity, ...rankByBaselines(situation, place, isAnyPlace) };
     },
   );
   return {
@@ -208,7 +185,7 @@ function baselineRanker(model: Model) {
   const popularity = new Float64Array(count).map((_, place) => rowLength(model.visitors, place));
   const [nearness, pull, ownVisits] = [0, 1, 2].map(() => new Float64Array(count));
 
-  return ({ history, last }: Moment, target: number, includeSeen: boolean) => {
+  return ({ history, last }: Situation, target: number, includeSeen: boolean) => {
     // Within a city a flat map is near enough, and ten times as fast.
     const eastward = Math.cos((lat[last] * Math.PI) / 180);
     for (let place = 0; place < count; place++) {

@@ -47,7 +47,9 @@ interface Measures extends Accuracy {
   discoveries: Accuracy | null;
 }
 
-export type RankingRow = Measures & { method: Method; novelty?: number; withoutErrands?: boolean };
+/** How the answers of one row were asked for. */
+type RowSettings = { method: Method; novelty?: number; withoutErrands?: boolean };
+export type RankingRow = Measures & RowSettings;
 
 export interface RankingResult {
   users: number;
@@ -70,11 +72,8 @@ export function evaluateRanking(
   options: RankingOptions,
 ): RankingResult {
   const all = testUsers.map((user) => ({ ...user, wanted: newPlacesOf(user) }));
-  const tests = sampleOf(
-    all.filter(({ wanted }) => wanted.size > 0),
-    options.users,
-    options.seed,
-  );
+  const withNewPlaces = all.filter(({ wanted }) => wanted.size > 0);
+  const tests = sampleOf(withNewPlaces, options.users, options.seed);
   if (tests.length === 0) {
     throw new EvaluationError(
       all.length === 0
@@ -83,7 +82,7 @@ export function evaluateRanking(
     );
   }
   const workspace = createWorkspace();
-  function measure(row: Pick<RankingRow, "method" | "novelty" | "withoutErrands">): RankingRow {
+  function measure(row: RowSettings): RankingRow {
     const query = { ...options.settings, method: row.method, novelty: row.novelty };
     const answers = Array.from(
       withProgress(tests, rowName(row), options.onProgress),
@@ -107,11 +106,7 @@ export function evaluateRanking(
   return { users: tests.length, pairsAlreadySeen, results, tradeOff };
 }
 
-export function rowName({
-  method,
-  novelty,
-  withoutErrands,
-}: Pick<RankingRow, "method" | "novelty" | "withoutErrands">) {
+export function rowName({ method, novelty, withoutErrands }: RowSettings) {
   if (withoutErrands) return `${method}, no errands`;
   return novelty === undefined ? method : `${method}, novelty ${novelty}`;
 }

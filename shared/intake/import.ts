@@ -10,18 +10,11 @@ import {
   quote,
   someOf,
 } from "./input-file.ts";
+import type { Schema } from "./layout.ts";
 import { dropFlagNames, odditiesOf } from "./oddities.ts";
-import { type Bbox, isInside } from "./options.ts";
+import { type Bbox, isInside, type ReadOptions } from "./options.ts";
 import { type PlannedFile, planFiles } from "./plan.ts";
-import {
-  type Problem,
-  type ReadOptions,
-  type Row,
-  readRows,
-  type Schema,
-  type UnreadColumns,
-  unreadNotes,
-} from "./read-rows.ts";
+import { type Problem, readRows, type UnreadColumns, unreadNotes } from "./read-rows.ts";
 import { createRejectedRows } from "./rejected-rows.ts";
 import { countsByTable, type FileReport, type ImportReport, REPORTED_PROBLEMS } from "./report.ts";
 import { isDetail } from "./sources/details.ts";
@@ -32,6 +25,7 @@ import { addListRow, listSchemaOf } from "./tables/lists.ts";
 import type { Pair } from "./tables/pair-log.ts";
 import { addPlace } from "./tables/places.ts";
 import { addEdit, addEvent, addFriendship, addUser } from "./tables/users.ts";
+import type { Row } from "./values/row.ts";
 
 export { type InputFile, IntakeError } from "./input-file.ts";
 export type { ImportReport } from "./report.ts";

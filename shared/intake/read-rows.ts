@@ -6,11 +6,6 @@ import type { ReadOptions } from "./options.ts";
 import { type Conventions, conventionsOf, isInDoubt, noConventions } from "./values/numbers.ts";
 import { type Row, rowReader } from "./values/row.ts";
 
-export { RowFault } from "./input-file.ts";
-export type { Schema } from "./layout.ts";
-export type { ReadOptions } from "./options.ts";
-export type { Row } from "./values/row.ts";
-
 export interface Problem {
   file: string;
   /** Counted from 1, as an editor does; a row over several lines has its first. */
@@ -141,21 +136,4 @@ export async function readRows<Column extends string>(
   if (read === 0) note("has no rows");
   for (const heading of schema.wasRead ?? []) unread.delete(heading);
   return { read, unread, notes: [...notes].map((text) => `${file.name}: ${text}`) };
-}
-
-/** All of a small file's rows as records. The first bad row throws an IntakeError that names its line. */
-export async function readRecords<Column extends string, Result>(
-  file: InputFile,
-  schema: Schema<Column>,
-  recordOf: (row: Row<Column>) => Result,
-  options: ReadOptions = {},
-): Promise<{ records: Result[]; notes: string[] }> {
-  const records: Result[] = [];
-  const { notes, unread } = await readRows(file, schema, options, {
-    accept: (row) => records.push(recordOf(row)),
-    reject({ line, cause }) {
-      throw new IntakeError(file.name, cause, line);
-    },
-  });
-  return { records, notes: [...unreadNotes(file, unread), ...notes] };
 }

@@ -1,3 +1,4 @@
+import { firstIndex } from "../../domain/collections.ts";
 import {
   DAY_MINUTES,
   DAY_MS,
@@ -8,7 +9,7 @@ import {
 } from "../../domain/time-zone.ts";
 import { cachedPer } from "../../math/cached.ts";
 import type { Sparse } from "../../math/sparse.ts";
-import { sparseFromRows } from "../../math/sparse.ts";
+import { rowLength, sparseFromRows } from "../../math/sparse.ts";
 
 /**
  * Opening hours, compiled at the build so that a request needs no parser. A place has a schedule: a time zone, a
@@ -56,20 +57,12 @@ export function compiledYears(now: number): [first: number, last: number] {
   return [year - 1, year + 2];
 }
 
-function weekRowAt(
-  { calendars: { offsets, columns }, calendarOf }: Hours,
-  schedule: number,
-  week: number,
-): number {
+function weekRowAt({ calendars, calendarOf }: Hours, schedule: number, week: number): number {
+  const { offsets, columns } = calendars;
   const first = offsets[calendarOf[schedule]];
-  let low = 0;
-  let high = (offsets[calendarOf[schedule] + 1] - first) / 2;
-  while (high - low > 1) {
-    const middle = (low + high) >>> 1;
-    if (columns[first + 2 * middle] <= week) low = middle;
-    else high = middle;
-  }
-  return columns[first + 2 * low + 1];
+  const pairs = rowLength(calendars, calendarOf[schedule]) / 2;
+  const next = firstIndex(1, pairs, (pair) => columns[first + 2 * pair] > week);
+  return columns[first + 2 * next - 1];
 }
 
 /** The state at a time on the wall clock, and a later one until which it holds at least. */

@@ -82,44 +82,19 @@ function noveltyFigures(rows: RankingRow[]): Figure[] {
   return [{ title: "Accuracy against novelty", caption, charts: [accuracy, shares] }];
 }
 
-export function nextFigures({ newPlaces, anyPlace, anyPlaceInTrip }: NextResult): Figure[] {
-  const figure = (title: string, axis: string, values: [method: string, value: number][] = []) => {
-    const bars = values.map(([name, value]) => ({
-      name,
-      value,
-      label: fixed(value),
-      isBaseline: name !== "auto",
-    }));
-    return bars.length > 0
-      ? [{ title, caption: "Grey bars are the baselines.", charts: [barChart(bars, axis)] }]
-      : [];
-  };
-  return [
-    ...figure(
-      NEXT_TITLES.newPlaces,
-      "Hit@10",
-      newPlaces?.results.map((row) => [row.method, row.hit10]),
-    ),
-    ...figure(
-      NEXT_TITLES.anyPlace,
-      "Acc@1",
-      anyPlace?.results.map((row) => [row.method, row.acc1]),
-    ),
-    ...figure(
-      NEXT_TITLES.anyPlaceInTrip,
-      "Acc@1",
-      anyPlaceInTrip?.results.map((row) => [row.method, row.acc1]),
-    ),
-  ];
+export function nextFigures(result: NextResult): Figure[] {
+  return (["newPlaces", "anyPlace", "anyPlaceInTrip"] as const).flatMap((protocol) => {
+    const bars = result[protocol]?.results.map((row) => {
+      const value = "hit10" in row ? row.hit10 : row.acc1;
+      return { name: row.method, value, label: fixed(value), isBaseline: row.method !== "auto" };
+    });
+    const charts = bars && [barChart(bars, protocol === "newPlaces" ? "Hit@10" : "Acc@1")];
+    return charts ? { title: NEXT_TITLES[protocol], caption: "Grey bars are the baselines.", charts } : [];
+  });
 }
 
 export function listsFigures(result: ListsResult): Figure[] {
-  const bars = listRows(result).map(({ mean, deviation, ...row }) => ({
-    ...row,
-    value: mean,
-    error: deviation,
-    label: fixed(mean),
-  }));
+  const bars = listRows(result).map((row) => ({ ...row, label: fixed(row.value) }));
   return [
     {
       title: "MRR by measure, against the baselines",

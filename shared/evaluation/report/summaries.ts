@@ -1,6 +1,7 @@
+import { groupBy } from "../../domain/collections.ts";
 import type { JudgedResult } from "../judged.ts";
 import { BASELINES, type ListsResult } from "../lists.ts";
-import { type NeighboursResult, variantName } from "../neighbours.ts";
+import { type NeighboursResult, type NeighboursRow, variantName } from "../neighbours.ts";
 import type { NextResult } from "../next.ts";
 import { type RankingResult, rowName } from "../ranking.ts";
 import type { SightsResult } from "../sights.ts";
@@ -27,9 +28,11 @@ export const fixed = (value: number | null | undefined, digits = 3): string =>
 export const whole = (value: number): string => Math.round(value).toLocaleString("en");
 const percent = (value: number | null): string => (value === null ? NO_VALUE : `${fixed(value, 1)}%`);
 const counted = (count: number, noun: string): string => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
-const noteIf = (count: number, note: string): string[] => (count > 0 ? [note] : []);
-const alreadySeenNote = (pairs: number): string[] =>
-  noteIf(pairs, `Left out, being in the training part too: ${counted(pairs, "test pair")}.`);
+/** As in "Skipped for this: 2 respondents.", and nothing for a count of 0. */
+const countNote = (text: string, count: number, noun: string, advice = ""): string[] =>
+  count > 0 ? [`${text}: ${counted(count, noun)}. ${advice}`.trim()] : [];
+const alreadySeenNote = (pairs: number) =>
+  countNote("Left out, being in the training part too", pairs, "test pair");
 
 const share = (value: number): string => percent(100 * value);
 
@@ -97,33 +100,27 @@ export function nextSummary(result: NextResult): Summary {
   };
 }
 
-/** Best first. */
+/** Best first. `value` is the mean, and `error` the standard deviation. */
 export function listRows({ mrr, standardDeviation }: ListsResult) {
   const deviations = new Map(Object.entries(standardDeviation));
   return Object.entries(mrr)
-    .map(([name, mean]) => {
-      const isBaseline = BASELINES.some((baseline) => baseline === name);
-      return {
-        name: isBaseline ? `${name} (baseline)` : name,
-        isBaseline,
-        mean,
-        deviation: deviations.get(name) ?? 0,
-      };
+    .map(([ranker, value]) => {
+      const isBaseline = BASELINES.some((baseline) => baseline === ranker);
+      const name = isBaseline ? `${ranker} (baseline)` : ranker;
+      return { name, isBaseline, value, error: deviations.get(ranker) ?? 0 };
     })
-    .sort((a, b) => b.mean - a.mean);
+    .sort((a, b) => b.value - a.value);
 }
 
 export function listsSummary(result: ListsResult): Summary {
-  const rows = listRows(result).map(({ name, mean, deviation }) => [name, fixed(mean), fixed(deviation)]);
+  const rows = listRows(result).map(({ name, value, error }) => [name, fixed(value), fixed(error)]);
   const folds = result.simRankFolds ?? 0;
   return {
     title: "Completing held-out lists",
     lead: `How high each measure ranks a place hidden from its list, over ${counted(result.profiles, "list")}. Higher is better.`,
     tables: [{ title: "Mean reciprocal rank", head: ["measure", "MRR", "standard deviation"], rows }],
-    notes: noteIf(
-      folds,
-      `SimRank was rebuilt for ${counted(folds, "fold")}, each without all of that fold's lists.`,
-    ),
+    notes:
+      folds > 0 ? [`SimRank was rebuilt for ${counted(folds, "fold")}, each without that fold's lists.`] : [],
   };
 }
 
@@ -139,38 +136,28 @@ const NO_FIGURE = -2;
 /** Measures keep one order throughout, best first by the first figure. */
 function spreadsOf<Key extends string>(
   results: ({ similarity: string } & Record<NoInfer<Key>, Distribution | null>)[],
-  figures: [key: Key, title: string][],
+  titles: Record<Key, string>,
   orderBy: "median" | "mean",
 ): Spread[] {
-  const [[first]] = figures;
+  const keys = Object.keys(titles) as Key[];
+  const [first] = keys;
   const rankOf = (distribution: Distribution | null): number => distribution?.[orderBy] ?? NO_FIGURE;
   const ordered = results.toSorted((a, b) => rankOf(b[first]) - rankOf(a[first]));
-  return figures.map(([key, title]) => ({
-    title,
+  return keys.map((key) => ({
+    title: titles[key],
     rows: ordered.map((row) => ({ name: row.similarity, distribution: row[key] })),
   }));
 }
 
 /** Ordered as in Figure 8 of the lists paper. */
 export const surveySpreads = ({ results }: SurveyResult): Spread[] =>
-  spreadsOf(
-    results,
-    [
-      ["pearson", "Pearson's r"],
-      ["kendall", "Kendall's τ-b over τ-max"],
-    ],
-    "median",
-  );
+  spreadsOf(results, { pearson: "Pearson's r", kendall: "Kendall's τ-b over τ-max" }, "median");
 
 /** Ordered as in its Figure 10. */
 export const judgedSpreads = ({ results }: JudgedResult): Spread[] =>
   spreadsOf(
     results,
-    [
-      ["precision", "P@5"],
-      ["ndcg", "NDCG@5"],
-      ["mrr", "Reciprocal rank (its mean is the MRR)"],
-    ],
+    { precision: "P@5", ndcg: "NDCG@5", mrr: "Reciprocal rank (its mean is the MRR)" },
     "mean",
   );
 
@@ -195,15 +182,11 @@ export function surveySummary(result: SurveyResult): Summary {
     tables: surveySpreads(result).map(quartileTable),
     notes: [
       `Scores are divided by the sum of the remaining preferences${divisor === "absolute" ? "' absolute values" : ", as in the paper"}.`,
-      ...noteIf(
-        skipped.underHalfAnswered,
-        `Skipped for answering under half: ${counted(skipped.underHalfAnswered, "respondent")}.`,
-      ),
-      ...noteIf(
-        skipped.allAnswersEqual,
-        `Skipped for giving one answer throughout: ${counted(skipped.allAnswersEqual, "respondent")}.`,
-      ),
-      ...noteIf(unlistedPlaces.length, `In no list, and so always scored 0: ${unlistedPlaces.join(", ")}.`),
+      ...countNote("Skipped for answering under half", skipped.underHalfAnswered, "respondent"),
+      ...countNote("Skipped for giving one answer throughout", skipped.allAnswersEqual, "respondent"),
+      ...(unlistedPlaces.length > 0
+        ? [`In no list, and so always scored 0: ${unlistedPlaces.join(", ")}.`]
+        : []),
     ],
   };
 }
@@ -215,19 +198,18 @@ export function judgedSummary(result: JudgedResult): Summary {
     lead: `What ${counted(respondents, "respondent")} made of each measure's top 5 for them. Higher is better.`,
     tables: judgedSpreads(result).map(quartileTable),
     notes: [
-      ...noteIf(
-        notReturned,
-        `Skipped for giving no opinion in the questionnaire: ${counted(notReturned, "respondent")}.`,
-      ),
-      ...noteIf(
+      ...countNote("Skipped for giving no opinion in the questionnaire", notReturned, "respondent"),
+      ...countNote(
+        'Missing from the questionnaire, and taken as "no opinion"',
         missingRows,
-        `Missing from the questionnaire, and taken as "no opinion": ${counted(missingRows, "suggestion")}. ` +
-          "If no rows were deleted, then the city, the survey or the measures have changed since it was written.",
+        "suggestion",
+        "If no rows were deleted, then the city, the survey or the measures have changed since it was written.",
       ),
-      ...noteIf(
+      ...countNote(
+        "Not used, since none of these measures suggests that place to that respondent",
         strayRows,
-        `Not used, since none of these measures suggests that place to that respondent: ${counted(strayRows, "answer")}. ` +
-          "A spreadsheet may have changed an id, such as 007 to 7.",
+        "answer",
+        "A spreadsheet may have changed an id, such as 007 to 7.",
       ),
     ],
   };
@@ -236,45 +218,29 @@ export function judgedSummary(result: JudgedResult): Summary {
 /** Those of the paper's Table 2. */
 const TABLED_SIZES = [10, 50, 300];
 
-export function neighboursSummary({
-  preferences,
-  pairs,
-  users,
-  pairsAlreadySeen,
-  userMeanMae,
-  results,
-  skipped,
-}: NeighboursResult): Summary {
-  const sizes = [...new Set(results.map(({ k }) => k))];
+/** The columns of a strategy's row, by their headings. */
+const STRATEGY_COLUMNS: Record<string, (row: NeighboursRow) => string> = {
+  strategy: variantName,
+  MAE: (row) => fixed(row.mae),
+  "own mean's MAE": (row) => fixed(row.userMeanMae),
+  coverage: (row) => share(row.coverage),
+  compared: (row) => whole(row.compared),
+  "below all": (row) => percent(row.percentBelowAll),
+  "on shared pairs": (row) => percent(row.shared.percentBelowAll),
+  shared: (row) => whole(row.shared.pairs),
+};
+
+export function neighboursSummary(result: NeighboursResult): Summary {
+  const { preferences, pairs, users, pairsAlreadySeen, userMeanMae, results, skipped } = result;
+  const byK = groupBy(results, ({ k }) => k);
+  const sizes = [...byK.keys()];
   const isAbridged = sizes.length > TABLED_SIZES.length && TABLED_SIZES.every((k) => sizes.includes(k));
   const tables = (isAbridged ? TABLED_SIZES : sizes).map((k) => ({
     title: `k = ${k}`,
-    head: [
-      "strategy",
-      "MAE",
-      "own mean's MAE",
-      "coverage",
-      "compared",
-      "below all",
-      "on shared pairs",
-      "shared",
-    ],
-    rows: results
-      .filter((row) => row.k === k)
-      .map((row) => [
-        variantName(row),
-        fixed(row.mae),
-        fixed(row.userMeanMae),
-        percent(100 * row.coverage),
-        whole(row.compared),
-        percent(row.percentBelowAll),
-        percent(row.shared.percentBelowAll),
-        whole(row.shared.pairs),
-      ]),
+    head: Object.keys(STRATEGY_COLUMNS),
+    rows: (byK.get(k) ?? []).map((row) => Object.values(STRATEGY_COLUMNS).map((cellOf) => cellOf(row))),
   }));
-  const reasons = [...new Set(skipped.map(({ reason }) => reason))];
-  const skippedFor = (reason: string) =>
-    skipped.filter((variant) => variant.reason === reason).map(variantName);
+  const byReason = groupBy(skipped, ({ reason }) => reason);
   return {
     title: `Predicting ${preferences} from neighbours`,
     lead:
@@ -286,7 +252,7 @@ export function neighboursSummary({
       '"Below all" is how far the MAE is below that of the strategy all; "on shared pairs", the same on the pairs that both cover, which "shared" counts.',
       ...alreadySeenNote(pairsAlreadySeen),
       ...(isAbridged ? ["The JSON and the report's figures hold every k."] : []),
-      ...reasons.map((reason) => `Not run: ${skippedFor(reason).join(", ")}. ${reason}`),
+      ...[...byReason].map(([reason, all]) => `Not run: ${all.map(variantName).join(", ")}. ${reason}`),
     ],
   };
 }
