@@ -121,7 +121,7 @@ async function measure(city: string, folder: string, options: ColdStartOptions) 
 
 await cityBenchmark("start the request function's bundle cold and swap its model, at Lambda's bandwidth")
   .option("--against <folder>", "take turns with a built checkout of another release", fromUsersFolder)
-  .option("--first-byte-ms <n>", "how long the stand-in for S3 waits before each answer", Number, 0)
+  .option("--first-byte-ms <n>", "how long the stand-in for S3 waits before each answer", Number, 150)
   .option("--keep-in <folder>", "keep the built city there, and use it again", fromUsersFolder)
   .action(async (city: string, options: ColdStartOptions) => {
     printFigures(await withScratchFolder((folder) => measure(city, folder, options), options.keepIn));

@@ -31,7 +31,7 @@ const services = createServices({
   usage: dynamoUsageStore({ ...table, name: variable("PLACEWISE_USAGE_TABLE") }),
   blobs: s3BlobStore({ bucket: variable("PLACEWISE_BUCKET") }),
   requestMemoryMb: Number(process.env.AWS_LAMBDA_FUNCTION_MEMORY_SIZE ?? Infinity),
-  swapSliceMs: 40,
+  swapSliceMs: 120,
   router: routingUrl ? valhallaRouter(routingUrl) : undefined,
   async wakeJob() {
     wake ??= (await import("../shared/stores/lambda.ts")).lambdaWaker(rebuildFunction);

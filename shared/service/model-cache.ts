@@ -18,8 +18,8 @@ export interface ModelSources extends QueueServices {
   blobs: BlobStore;
   log: Log;
   /**
-   * How long a request works on loading a new model before it answers from the old one. Without it, as suits a local
-   * disk, a request waits for the new one.
+   * How long each of the first two requests works on loading a new model before it answers from the old one. Without it,
+   * as suits a local disk, a request waits for the new one.
    */
   swapSliceMs?: number;
   requestMemoryMb?: number;
@@ -29,8 +29,10 @@ export interface ModelSources extends QueueServices {
 const RETRY_DAMAGED_MS = 60_000;
 const RETRY_UNREACHABLE_MS = 5_000;
 const FALLBACKS_TRIED = 2;
-/** If a swap has taken this long, as on an instance with few requests, the next request waits for all of it. */
+/** If a swap has taken this long even so, requests wait for all of it. */
 const LONGEST_SWAP_MS = 300_000;
+/** One request waits for the rest of a new model: this one, or the first to come so long after the swap began. */
+const INSISTING = { request: 3, afterMs: 2_000, patienceMs: 10_000 };
 
 type Outcome = "loaded" | "damaged" | "unreachable";
 
@@ -45,6 +47,8 @@ export function modelCache(sources: ModelSources) {
   let incoming: ModelLoader | undefined;
   /** The model that the latest request's pointer named. */
   let wantedId: string | undefined;
+  /** How many requests have worked on loading that model, and whether one has insisted. */
+  let tries = { count: 0, hasInsisted: false };
   let refused: { id: string; until: number } | undefined;
   let swap: { done: Promise<void>; startedAt: number } | undefined;
 
@@ -100,7 +104,11 @@ export function modelCache(sources: ModelSources) {
 
   async function swapTo(active: ActiveModel, parts: readonly ModelPart[]): Promise<void> {
     // A rollback may return to the served model while the new one is on its way.
-    const outcome = await replaceWith(active, parts, () => served?.id !== wantedId);
+    const download = () => replaceWith(active, parts, () => served?.id !== wantedId);
+    const startedAt = now();
+    let outcome = await download();
+    // S3 hangs up on a function that was frozen half way through a download.
+    if (outcome === "unreachable" && now() - startedAt >= INSISTING.afterMs) outcome = await download();
     if (outcome === "damaged" && !served) await replaceWithEarlier(active.id, parts);
     const waitMs = outcome === "damaged" ? RETRY_DAMAGED_MS : served ? RETRY_UNREACHABLE_MS : 0;
     refused = outcome === "loaded" ? undefined : { id: active.id, until: now() + waitMs };
@@ -129,11 +137,15 @@ export function modelCache(sources: ModelSources) {
   ): Promise<void> {
     const { done, startedAt } = swap ?? startSwap(() => swapTo(active, parts));
     if (now() - startedAt > LONGEST_SWAP_MS) return done;
+    const insists =
+      !tries.hasInsisted && (++tries.count >= INSISTING.request || now() - startedAt >= INSISTING.afterMs);
+    tries.hasInsisted ||= insists;
     let timer: NodeJS.Timeout | undefined;
     await Promise.race([
-      done,
+      // The swap under way may be to a model that is no longer wanted.
+      insists ? finishSwap(active, parts) : done,
       new Promise((resolve) => {
-        timer = setTimeout(resolve, sliceMs);
+        timer = setTimeout(resolve, insists ? INSISTING.patienceMs : sliceMs);
       }),
     ]);
     clearTimeout(timer);
@@ -167,6 +179,7 @@ export function modelCache(sources: ModelSources) {
   }
 
   return (active: ActiveModel, parts: readonly ModelPart[]): ServedModel | Promise<ServedModel> => {
+    if (active.id !== wantedId) tries = { count: 0, hasInsisted: false };
     wantedId = active.id;
     return (isSettled(active) && servedWith(parts)) || obtain(active, parts);
   };

@@ -177,17 +177,59 @@ test("damage in a part that is asked for later brings back the model before", as
   expect(await modelOn(service)).toBe(good);
 });
 
-test("with a time slice, requests answer from the old model while a download stalls, for five minutes at most", async () => {
+async function startSlicedSwap() {
   const live = createLive({ ...service.services, swapSliceMs: 1 });
-  const first = (await live.model()).id;
+  const served = async () => (await live.model()).id;
+  const first = await served();
   const second = await buildAnother();
-  const resume = stallDownloads(second);
   clock.advance(5_000);
-  expect([(await live.model()).id, (await live.model()).id]).toEqual([first, first]);
+  return { served, first, second };
+}
+
+test("with a time slice, two requests answer from the old model, and the third waits for a new one or a rollback", async () => {
+  const { served, first, second } = await startSlicedSwap();
+  for (const [from, to] of [
+    [first, second],
+    [second, first],
+  ]) {
+    await service.clients.admin.activateModel(to);
+    clock.advance(5_000);
+    const resume = stallDownloads(to);
+    expect([await served(), await served()]).toEqual([from, from]);
+    setTimeout(resume, 150);
+    expect(await served()).toBe(to);
+    vi.restoreAllMocks();
+  }
+});
+
+test("in a quiet city the second request has the new model, though the store hung up in between", async () => {
+  const { served, first, second } = await startSlicedSwap();
+  let hangUp;
+  const hungUp = new Promise((resolve) => {
+    hangUp = resolve;
+  });
+  vi.spyOn(service.blobs, "stream").mockImplementationOnce(async function* () {
+    yield await hungUp.then(() => Promise.reject(new StoreUnavailableError()));
+  });
+  expect(await served()).toBe(first);
+  clock.advance(60_000);
+  setTimeout(hangUp, 50);
+  expect(await served()).toBe(second);
+});
+
+test("a download that hangs holds up one request, and all of them only after five minutes", async () => {
+  const { served, first, second } = await startSlicedSwap();
+  const resume = stallDownloads(second);
+  await served();
+  await served();
+  vi.useFakeTimers({ toFake: ["setTimeout"] });
+  const third = served();
+  await vi.advanceTimersByTimeAsync(10_000);
+  vi.useRealTimers();
+  expect([await third, await served()]).toEqual([first, first]);
   clock.advance(301_000);
-  const waiting = live.model();
-  resume();
-  expect((await waiting).id).toBe(second);
+  setTimeout(resume, 50);
+  expect(await served()).toBe(second);
 });
 
 test("a model that is rolled back while it downloads never serves", async () => {
