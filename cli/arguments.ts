@@ -29,6 +29,9 @@ export const bboxOption = (): Option =>
     bboxArgument,
   );
 
+export const noCacheOption = (): Option =>
+  new Option("--no-cache", "build the model anew, and keep no copy of it");
+
 /** How to read a city's files. Error messages suggest these options, so every command that reads files takes them. */
 export type FileOptions = Omit<ReadOptions, "as">;
 

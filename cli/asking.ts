@@ -1,15 +1,10 @@
 /** What the commands that answer from a city's files share: who asks, what they filter by, and the model that answers. */
 import { Command, InvalidArgumentError } from "commander";
 import { DIETS } from "../shared/domain/kinds.ts";
-import type { Profile } from "../shared/domain/profile.ts";
-import { encodeModel, modelChecksum, openModel } from "../shared/engine/model-file/file.ts";
+import { modelChecksum, openModel } from "../shared/engine/model-file/file.ts";
 import { DEFAULT_METHOD } from "../shared/engine/pipeline/query.ts";
-import { applyUserChange } from "../shared/intake/apply-changes.ts";
-import type { Changes } from "../shared/intake/changes.ts";
 import { isExtract } from "../shared/intake/formats/index.ts";
 import { bboxIn } from "../shared/intake/options.ts";
-import { tableOfFile } from "../shared/intake/plan.ts";
-import { buildOnWorkers } from "../shared/jobs/workers.ts";
 import type { Caller } from "../shared/service/caller.ts";
 import { numberFromText } from "../shared/service/routes/fields.ts";
 import { type StoredProfiles, userIdsIn } from "../shared/service/routes/party-fields.ts";
@@ -18,17 +13,24 @@ import {
   checkRecommendationRequest,
   type RecommendationRequest,
 } from "../shared/service/routes/recommendations.ts";
-import { commaList, type FileOptions, fileOptionsOf, repeated, withFileOptions } from "./arguments.ts";
-import { inputFiles, loadCity } from "./city-files.ts";
+import {
+  commaList,
+  type FileOptions,
+  fileOptionsOf,
+  noCacheOption,
+  repeated,
+  withFileOptions,
+} from "./arguments.ts";
+import { builtFiles, profileOf } from "./built-files.ts";
 import { withFilterFields, withFilterOptions } from "./filter-options.ts";
-import { note, noteFindings } from "./output.ts";
-import { withProgress } from "./progress.ts";
+import { note } from "./output.ts";
 
 /** The options that aren't named here have the names of the request's fields. */
 export interface AskingOptions extends FileOptions, Record<string, unknown> {
   rate?: [string, unknown][];
   interest?: [string, unknown][];
   skipInvalid?: boolean;
+  cache: boolean;
   public?: boolean;
   json?: boolean;
 }
@@ -68,13 +70,25 @@ export function askingCommand(name: string): Command {
     .option("--novelty <n>", "from 0, the plain prediction, to 1; 0.5 unless given", numberFromText)
     .option("--include-seen", "let the profile's own places be recommended")
     .option("--skip-invalid", "answer from the good rows even if some are bad")
+    .addOption(noCacheOption())
     .option("--public", "answer as for a public key, under the privacy floor")
     .option("--json", "print the API's JSON");
 }
 
 /** The body of a request, not yet checked. */
 export function requestFieldsOf(options: AskingOptions): object {
-  const { columns, encoding, dateOrder, map, attributes, skipInvalid, public: _, json, ...asked } = options;
+  const {
+    columns,
+    encoding,
+    dateOrder,
+    map,
+    attributes,
+    skipInvalid,
+    cache,
+    public: _,
+    json,
+    ...asked
+  } = options;
   const { wish, user, rate, interest, person, children, wheelchair, diet, maxPrice, ...fields } = asked;
   const party = { children, wheelchair, diet, maxPrice };
   return {
@@ -86,15 +100,6 @@ export function requestFieldsOf(options: AskingOptions): object {
     ratings: rate && Object.fromEntries(rate),
     interests: interest && Object.fromEntries(interest),
   };
-}
-
-function storedProfiles(changes: Changes, userIds: string[]): StoredProfiles {
-  const stored = new Map<string, Profile | null>();
-  for (const change of userIds.length > 0 ? changes.users() : []) {
-    if (userIds.includes(change.id)) stored.set(change.id, applyUserChange(null, change));
-    if (stored.size === userIds.length) break;
-  }
-  return stored;
 }
 
 /** Builds the model that the request needs, and answers as its route does. */
@@ -109,18 +114,18 @@ export async function askFiles<Request extends RecommendationRequest, Answer>(
     ...fileOptionsOf(options),
     bbox: isExtract(path) ? bboxIn(String(options.bbox)) : undefined,
   };
-  // Asking as a user must not make the city's editorial lists that user's own.
-  if ((await inputFiles([path])).some(({ name }) => tableOfFile(name) === "lists")) files.user = undefined;
   const caller = { role: options.public ? "public" : "admin" } as const;
   checkRecommendationRequest(request, caller);
-  const { city, changes, report } = await withProgress("Reading", (onProgress) =>
-    loadCity(path, { ...files, skipInvalid: options.skipInvalid ?? false, onProgress }),
-  );
-  noteFindings(report);
-  const methods = [request.method ?? DEFAULT_METHOD];
-  const bytes = encodeModel(await buildOnWorkers(city, { methods, onStep: (step) => note(`${step}…`) }));
-  const served = { id: `files-${modelChecksum(bytes).slice(0, 12)}`, model: openModel(bytes) };
-  return answer(served, request, storedProfiles(changes, userIdsIn(request)), caller);
+  const built = await builtFiles({
+    path,
+    options: { ...files, skipInvalid: options.skipInvalid ?? false },
+    needsAuto: (request.method ?? DEFAULT_METHOD) === "auto",
+    usesCache: options.cache,
+  });
+  const { modelBytes } = built;
+  const served = { id: `files-${modelChecksum(modelBytes).slice(0, 12)}`, model: openModel(modelBytes) };
+  const stored = new Map(userIdsIn(request).map((id) => [id, profileOf(built, id)]));
+  return answer(served, request, stored, caller);
 }
 
 interface Unknowns {

@@ -12,15 +12,17 @@ import { createLog } from "../../shared/ports/log.ts";
 import { Problem } from "../../shared/ports/problem.ts";
 import { mcpServer } from "../../shared/service/mcp/server.ts";
 import type { Services } from "../../shared/service/services.ts";
-import { bboxOption, type FileOptions, fileOptionsOf, withFileOptions } from "../arguments.ts";
+import { bboxOption, type FileOptions, fileOptionsOf, noCacheOption, withFileOptions } from "../arguments.ts";
+import { type FilesToBuild, profileOf } from "../built-files.ts";
 import { inputFiles } from "../city-files.ts";
-import type { FilesThreadData, FilesThreadMessage } from "../local/files-thread.ts";
+import type { FilesThreadMessage } from "../local/files-thread.ts";
 import { describeFailure, note } from "../output.ts";
 import { type RoutingOptions, routerOf, routingOption } from "../routing-option.ts";
 
 interface McpOptions extends FileOptions, RoutingOptions {
   city?: string;
   skipInvalid?: boolean;
+  cache: boolean;
   public?: boolean;
 }
 
@@ -34,21 +36,21 @@ const threadEntry = () =>
     import.meta.url,
   );
 
-async function build(data: FilesThreadData) {
+async function build(data: FilesToBuild) {
   const worker = new Worker(threadEntry(), { workerData: data, stdout: true });
   worker.stdout.pipe(process.stderr, { end: false });
   const [message]: FilesThreadMessage[] = await once(worker, "message");
   if ("failure" in message) throw new Error(message.failure);
-  const { bytes, users, closed, homes } = message;
+  const { modelBytes, profiles, closed, homes } = message;
   const { user } = data.options;
-  if (user !== undefined && !users.has(user))
+  if (user !== undefined && !profiles.has(user))
     note("The city has no such user, so nothing stored counts in answers.");
   const hidden = Object.assign(new Set([...closed, ...homes]), { homes: new Set(homes) });
-  return { model: openModel(bytes), users, hidden };
+  return { model: openModel(modelBytes), files: message, hidden };
 }
 
 /** Gives the built city. If the build failed or takes long, the assistant is told, and can tell its user. */
-function startBuilding(data: FilesThreadData) {
+function startBuilding(data: FilesToBuild) {
   const building = build(data).catch((error) => {
     note(`error: ${describeFailure(error)}`);
     return new Problem(503, `The city's files can't be used: ${describeFailure(error)}`);
@@ -67,7 +69,12 @@ function startBuilding(data: FilesThreadData) {
 function servicesFromFiles(path: string, options: McpOptions): Services {
   const city = options.city ?? parse(resolve(path)).name;
   const skipInvalid = options.skipInvalid ?? false;
-  const built = startBuilding({ path, options: { ...fileOptionsOf(options), skipInvalid } });
+  const built = startBuilding({
+    path,
+    options: { ...fileOptionsOf(options), skipInvalid },
+    needsAuto: true,
+    usesCache: options.cache,
+  });
   const live: Partial<Services["live"]> = {
     model: async () => ({ id: "files", model: (await built()).model }),
     hidden: async () => (await built()).hidden,
@@ -78,7 +85,7 @@ function servicesFromFiles(path: string, options: McpOptions): Services {
   };
   const facts: Partial<Services["facts"]> = {
     readPlace: async (id) => findPlace((await built()).model, id),
-    readUser: async (id) => (await built()).users.get(id) ?? null,
+    readUser: async (id) => profileOf((await built()).files, id),
   };
   const log = createLog({ city, write: note });
   return { city, live, facts, log, now: Date.now, router: routerOf(options) } as Services;
@@ -102,6 +109,7 @@ export function mcpCommand(): Command {
     .option("--city <name>", "the city's name (default: its file's or folder's)")
     .addOption(bboxOption())
     .option("--skip-invalid", "answer from the good rows even if some are bad")
+    .addOption(noCacheOption())
     .option("--public", "answer as for a public key, under the privacy floor")
     .addOption(routingOption())
     .action(serveFiles);

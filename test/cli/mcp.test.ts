@@ -1,7 +1,7 @@
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { expect, test } from "vitest";
 import { assistantOn, ERAS } from "../support/assistant.ts";
-import { BUNDLE, terminal } from "../support/command-line.ts";
+import { BUNDLE, terminal, userEnvironment } from "../support/command-line.ts";
 import { examplesIn, fencedBlocks, runExample } from "../support/doc-examples.ts";
 
 const GUIDE = "docs/guide/8-assistants.md";
@@ -18,6 +18,7 @@ const desktop = (cwd, args, era) =>
       command: process.execPath,
       args: [BUNDLE, "mcp", ...args],
       cwd,
+      env: userEnvironment,
       stderr: "ignore",
     }),
     era,
