@@ -11,6 +11,7 @@ const usd = {
   sentGb: 0.09,
   tableGb: 0.25 + 0.2, // stored, and backed up
   bucketGb: 0.023,
+  bucketCall: 5 / 1e6, // a write or a list
   metricHour: 0.3 / 730,
 };
 const [tableGb, modelsGb, requestGb, rebuildGb] = [0.02, 0.3, 1, 3008 / 1024];
@@ -22,6 +23,17 @@ const nights = (seconds) => 30 * (seconds * rebuildGb * usd.gbSecond + scan + us
 const requests = (count, { ms, kb, readUnits = 0, writeUnits = 0 }) =>
   count * (usd.request + (ms / 1000) * requestGb * usd.gbSecond + readUnits * usd.readUnit) +
   count * (writeUnits * usd.writeUnit + (kb / 1e6) * usd.sentGb + 700e-9 * usd.logGb);
+
+// A rebuild for edits takes 3 s and no scan. It makes 8 lists and writes in S3, writes 24 units, reads 30, and logs 3 KB.
+// Two request functions then spend 0.3 s each on loading its model. shared/control/pacing.ts sets the gap between two.
+const editRebuild =
+  (3 * rebuildGb + 2 * 0.3 * requestGb) * usd.gbSecond +
+  8 * usd.bucketCall +
+  24 * usd.writeUnit +
+  30 * usd.readUnit +
+  3e-6 * usd.logGb;
+const editGapSeconds = (3 * 3008 + 5400) / 130;
+const edits = (MONTH_SECONDS / editGapSeconds) * editRebuild + 720 * usd.metricHour;
 
 const month = (routes) =>
   routes.reduce((sum, route) => sum + requests(route.perSecond * MONTH_SECONDS, route), 0);
@@ -58,6 +70,7 @@ const guests = (guestReads + freeWrites) * MONTH_SECONDS + allowance;
 
 console.log("idle", (storage + nights(10)).toFixed(2));
 console.log("million", (storage + nights(60) + requests(1e6, { ms: 20, kb: 5, readUnits: 4 })).toFixed(2));
+console.log("edits", edits.toFixed(2));
 console.log("feedback", (requests(1e6, feedback) + 0.3 * usd.tableGb).toFixed(2));
 console.log("flood", (storage + nights(60) + flood).toFixed(0));
 console.log("guests", (storage + nights(60) + flood + guests).toFixed(0));

@@ -17,6 +17,8 @@ export const REPORTS = "reports/";
 export const LAST_READ = ".last-read/";
 
 export const modelKey = (id: string): string => `${MODELS}${id}.bin`;
+/** The facts that a model was built from. */
+export const snapshotKey = (id: string): string => `${MODELS}${id}.facts`;
 /** By position, so that nothing a user typed becomes part of a key. */
 export const uploadKey = (importId: string, position: number): string => `${UPLOADS}${importId}/${position}`;
 export const knownPlacesKey = (importId: string): string => `${UPLOADS}${importId}/known-places.json`;
@@ -31,8 +33,8 @@ export const setAsideKey = (importId: string, name: string, position: number): s
   `${REPORTS}${importId}/files/${Buffer.byteLength(name) > 900 ? position : name}`;
 export const exportFolder = (exportId: string): string => `${EXPORTS}${exportId}/`;
 
-/** The id of the record that a blob outside the inbox belongs to. */
-export const ownerOf = (key: string): string => key.split("/")[1].replace(/\.bin$/, "");
+/** The id of the record that an upload, a report or an export belongs to. */
+export const ownerOf = (key: string): string => key.split("/")[1];
 
 /** The metrics that the job emits, and that a stack's alarms watch. */
 export const JOB_METRICS = {

@@ -4,6 +4,7 @@ import { dueRequest } from "./pacing.ts";
 import type {
   ControlState,
   ControlStore,
+  Edited,
   RebuildReason,
   RebuildRecord,
   RebuildRequest,
@@ -16,18 +17,54 @@ export interface QueueServices {
   wakeJob(): Promise<void>;
 }
 
-/** Joins the pending request if there is one, so that a burst of edits costs one write and one rebuild. */
-export function withRequest(state: ControlState, reason: RebuildReason, now: number): ControlState {
-  const pending = state.pending ?? { id: newId(now), reasons: [], requestedAt: now, endsRollback: false };
-  const endsRollback = pending.endsRollback || reason === "request";
-  if (pending.reasons.includes(reason) && endsRollback === pending.endsRollback) return state;
-  const reasons = [...new Set([...pending.reasons, reason])];
-  return { ...state, pending: { ...pending, reasons, endsRollback } };
+/** More ids would make the state, which every request function reads, large. */
+const MOST_EDITED = 100;
+/** Listing an id is a write. When many edits compete for it, one asks for a scan, and the rest need not write. */
+const TRIES_TO_LIST = 5;
+
+/** A place or a list that has been edited. */
+export type EditedId = [table: keyof Edited, id: string];
+
+function withEdited(edited: Edited | undefined, one?: EditedId): Edited | undefined {
+  if (!edited || !one) return undefined;
+  const [table, id] = one;
+  if (edited[table].includes(id)) return edited;
+  const hasRoom = edited.places.length + edited.lists.length < MOST_EDITED;
+  return hasRoom ? { ...edited, [table]: [...edited[table], id] } : undefined;
 }
 
-/** Gives the id of a rebuild that will see everything written before this call. */
-export async function queueRebuild(services: QueueServices, reason: RebuildReason): Promise<string> {
-  const state = await services.control.updateState((stored) => withRequest(stored, reason, services.now()));
+/** Joins the pending request if there is one, so that a burst of edits costs one rebuild. */
+export function withRequest(
+  state: ControlState,
+  reason: RebuildReason,
+  now: number,
+  editedId?: EditedId,
+): ControlState {
+  const pending: RebuildRequest = state.pending ?? {
+    id: newId(now),
+    reasons: [],
+    requestedAt: now,
+    endsRollback: false,
+    edited: { places: [], lists: [] },
+  };
+  const endsRollback = pending.endsRollback || reason === "request";
+  const edited = withEdited(pending.edited, editedId);
+  if (pending.reasons.includes(reason) && endsRollback === pending.endsRollback && edited === pending.edited)
+    return state;
+  const reasons = [...new Set([...pending.reasons, reason])];
+  return { ...state, pending: { ...pending, reasons, endsRollback, edited } };
+}
+
+/** Gives the id of a rebuild that will see everything written before this call or, given `editedId`, that edit. */
+export async function queueRebuild(
+  services: QueueServices,
+  reason: RebuildReason,
+  editedId?: EditedId,
+): Promise<string> {
+  let tries = 0;
+  const state = await services.control.updateState((stored) =>
+    withRequest(stored, reason, services.now(), tries++ < TRIES_TO_LIST ? editedId : undefined),
+  );
   if (!state.pending) throw new Error("The rebuild request was not recorded.");
   if (dueRequest(state, services.now())) await services.wakeJob();
   return state.pending.id;

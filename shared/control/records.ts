@@ -26,6 +26,9 @@ export const REBUILD_REASONS = [
 ] as const;
 export type RebuildReason = (typeof REBUILD_REASONS)[number];
 
+/** The ids of places and lists that were edited through the API. */
+export type Edited = Record<"places" | "lists", string[]>;
+
 export interface RebuildRequest {
   id: string;
   /** Requests that arrive before a rebuild starts share it. */
@@ -33,6 +36,8 @@ export interface RebuildRequest {
   requestedAt: number;
   /** Since the last rollback, an operator asked for it, or committed an import that has changed the facts. */
   endsRollback: boolean;
+  /** Present while these edits are all that it is for, so that the table need not be scanned. */
+  edited?: Edited;
 }
 
 export interface RunningRebuild extends RebuildRequest {
@@ -111,6 +116,10 @@ export interface ModelRecord extends ActiveModel {
   sha256: string;
   /** Of the facts, the settings and the engine version. */
   fingerprint: string;
+  /** Of the engine version and what it fits. Only a model of the same recipe is reused. Absent from older records. */
+  recipe?: string;
+  /** Present where `auto`'s weights were fitted for an earlier model: when, and how much of the city has changed since. */
+  reusedFit?: { fittedAt: number; drift: number };
   summary: ModelSummary;
   /** Where its places are, which the next import compares its own with. Absent from older records. */
   extent?: Extent | null;

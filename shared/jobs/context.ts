@@ -1,5 +1,7 @@
 import type { Claimant, HeldLease } from "../control/lease.ts";
+import type { RebuildCost } from "../control/pacing.ts";
 import type { ModelRecord } from "../control/records.ts";
+import type { BuildOptions } from "../engine/build/build.ts";
 import type { City } from "../engine/dataset/city.ts";
 import { CityTooLargeError, ModelFileError } from "../engine/errors.ts";
 import type { Model } from "../engine/model/model.ts";
@@ -7,12 +9,6 @@ import { BlobGoneError, type BlobStore } from "../ports/blob-store.ts";
 import type { BulkFactStore } from "../ports/fact-store.ts";
 import { describeError, type Log } from "../ports/log.ts";
 import { StoreUnavailableError } from "../ports/problem.ts";
-
-export interface BuildOptions {
-  requestMemoryMb: number;
-  now?: number;
-  onStep?: (step: string) => void;
-}
 
 export interface JobServices extends Claimant {
   city: string;
@@ -26,7 +22,7 @@ export interface JobServices extends Claimant {
   /** How long the inbox must stay the same before it is imported; 20 seconds unless given. */
   inboxQuietMs?: number;
   /** The one in pacing.ts unless given. */
-  editGapMs?(durationMs: number, memoryMb: number): number;
+  editGapMs?(cost: RebuildCost): number;
   /** `buildOnWorkers` unless given. */
   build?(city: City, options: BuildOptions): Promise<Model>;
 }

@@ -1,21 +1,29 @@
 import { createHash } from "node:crypto";
-import { JOB_METRICS, modelKey, newId } from "../control/names.ts";
+import { JOB_METRICS, modelKey, newId, snapshotKey } from "../control/names.ts";
 import { editGapMs, isForEdits, withEditsCharged } from "../control/pacing.ts";
 import { hasExpired, withPublished } from "../control/pointer.ts";
 import { failedRebuild, withoutResult } from "../control/queue.ts";
-import type { ControlState, ModelRecord, RebuildRecord, RunningRebuild } from "../control/records.ts";
-import type { Fact } from "../domain/fact.ts";
+import type {
+  ControlState,
+  ModelRecord,
+  RebuildReason,
+  RebuildRecord,
+  RunningRebuild,
+} from "../control/records.ts";
 import { autoRecipe } from "../engine/auto/build.ts";
+import { type Reusable, reusableOf } from "../engine/build/build.ts";
 import { assertBuildFits, assertModelFits, fitsMemory, leastModelBytes } from "../engine/build/capacity.ts";
-import { createCityBuilder } from "../engine/dataset/builder.ts";
-import type { City } from "../engine/dataset/city.ts";
+import { driftBetween, MOST_DRIFT } from "../engine/build/drift.ts";
+import { type City, placeCount } from "../engine/dataset/city.ts";
+import { stringCount } from "../engine/dataset/strings.ts";
 import { ModelFileError } from "../engine/errors.ts";
 import { compiledYears } from "../engine/hours/hours.ts";
-import { ENGINE_VERSION, summariseModel } from "../engine/model/model.ts";
-import { encodeModel, modelMemoryBytes, openModel } from "../engine/model-file/file.ts";
+import { ENGINE_VERSION, type Model, summariseModel } from "../engine/model/model.ts";
+import { encodeModel, modelChecksum, modelMemoryBytes } from "../engine/model-file/file.ts";
 import { extentOf } from "../intake/far-places.ts";
 import type { BlobInfo } from "../ports/blob-store.ts";
 import { activeRecord, type Ending, type Run } from "./context.ts";
+import { editedCity, openIfIntact, readSnapshot, scanCity } from "./current-facts.ts";
 import { assertNothingHalfImported, runImports, wasForNothing } from "./imports.ts";
 import { pruneModels, tidy } from "./retention.ts";
 import { buildOnWorkers } from "./workers.ts";
@@ -35,7 +43,7 @@ export async function runRebuild(run: Run, rebuild: RunningRebuild, inbox: BlobI
   }
 
   const isNeedless = await wasForNothing(run, rebuild);
-  const result = await (isNeedless ? keepModel(run) : publishCurrentModel(run, rebuild));
+  const { scanned, ...result } = await (isNeedless ? keepModel(run) : publishCurrentModel(run, rebuild));
   await pruneModels(run);
   const { id, startedAt } = rebuild;
   const finishedAt = run.now();
@@ -46,7 +54,7 @@ export async function runRebuild(run: Run, rebuild: RunningRebuild, inbox: BlobI
     startedAt,
     finishedAt,
   });
-  await run.lease.update((state) => withRebuildEnded(state, run));
+  await run.lease.update((state) => withRebuildEnded(state, run, scanned));
 
   run.log.info("rebuild succeeded", {
     job: id,
@@ -58,10 +66,11 @@ export async function runRebuild(run: Run, rebuild: RunningRebuild, inbox: BlobI
   return "finished";
 }
 
-function withRebuildEnded(state: ControlState, run: Run): ControlState {
+function withRebuildEnded(state: ControlState, run: Run, scanned: boolean): ControlState {
   const ended = { ...state, running: null };
   if (!state.running || !isForEdits(state.running)) return ended;
-  const gapMs = (run.editGapMs ?? editGapMs)(run.now() - state.running.startedAt, run.rebuildMemoryMb);
+  const durationMs = run.now() - state.running.startedAt;
+  const gapMs = (run.editGapMs ?? editGapMs)({ durationMs, memoryMb: run.rebuildMemoryMb, scanned });
   return withEditsCharged(ended, gapMs, run.now());
 }
 
@@ -71,43 +80,67 @@ export async function recordFailure(run: Run, cause: string): Promise<boolean> {
   if (!running) return false;
   await run.control.addRecord("rebuild", failedRebuild(running, cause, run.now()));
   await run.lease.update((state) => ({
-    ...withRebuildEnded(state, run),
+    ...withRebuildEnded(state, run, true),
     failed: state.running ?? state.failed,
   }));
   run.log.error("rebuild failed", { job: running.id, cause });
   return true;
 }
 
-type Published = Pick<RebuildRecord, "modelId" | "built" | "activated">;
+type Published = Pick<RebuildRecord, "modelId" | "built" | "activated"> & { scanned: boolean };
 
-async function scanCity(run: Run) {
-  await run.facts.finishIntents();
-  // Read first: the scan is only sure to honour erasures that came before it.
-  const erasureAt = await run.facts.lastErasureAt();
-  const builder = createCityBuilder();
-  const fingerprint = createFingerprint({ requestMemoryMb: run.requestMemoryMb }, run.now());
-  let hasPlaces = false;
-  for await (const fact of run.facts.scanFacts()) {
-    builder.add(fact);
-    fingerprint.add(fact);
-    hasPlaces ||= fact.kind === "place";
-  }
-  return { city: builder.finish(), hasPlaces, source: { fingerprint: fingerprint.finish(), erasureAt } };
+/** The rebuilds that fit `auto` again, however little has changed since it was fitted. */
+const REFITTING: RebuildReason[] = ["request", "schedule", "retry"];
+
+/** The facts as they are now, and how far they are from those of the `base` model, if its snapshot can be read. */
+async function currentFacts(run: Run, { id, edited }: RunningRebuild, base: ModelRecord | null) {
+  const before = base && (await readSnapshot(run, base));
+  // Any rebuild takes along the imports that it finds.
+  const hasImported = async () =>
+    (await run.control.listRecords("import")).some((one) => one.rebuildId === id);
+  const patched = before && edited && !(await hasImported()) ? await editedCity(run, before, edited) : null;
+  const city = patched ?? (await scanCity(run));
+  return { city, scanned: !patched, drift: before ? driftBetween(before, city) : Infinity };
+}
+
+/** What a new model can take from the `base`, and the record of that. Null where `auto` must be fitted again. */
+async function reusableFit(run: Run, base: ModelRecord, drift: number) {
+  const { fittedAt = base.builtAt, drift: earlierDrift = 0 } = base.reusedFit ?? {};
+  if (earlierDrift + drift > MOST_DRIFT) return null;
+  const model = await readModel(run, base);
+  return model && { reuse: reusableOf(model), reusedFit: { fittedAt, drift: earlierDrift + drift } };
 }
 
 /** Makes sure that the newest model is of the current facts, and serves it unless a rollback holds. */
 async function publishCurrentModel(run: Run, rebuild: RunningRebuild): Promise<Published> {
   await assertNothingHalfImported(run);
-  const { city, hasPlaces, source } = await scanCity(run);
+  await run.facts.finishIntents();
+  // Read first: the scan is only sure to honour erasures that came before it.
+  const erasureAt = await run.facts.lastErasureAt();
   const [newestId] = (await run.lease.check()).modelIds;
-  if (!hasPlaces && newestId === undefined) return { modelId: null, built: false, activated: false };
-
   const newest = newestId === undefined ? null : await run.control.readRecord("model", newestId);
-  const isCurrent = newest?.fingerprint === source.fingerprint;
-  const isDamaged = isCurrent && !(await isIntact(run, newest));
-  const reused = isCurrent && !isDamaged && !rebuild.reasons.includes("request") ? newest : null;
-  const model = reused ?? (await buildModelFile(run, city, { ...source, forEdits: isForEdits(rebuild) }));
-  if (reused) await clearOfErasures(run, reused, source.erasureAt);
+  // Weights have learnt from every user, so after an erasure nothing of an earlier model is used.
+  const mayReuse = !rebuild.reasons.some((reason) => REFITTING.includes(reason));
+  const base =
+    mayReuse && newest?.recipe === currentRecipe() && newest.erasureAt === erasureAt ? newest : null;
+  const { city, scanned, drift } = await currentFacts(run, rebuild, base);
+  if (placeCount(city) === 0 && newestId === undefined)
+    return { modelId: null, built: false, activated: false, scanned };
+
+  const snapshotBytes = encodeModel(city);
+  const fingerprint = fingerprintOf(run, city, snapshotBytes);
+  const isCurrent = newest?.fingerprint === fingerprint && (!newest.reusedFit || base !== null);
+  const isDamaged = isCurrent && !(await readModel(run, newest));
+  const kept = isCurrent && !isDamaged && !rebuild.reasons.includes("request") ? newest : null;
+  const model =
+    kept ??
+    (await buildModelFile(run, city, snapshotBytes, {
+      ...(base && (await reusableFit(run, base, drift))),
+      fingerprint,
+      erasureAt,
+      forEdits: isForEdits(rebuild),
+    }));
+  if (kept) await clearOfErasures(run, kept, erasureAt);
 
   const unusableId = await unusableRollback(run);
   const state = await run.lease.update((stored) => {
@@ -117,14 +150,14 @@ async function publishCurrentModel(run: Run, rebuild: RunningRebuild): Promise<P
     return { ...published, modelIds };
   });
   if (isDamaged) run.log.warn("damaged model replaced", { model: newestId });
-  if (!reused) run.built.push(model.id);
-  return { modelId: model.id, built: !reused, activated: state.active?.id === model.id };
+  if (!kept) run.built.push(model.id);
+  return { modelId: model.id, built: !kept, activated: state.active?.id === model.id, scanned };
 }
 
 /** The outcome of a rebuild that has no reason to look at the facts. */
 async function keepModel(run: Run): Promise<Published> {
   const { active } = await run.lease.check();
-  return { modelId: active?.id ?? null, built: false, activated: active !== null };
+  return { modelId: active?.id ?? null, built: false, activated: active !== null, scanned: false };
 }
 
 /** If a later scan finds the same facts, the model holds nobody who was erased in between, and need not expire. */
@@ -147,29 +180,23 @@ async function unusableRollback(run: Run): Promise<string | null> {
 async function faultOf(run: Run, model: ModelRecord | null): Promise<string | null> {
   if (model && hasExpired(model, run.now())) return "it may hold an erased user";
   if (model && !fitsMemory(model, run.requestMemoryMb)) return "the request function can no longer hold it";
-  return model && (await isIntact(run, model)) ? null : "its file is damaged or missing";
+  return model && (await readModel(run, model)) ? null : "its file is damaged or missing";
 }
 
-/** Whether the stored file is the one that was built, and opens. */
-async function isIntact(run: Run, model: Pick<ModelRecord, "blobKey" | "sha256">): Promise<boolean> {
+/** Null unless the stored file is the one that was built, and opens. */
+async function readModel(run: Run, model: Pick<ModelRecord, "blobKey" | "sha256">): Promise<Model | null> {
   const bytes = await run.blobs.read(model.blobKey);
-  if (!bytes || sha256(bytes) !== model.sha256) return false;
-  try {
-    openModel(bytes);
-    return true;
-  } catch (error) {
-    if (error instanceof ModelFileError) return false;
-    throw error;
-  }
+  return bytes && sha256(bytes) === model.sha256 ? openIfIntact(bytes) : null;
 }
 
 // A function of its own, so that the model and its bytes are free before the file is read back.
-async function buildAndWrite(run: Run, city: City) {
+async function buildAndWrite(run: Run, city: City, reuse?: Reusable) {
   assertBuildFits(city, run.rebuildMemoryMb);
   assertModelFits({ bytes: 0, memoryBytes: leastModelBytes(city) }, run.requestMemoryMb);
   const model = await (run.build ?? buildOnWorkers)(city, {
     requestMemoryMb: run.requestMemoryMb,
     now: run.now(),
+    reuse,
     onStep: (step) => run.log.info("building", { step }),
   });
   const bytes = encodeModel(model);
@@ -187,14 +214,26 @@ async function buildAndWrite(run: Run, city: City) {
 async function buildModelFile(
   run: Run,
   city: City,
-  source: Pick<ModelRecord, "fingerprint" | "erasureAt" | "forEdits">,
+  snapshotBytes: Uint8Array,
+  {
+    reuse,
+    ...source
+  }: Pick<ModelRecord, "fingerprint" | "erasureAt" | "forEdits" | "reusedFit"> & { reuse?: Reusable },
 ): Promise<ModelRecord> {
   const startedAt = run.now();
-  const file = await buildAndWrite(run, city);
-  if (!(await isIntact(run, file)))
+  const file = await buildAndWrite(run, city, reuse);
+  await run.blobs.write(snapshotKey(file.id), snapshotBytes);
+  if (!(await readModel(run, file)))
     throw new ModelFileError("The new model did not read back as it was written.");
   const builtAt = run.now();
-  const record = { ...file, ...source, builtAt, buildMs: builtAt - startedAt, expiresAt: null };
+  const record = {
+    ...file,
+    ...source,
+    recipe: currentRecipe(),
+    builtAt,
+    buildMs: builtAt - startedAt,
+    expiresAt: null,
+  };
   const { timeZone } = (await activeRecord(run)) ?? {};
   if (timeZone && timeZone !== record.timeZone) {
     run.log.warn("time zone changed", { model: record.id, cause: `from ${timeZone} to ${record.timeZone}` });
@@ -204,26 +243,13 @@ async function buildModelFile(
   return record;
 }
 
-/** JSON would write every Map as {}. Interests shape only their user's answers, so they call for no new model. */
-function plain(fact: Fact): unknown {
-  if (fact.kind !== "user") return fact;
-  const { interests, ...profile } = fact.profile;
-  return Object.entries(profile).map(([name, part]) => [name, part instanceof Map ? [...part] : part]);
-}
+/** A hash of how this release builds a model. */
+const currentRecipe = (): string => sha256(JSON.stringify([ENGINE_VERSION, autoRecipe()]));
 
-/** A hash of all that decides a model. The facts' hashes are added up, since a scan has no order. */
-function createFingerprint(settings: { requestMemoryMb: number }, now: number) {
-  let sum = 0n;
-  // Opening hours are compiled for some years, so with them a new year calls for a new model.
-  let years: number[] | undefined;
-  return {
-    add(fact: Fact): void {
-      if (fact.kind === "place" && fact.place.openingHours) years ??= compiledYears(now);
-      sum += BigInt(`0x${sha256(JSON.stringify(plain(fact)))}`);
-    },
-    finish: (): string =>
-      sha256(JSON.stringify([ENGINE_VERSION, autoRecipe(), { ...settings, years }, sum.toString(16)])),
-  };
+/** A hash of all that decides a model. Opening hours are compiled for some years, so a new year calls for a new one. */
+function fingerprintOf(run: Run, { places }: City, snapshotBytes: Uint8Array): string {
+  const years = stringCount(places.openingHours.values) > 1 ? compiledYears(run.now()) : null;
+  return sha256(JSON.stringify([currentRecipe(), run.requestMemoryMb, years, modelChecksum(snapshotBytes)]));
 }
 
 export const sha256 = (data: string | Uint8Array): string => createHash("sha256").update(data).digest("hex");

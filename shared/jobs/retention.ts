@@ -1,6 +1,6 @@
 import { challengerModelId } from "../control/experiments.ts";
 import { hasEnded } from "../control/import-records.ts";
-import { EXPORTS, MODELS, ownerOf, REPORTS, UPLOADS } from "../control/names.ts";
+import { EXPORTS, MODELS, modelKey, ownerOf, REPORTS, snapshotKey, UPLOADS } from "../control/names.ts";
 import { hasExpired } from "../control/pointer.ts";
 import {
   type ControlRecords,
@@ -133,6 +133,9 @@ export async function pruneModels(run: Run): Promise<void> {
     );
     return kept.length === state.modelIds.length ? state : { ...state, modelIds: kept };
   });
-  for (const { key } of files) if (!modelIds.includes(ownerOf(key))) await run.blobs.delete(key);
+  // Only the newest model's snapshot is ever read, and not after an erasure.
+  const newest = models.filter(({ id, expiresAt }) => id === modelIds[0] && expiresAt === null);
+  const keys = [...modelIds.map(modelKey), ...newest.map(({ id }) => snapshotKey(id))];
+  for (const { key } of files) if (!keys.includes(key)) await run.blobs.delete(key);
   for (const { id } of models) if (!modelIds.includes(id)) await run.control.deleteRecord("model", id);
 }

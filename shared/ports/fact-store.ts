@@ -116,7 +116,7 @@ export interface ImportOutcome {
 }
 
 /** The job's side of the facts. Call it only while holding the lease: imports must not overlap each other or a scan. */
-export interface BulkFactStore extends Pick<FactStore, "hiddenPlaces"> {
+export interface BulkFactStore extends Pick<FactStore, "hiddenPlaces" | "readPlace" | "readList"> {
   /**
    * Every place, list and user once, in no order, without guests and erased users. On its way it removes idle guests,
    * what interrupted writes left behind, and the last mentions of erased users.

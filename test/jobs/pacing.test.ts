@@ -7,18 +7,19 @@ import { DAY, MINUTE, startCityRig } from "./rig.ts";
 const SECOND = 1_000;
 const USD = { gbSecond: 0.0000133334, scanOf20Mb: 0.00061, otherCalls: 0.00007, metric: 0.3 };
 
-function monthlyUsd(editEveryMs, buildMs, memoryMb) {
+function trickle(editEveryMs, durationMs, memoryMb, scanned) {
   let state = INITIAL_STATE;
-  let rebuilds = 0;
+  let [rebuilds, lastAt, longestGapMs] = [0, 0, 0];
   for (let now = 0; now < 30 * DAY; now += editEveryMs) {
     state = withRequest(state, "edit", now);
     if (!dueRequest(state, now)) continue;
     rebuilds++;
-    now += buildMs;
-    state = withEditsCharged({ ...state, pending: null }, editGapMs(buildMs, memoryMb), now);
+    now += durationMs;
+    [lastAt, longestGapMs] = [now, Math.max(longestGapMs, now - lastAt)];
+    state = withEditsCharged({ ...state, pending: null }, editGapMs({ durationMs, memoryMb, scanned }), now);
   }
-  const lambda = (buildMs / SECOND) * (memoryMb / 1024) * USD.gbSecond;
-  return USD.metric + rebuilds * (lambda + USD.scanOf20Mb + USD.otherCalls);
+  const lambda = (durationMs / SECOND) * (memoryMb / 1024) * USD.gbSecond;
+  return { longestGapMs, usd: USD.metric + rebuilds * (lambda + scanned * USD.scanOf20Mb + USD.otherCalls) };
 }
 
 test.each([
@@ -27,9 +28,25 @@ test.each([
   [MINUTE, MINUTE, 3008],
   [20 * MINUTE, MINUTE, 3008],
   [MINUTE, 10 * MINUTE, 10_240],
-])("an edit every %i ms, with builds of %i ms at %i MB, costs under 5 US dollars a month", (...trickle) => {
-  expect(monthlyUsd(...trickle)).toBeLessThan(5);
-});
+])(
+  "an edit every %i ms, with scans and builds of %i ms at %i MB, costs under 5 US dollars a month",
+  (...edits) => {
+    expect(trickle(...edits, true).usd).toBeLessThan(5);
+  },
+);
+
+test.each([
+  [SECOND / 2, 1],
+  [3 * SECOND, 2],
+  [10 * SECOND, 5],
+])(
+  "with rebuilds of %i ms and no scan, a trickle is built within %i minutes, for under 5 dollars",
+  (durationMs, minutes) => {
+    const { usd, longestGapMs } = trickle(5 * SECOND, durationMs, 3008, false);
+    expect(usd).toBeLessThan(5);
+    expect(longestGapMs).toBeLessThanOrEqual(minutes * MINUTE);
+  },
+);
 
 test("a lone edit is built at once, and a run of them is gathered and keeps the day's earlier models", async () => {
   const rig = await startCityRig();
@@ -46,10 +63,10 @@ test("a lone edit is built at once, and a run of them is gathered and keeps the 
   }
   for (let edit = 0; edit < 14; edit++) {
     await rig.addPlace(`place-${edit}`);
-    await after(10 * SECOND);
+    await after(SECOND / 2);
     if (edit === 0) expect(builds).toBe(1);
   }
-  await after(3 * MINUTE);
+  await after(MINUTE);
   expect([builds, (await rig.active()).counts.places]).toEqual([3, 17]);
 
   for (let edit = 0; edit < 11; edit++) {
@@ -76,4 +93,12 @@ test("held edits wake the job once, and go along with any other rebuild", async 
   await rig.addPlace("taken along");
   await rig.run({ editGapMs }, "schedule");
   expect((await rig.active()).counts.places).toBe(6);
+});
+
+test("a request lists 100 edited ids, and none once it is for more than those", () => {
+  const edit = (state, i) => withRequest(state, "edit", 0, ["places", `p${i}`]);
+  const full = [...Array(100).keys(), 7].reduce(edit, INITIAL_STATE);
+  expect(full.pending.edited.places).toHaveLength(100);
+  for (const state of [edit(full, 100), withRequest(edit(INITIAL_STATE, 0), "import", 0)])
+    expect(edit(state, 0).pending.edited).toBeUndefined();
 });

@@ -3,6 +3,7 @@ import { listRebuilds } from "../../shared/control/queue.ts";
 import { FILES, intercepted, MINUTE, runUntil, startCityRig, startRig } from "./rig.ts";
 
 const isScan = (call) => call === "facts.scanFacts";
+const isWrite = (call) => call === "blobs.write";
 
 test("a rebuild goes from queued through running to succeeded, and its model serves", async () => {
   const rig = await startCityRig();
@@ -91,7 +92,7 @@ test.each(["blobs.write", "blobs.read", "control.addRecord", "the pointer's move
     expect((await stale.resume()).status).toBe("busy");
     expect(await rig.active()).toMatchObject({ id: built[0], counts: { places: 5 } });
     expect((await rig.night()).built).toEqual([]);
-    expect(await rig.keysUnder("models/")).toHaveLength(2);
+    expect(await rig.modelFiles()).toHaveLength(2);
   },
 );
 
@@ -132,7 +133,7 @@ test("a restarted runner doesn't wait for its own dead lease", async () => {
   const rig = await startCityRig();
   const local = { isAlone: true, remainingMs: () => Number.POSITIVE_INFINITY };
   await rig.addPlace("new");
-  await runUntil(rig, isScan, local);
+  await runUntil(rig, isWrite, local);
   expect((await rig.run()).status).toBe("busy");
   expect((await rig.run(local)).built).toHaveLength(1);
 });
@@ -179,7 +180,7 @@ test("a city too large for its functions is refused by name", async () => {
   await expect(rig.run({ rebuildMemoryMb: 1 })).rejects.toThrow(/rebuild/i);
   expect((await rig.get(`/v1/rebuilds/${id}`)).error).toMatch(/MB/);
   await expect(rig.run({ requestMemoryMb: 1 })).rejects.toThrow(/request/i);
-  expect(await rig.keysUnder("models/")).toHaveLength(1);
+  expect(await rig.modelFiles()).toHaveLength(1);
 });
 
 test("a model that is damaged on its way to the store is never published", async () => {
@@ -190,7 +191,7 @@ test("a model that is damaged on its way to the store is never published", async
   await expect(rig.run({ blobs: { ...rig.blobs, write } })).rejects.toThrow("did not read back");
   expect(await rig.models()).toEqual([before]);
   await rig.run();
-  expect(await rig.keysUnder("models/")).toEqual([`models/${before.id}.bin`]);
+  expect(await rig.modelFiles()).toEqual([`models/${before.id}.bin`]);
 });
 
 test.each([
@@ -240,7 +241,7 @@ test("the retry of a killed run outwaits its lease and reports it, and the next 
   const rig = await startCityRig();
   await rig.addPlace("new");
   const wakes = rig.wakes.count;
-  await runUntil(rig, isScan, { eventId: "killed" });
+  await runUntil(rig, isWrite, { eventId: "killed" });
   await expect(rig.run({ eventId: "killed" })).rejects.toThrow("killed");
   expect([rig.metric("RebuildFailed"), rig.wakes.count]).toEqual([1, wakes]);
   expect((await rig.run({ eventId: "killed" })).built).toHaveLength(1);

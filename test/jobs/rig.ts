@@ -78,6 +78,8 @@ export async function startRig(options = {}) {
     models: async () => (await get("/v1/models")).items,
     active: async () => (await get("/v1/models")).items.find((model) => model.active),
     keysUnder: async (prefix) => (await blobs.list(prefix)).map((blob) => blob.key),
+    modelFiles: async () =>
+      (await blobs.list("models/")).map((blob) => blob.key).filter((key) => key.endsWith(".bin")),
     metric: (name) => service.logLines.reduce((sum, line) => sum + (JSON.parse(line)[name] ?? 0), 0),
   };
 }

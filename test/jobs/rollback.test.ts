@@ -27,7 +27,7 @@ test("nights, edits and the inbox build beside a rollback, and never delete its 
   expect((await rig.get("/v1/health")).model).toBe(rig.old);
   expect((await rig.get("/v1/models")).rolledBack).toBe(true);
   expect(await rig.models()).toHaveLength(12);
-  expect(await rig.keysUnder("models/")).toHaveLength(12);
+  expect(await rig.modelFiles()).toHaveLength(12);
   expect(await rig.job.control.listRecords("model")).toHaveLength(12);
   expect(rig.metric("ModelCurrent")).toBe(current);
 });
@@ -80,7 +80,7 @@ test("a model that the job is about to delete can't be activated", async () => {
   const paused = await runUntil(rig, (call) => call === "blobs.delete");
   expect((await rig.activate(rig.old)).status).toBe(404);
   await paused.resume();
-  expect(await rig.keysUnder("models/")).not.toContain(`models/${rig.old}.bin`);
+  expect(await rig.modelFiles()).not.toContain(`models/${rig.old}.bin`);
 });
 
 test("an import that is refused, or was committed before the rollback, doesn't undo it", async () => {

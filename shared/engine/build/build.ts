@@ -5,6 +5,7 @@ import { buildHours } from "../hours/build.ts";
 import { buildListIndex } from "../methods/lists/build.ts";
 import { buildNeighbourIndex } from "../methods/neighbours/build.ts";
 import { indexCity } from "../model/index-city.ts";
+import type { SimRankGraph } from "../model/list-index.ts";
 import type { Model } from "../model/model.ts";
 import { onThisThread, type Parallel } from "../model/parallel.ts";
 import type { Method } from "../pipeline/query.ts";
@@ -27,7 +28,24 @@ export interface BuildOptions {
   now?: number;
   /** In place of the fitted ones, for the script that fits them. */
   priorWeights?: PriorWeights;
+  /** From a model of nearly the same facts, built by this version of the engine. */
+  reuse?: Reusable;
   onStep?(step: string): void;
+}
+
+/** The slowest parts of a model, which a small change of the facts leaves valid. */
+export interface Reusable {
+  /** It names no place or user. */
+  fitted: Omit<Model["auto"], "signals">;
+  /** Each is used only if the lists are still the same. */
+  simRankGraphs: SimRankGraph[];
+}
+
+export function reusableOf({
+  auto: { signals: _, ...fitted },
+  listIndex: { all, floored },
+}: Model): Reusable {
+  return { fitted, simRankGraphs: floored ? [all.simRank, floored.simRank] : [all.simRank] };
 }
 
 export async function buildModel(given: City, options: BuildOptions = {}): Promise<Model> {
@@ -44,10 +62,11 @@ export async function buildModel(given: City, options: BuildOptions = {}): Promi
   const attributeIndex = buildAttributeIndex(city.places);
   const hours = buildHours(city.places, now);
   onStep("projecting lists");
-  const listIndex = await buildListIndex(indexed, context(0.3));
+  const listIndex = await buildListIndex(indexed, context(0.3), options.reuse?.simRankGraphs);
   onStep("preparing neighbours");
   const neighbourIndex = await buildNeighbourIndex(indexed, context(0));
   onStep("fitting auto");
-  const auto = await buildAuto(indexed, context(0), { fits: options.methods?.includes("auto") ?? true });
+  const fits = !options.reuse && (options.methods?.includes("auto") ?? true);
+  const auto = { ...(await buildAuto(indexed, context(0), { fits })), ...options.reuse?.fitted };
   return { ...indexed, placeZones, search, attributeIndex, hours, listIndex, neighbourIndex, auto };
 }

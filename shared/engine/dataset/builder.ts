@@ -7,7 +7,17 @@ import { gather, gatherRows, type NumberArray, sparseFromRows } from "../../math
 import { type Activity, type City, foldCase, type Lists, type Users } from "./city.ts";
 import { interactionsOf } from "./interactions.ts";
 import { placeColumns } from "./place-columns.ts";
-import { compareIds, packStrings } from "./strings.ts";
+import { compareIds, packStrings, type Strings } from "./strings.ts";
+
+/** A city, with what its columns leave out of its facts, so that places and lists can be edited later. */
+export interface Snapshot extends City {
+  source: {
+    /** Each list as JSON: the city's by id, then users' own. */
+    lists: Strings;
+    /** The ids that users' activity names, but no place has. Sorted. */
+    missingPlaceIds: Strings;
+  };
+}
 
 export interface CityBuilder {
   /** Takes facts in any order, each id once. */
@@ -17,6 +27,8 @@ export interface CityBuilder {
    * facts came.
    */
   finish(): City;
+  /** In place of `finish`. */
+  snapshot(): Snapshot;
 }
 
 /** A user's interactions are the entries `from` up to `to` of the log. */
@@ -49,7 +61,8 @@ export function createCityBuilder(): CityBuilder {
   const ownLists: PlaceList[] = [];
   const users = new Map<string, LoggedUser>();
   const log = createLog();
-  return {
+  const sortedLists = () => [...lists.sort(byId), ...ownLists.sort(byOwner)];
+  const builder: CityBuilder = {
     add(fact) {
       if (fact.kind === "place") places.push(fact.place);
       else if (fact.kind === "list") lists.push(fact.list);
@@ -71,11 +84,27 @@ export function createCityBuilder(): CityBuilder {
         places: placeColumns(places),
         users: userColumns(sortedUsers, userNumbers),
         activity: activityColumns(log, sortedUsers, placeNumbers),
-        lists: listColumns([...lists.sort(byId), ...ownLists.sort(byOwner)], placeNumbers, userNumbers),
+        lists: listColumns(sortedLists(), placeNumbers, userNumbers),
       };
     },
+    snapshot() {
+      const known = new Set(places.map(({ id }) => id));
+      const named = new Set(log.place.values.subarray(0, log.place.length));
+      const missing = [...log.draftNumbers.keys()].filter((id, draft) => named.has(draft) && !known.has(id));
+      return { ...builder.finish(), source: sourceColumns(sortedLists(), missing) };
+    },
   };
+  return builder;
 }
+
+export const sourceColumns = (lists: PlaceList[], missingPlaceIds: string[]): Snapshot["source"] => ({
+  lists: packStrings(
+    lists.map(({ id, placeIds, ownerId, size, collaborative }) =>
+      JSON.stringify({ id, placeIds, ownerId, size, collaborative }),
+    ),
+  ),
+  missingPlaceIds: packStrings(missingPlaceIds.sort()),
+});
 
 export function cityFromFacts(facts: Iterable<Fact>): City {
   const builder = createCityBuilder();
@@ -83,11 +112,12 @@ export function cityFromFacts(facts: Iterable<Fact>): City {
   return builder.finish();
 }
 
-const byId = (a: { id: string }, b: { id: string }): number => compareIds(a.id, b.id);
+export const byId = (a: { id: string }, b: { id: string }): number => compareIds(a.id, b.id);
 
 const byOwner = (a: PlaceList, b: PlaceList): number => compareIds(a.ownerId ?? "", b.ownerId ?? "");
 
-const numbering = (keys: readonly string[]): Numbering => new Map(keys.map((key, number) => [key, number]));
+export const numbering = (keys: readonly string[]): Numbering =>
+  new Map(keys.map((key, number) => [key, number]));
 
 const distinctNumbers = (keys: readonly string[], numbers: Numbering): number[] =>
   [...new Set(keys.map((key) => numbers.get(key) ?? -1))].filter((number) => number >= 0);
@@ -179,7 +209,11 @@ function activityColumns(
   };
 }
 
-function listColumns(lists: readonly PlaceList[], placeNumbers: Numbering, userNumbers: Numbering): Lists {
+export function listColumns(
+  lists: readonly PlaceList[],
+  placeNumbers: Numbering,
+  userNumbers: Numbering,
+): Lists {
   const kept = lists
     .map((list) => ({ list, places: ascending(distinctNumbers(list.placeIds, placeNumbers)) }))
     .filter(({ places }) => places.length > 0);

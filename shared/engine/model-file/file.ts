@@ -1,5 +1,6 @@
 import { deflateRawSync } from "node:zlib";
 import type { ArrayType, NumberArray } from "../../math/sparse.ts";
+import type { City } from "../dataset/city.ts";
 import type { Model } from "../model/model.ts";
 import { BLOCK_ITEMS, encodeBlock } from "./blocks.ts";
 import { openFormat1 } from "./migration.ts";
@@ -18,7 +19,8 @@ import {
   sha256,
 } from "./reader.ts";
 
-export function encodeModel(model: Model): Uint8Array {
+/** A city alone, such as a snapshot, is stored in the same way. */
+export function encodeModel(model: City): Uint8Array {
   const { fields, arrays } = splitTree(model);
   const blocks: Buffer[] = [];
   const describe = (array: NumberArray): Directory["arrays"][number] => ({
@@ -50,7 +52,7 @@ export const modelMemoryBytes = (model: Model): number =>
   splitTree(model).arrays.reduce((sum, array) => sum + array.byteLength, 0);
 
 /** An array that the model holds in two places is listed once, where it is first needed. */
-function splitTree(model: Model): { fields: Directory["fields"]; arrays: NumberArray[] } {
+function splitTree(model: City): { fields: Directory["fields"]; arrays: NumberArray[] } {
   const detached = PART_NAMES.flatMap((part) =>
     MODEL_PARTS[part].map((path) => ({ part, path: path.split(".") })),
   )
@@ -75,12 +77,12 @@ function splitTree(model: Model): { fields: Directory["fields"]; arrays: NumberA
 }
 
 /** Checks a whole file, of any format that this release reads, and gives its model. */
-export function openModel(bytes: Uint8Array): Model {
+export function openModel<Tree extends City = Model>(bytes: Uint8Array): NoInfer<Tree> {
   const header = readHeader(bytes);
   checkLength(bytes.length, header);
   const file = (header.version === 1 ? openFormat1 : openFile)(bytes.subarray(0, header.headLength));
   for (const block of file.missingBlocks(PART_NAMES)) block.fill(bytes.subarray(block.from, block.to));
-  return file.modelWith(PART_NAMES);
+  return file.modelWith(PART_NAMES) as City as Tree;
 }
 
 /** The checksum that a file declares, in hex. Equal models have equal checksums. */

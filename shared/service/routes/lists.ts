@@ -63,7 +63,7 @@ export const listRoutes = [
       await assertPlaces(services.facts, placeIds, caller);
       const list = { id: params.id, placeIds: [...new Set(placeIds)], ownerId: userId, size, collaborative };
       await namingUsers({ userId }, services.facts.putList(list));
-      await queueRebuild(services, "edit");
+      await queueRebuild(services, "edit", ["lists", params.id]);
       return shown(list);
     },
   }),
@@ -75,7 +75,7 @@ export const listRoutes = [
     status: 204,
     async handle({ params }, services) {
       if (!(await services.facts.deleteList(params.id))) throw noSuchList();
-      await queueRebuild(services, "edit");
+      await queueRebuild(services, "edit", ["lists", params.id]);
     },
   }),
 ];

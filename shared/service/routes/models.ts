@@ -17,6 +17,9 @@ const model = z.object({
   active: z.boolean(),
   builtAt: isoTime,
   buildMs: z.number(),
+  fittedAt: isoTime.describe(
+    "Before `builtAt` where a small change reused `auto`'s weights and their `validation`.",
+  ),
   bytes: count,
   counts: z.object({
     places: count,
@@ -35,7 +38,7 @@ const model = z.object({
 });
 
 function describeModel(
-  { id, builtAt, buildMs, bytes, summary, expiresAt }: ModelRecord,
+  { id, builtAt, buildMs, bytes, summary, expiresAt, reusedFit }: ModelRecord,
   state: ControlState,
 ) {
   return {
@@ -43,6 +46,7 @@ function describeModel(
     active: id === state.active?.id,
     builtAt: toIsoTime(builtAt),
     buildMs,
+    fittedAt: toIsoTime(reusedFit?.fittedAt ?? builtAt),
     bytes,
     ...summary,
     expiresAt: toIsoTimeOrNull(expiresAt),

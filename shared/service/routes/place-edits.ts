@@ -41,9 +41,14 @@ async function assertNothingLost(facts: FactStore, id: string): Promise<void> {
 }
 
 /** Else the next rebuild would show one of them in its stead. Closing a hidden duplicate closes only that record. */
-async function closeDuplicates(id: string, { facts, live }: { facts: FactStore; live: Live }): Promise<void> {
+async function closeDuplicates(
+  id: string,
+  { facts, live }: { facts: FactStore; live: Live },
+): Promise<string[]> {
   const [shownId, ...duplicates] = await recordsOfPlace(id, live);
-  if (shownId === id) for (const duplicate of duplicates) await facts.patchPlace(duplicate, { closed: true });
+  if (shownId !== id) return [];
+  for (const duplicate of duplicates) await facts.patchPlace(duplicate, { closed: true });
+  return duplicates;
 }
 
 const placeRoute = { path: "/v1/places/{id}", role: "admin", params: idParams } as const;
@@ -59,8 +64,8 @@ export const placeEditRoutes = [
     async handle({ params, body }, services) {
       if (Object.keys(body).length === 0) await assertNothingLost(services.facts, params.id);
       const place = await services.facts.putPlace(params.id, checkedFields(params.id, body));
-      if (body.closed) await closeDuplicates(params.id, services);
-      await queueRebuild(services, "edit");
+      const closedToo = body.closed ? await closeDuplicates(params.id, services) : [];
+      for (const id of [params.id, ...closedToo]) await queueRebuild(services, "edit", ["places", id]);
       return shownPlace(place, services.live);
     },
   }),
@@ -74,8 +79,8 @@ export const placeEditRoutes = [
     async handle({ params, body }, services) {
       const place = await services.facts.patchPlace(params.id, checkedFields(params.id, body));
       if (!place) throw noSuchPlace();
-      if (body.closed) await closeDuplicates(params.id, services);
-      await queueRebuild(services, "edit");
+      const closedToo = body.closed ? await closeDuplicates(params.id, services) : [];
+      for (const id of [params.id, ...closedToo]) await queueRebuild(services, "edit", ["places", id]);
       return shownPlace(place, services.live);
     },
   }),
@@ -87,7 +92,7 @@ export const placeEditRoutes = [
     status: 204,
     async handle({ params }, services) {
       if (!(await services.facts.deletePlace(params.id))) throw noSuchPlace();
-      await queueRebuild(services, "edit");
+      await queueRebuild(services, "edit", ["places", params.id]);
     },
   }),
 ];

@@ -29,8 +29,11 @@ export function dynamoBulkFactStore(table: Table, now: () => number = Date.now):
     return survey;
   }
 
+  const { hiddenPlaces, readPlace, readList } = dynamoFactStore(table, now);
   return {
-    hiddenPlaces: dynamoFactStore(table, now).hiddenPlaces,
+    hiddenPlaces,
+    readPlace,
+    readList,
 
     async *scanFacts() {
       await checkFormat();

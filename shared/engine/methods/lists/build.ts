@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Bipartite } from "../../../math/projection.ts";
 import {
   filterEntries,
@@ -13,13 +14,19 @@ import { type Lists, placeCount } from "../../dataset/city.ts";
 import type { IndexedCity } from "../../model/index-city.ts";
 import type { ListGraph, ListIndex, SimRankGraph } from "../../model/list-index.ts";
 import type { BuildContext, Parallel } from "../../model/parallel.ts";
+import { compacted } from "./diagonal-solver.ts";
 import { findDiagonals, QUICK_ROUND, roughDiagonals } from "./diagonals.ts";
 import { supportedParts } from "./floor.ts";
 import { storeRows } from "./stored-rows.ts";
 
 type ListBuildContext = Pick<BuildContext, "parallel" | "rowBudgetBytes">;
 
-export async function buildListIndex(city: IndexedCity, context: ListBuildContext): Promise<ListIndex> {
+/** `earlier` are another model's graphs, whose diagonals are reused where the lists are the same. */
+export async function buildListIndex(
+  city: IndexedCity,
+  context: ListBuildContext,
+  earlier: SimRankGraph[] = [],
+): Promise<ListIndex> {
   const { lists } = city;
   const graph = bipartiteOf(lists.places, placeCount(city));
   const floored = flooredGraph(city);
@@ -29,12 +36,14 @@ export async function buildListIndex(city: IndexedCity, context: ListBuildContex
     sizes: lists.size,
     listed: listedIn(graph),
     shared: await storeRows(graph, null, budget),
-    simRank: await buildSimRankGraph(graph, context.parallel),
+    simRank: withDiagonalsOf(earlier[0], graph) ?? (await buildSimRankGraph(graph, context.parallel)),
     floor: null,
   };
   if (floored?.floor) {
     floored.shared = await storeRows(floored, floored.floor.personOf, budget);
-    floored.simRank = await buildSimRankGraph(floored.simRank, context.parallel, QUICK_ROUND);
+    floored.simRank =
+      withDiagonalsOf(earlier[1], floored.simRank) ??
+      (await buildSimRankGraph(floored.simRank, context.parallel, QUICK_ROUND));
   }
   return { all, floored };
 }
@@ -86,6 +95,19 @@ export const buildSimRankGraph = async (
   ...graph,
   diagonals: await findDiagonals(graph, parallel, mostWork),
 });
+
+/** Null unless the two graphs are the same but for places that are in no list. */
+function withDiagonalsOf(earlier: SimRankGraph | undefined, graph: Bipartite): SimRankGraph | null {
+  if (!earlier) return null;
+  const [before, after] = [earlier, graph].map(compacted);
+  if (!isDeepStrictEqual(before.graph.placesOf, after.graph.placesOf)) return null;
+  const diagonals = earlier.diagonals.map((diagonal) => {
+    const places = new Float32Array(rowCount(graph.groupsOf)).fill(1);
+    for (const [i, place] of after.places.entries()) places[place] = diagonal.places[before.places[i]];
+    return { ...diagonal, places };
+  });
+  return { ...graph, diagonals };
+}
 
 export function selectLists(lists: Lists, keep: (list: number) => boolean): Lists {
   const kept = range(rowCount(lists.places)).filter(keep);
