@@ -66,10 +66,12 @@ test("a backup also acts on a city that has the original files, however often it
 });
 
 test("an old backup undoes nothing that the API has written since", async () => {
-  let now = Date.now();
+  // First, since its writes take the real time, which this city's clock must start after.
+  const original = await editedCity();
+  let now = Date.now() + 1;
   const city = await startTable({ now: () => now++ });
   const { facts } = city;
-  await restore(await editedCity(), city);
+  await restore(original, city);
   await facts.putEvent("visits", "ana", { placeId: "quay", time: 5, count: 1 });
   const backup = await backUp(city);
   await facts.deleteEvents("visits", "ana", "quay");
