@@ -2,6 +2,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Command } from "commander";
 import { parse } from "csv-parse/sync";
+import { groupBy } from "../shared/domain/collections.ts";
+import { mean } from "../shared/evaluation/statistics.ts";
 import type { Problem, Solution } from "../shared/math/orienteering/problem.ts";
 import { solveOrienteering } from "../shared/math/orienteering/solve.ts";
 import { fromUsersFolder } from "./support/command.ts";
@@ -110,9 +112,8 @@ new Command()
         );
         return { set: `${familyOf(instance)}, ${tours > 1 ? "several tours" : "one tour"}`, gap, seconds };
       });
-    for (const set of new Set(results.map((result) => result.set))) {
-      const own = results.filter((result) => result.set === set);
-      const gap = own.reduce((sum, result) => sum + result.gap, 0) / own.length;
+    for (const [set, own] of groupBy(results, ({ set }) => set)) {
+      const gap = mean(own.map((result) => result.gap));
       const slowest = Math.max(...own.map((result) => result.seconds));
       console.log(
         `${set}: mean gap ${percent(gap)} on ${own.length} instances, at most ${slowest.toFixed(2)} s of CPU a tour`,

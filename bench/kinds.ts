@@ -9,7 +9,7 @@ import { cityFromFacts } from "../shared/engine/dataset/builder.ts";
 import { type City, placeCount } from "../shared/engine/dataset/city.ts";
 import { placeAt } from "../shared/engine/dataset/place-columns.ts";
 import { buildContent } from "../shared/engine/places/build.ts";
-import { isAmong, readCategory } from "../shared/engine/places/categories.ts";
+import { isAmong } from "../shared/engine/places/categories.ts";
 import { kindOf } from "../shared/engine/places/content.ts";
 import { range } from "../shared/math/sparse.ts";
 import { fromUsersFolder } from "./support/command.ts";
@@ -25,23 +25,17 @@ function kindsOf(city: City): (Kind | null)[] {
 const share = <Item>(items: Item[], passes: (item: Item) => boolean): string =>
   `${((100 * items.filter(passes).length) / (items.length || 1)).toFixed(1)}% of ${items.length}`;
 
-function measureKinds(city: City, showsErrors: boolean) {
+function measureKinds(city: City) {
   const stored = Array.from(range(placeCount(city)), (place) => placeAt(city.places, place));
   const bare = stored.map(({ id, name, lat, lon }) => ({ ...emptyPlace(id), name, lat, lon }));
   const [kinds, byName] = [city, cityFromFacts(bare.map((place) => ({ kind: "place", place })))].map(kindsOf);
   const places = stored
-    .map(({ name, categories }, place) => ({ name, categories, kind: kinds[place], byName: byName[place] }))
+    .map(({ categories }, place) => ({ categories, kind: kinds[place], byName: byName[place] }))
     .filter(({ categories }) => categories.length > 0);
   const sights = places.filter(({ kind }) => isSight(kind));
   const namedSights = places.filter((place) => isSight(place.byName));
-  if (showsErrors)
-    for (const { name, categories, kind, byName } of namedSights)
-      if (!isSight(kind)) console.log(`${name} [${categories}]: ${byName}, not ${kind}`);
+
   return {
-    "with a kind": share(places, ({ kind }) => kind !== null),
-    "sights by their main category": share(sights, ({ categories }) =>
-      isSight(readCategory(categories[0]).kind),
-    ),
     "sights by name: precision": share(namedSights, ({ kind }) => isSight(kind)),
     "sights by name: recall": share(sights, (place) => isSight(place.byName)),
   };
@@ -50,11 +44,11 @@ function measureKinds(city: City, showsErrors: boolean) {
 await new Command()
   .description("Measure kinds, from categories and from names alone")
   .argument("<city...>", "a city's folder or file")
-  .option("--errors", "list the places that are wrongly called sights by name")
-  .action(async (paths: string[], { errors = false }) => {
+
+  .action(async (paths: string[]) => {
     const rows: Record<string, object> = {};
     for (const path of paths)
-      rows[basename(path)] = measureKinds((await loadCity(fromUsersFolder(path))).city, errors);
+      rows[basename(path)] = measureKinds((await loadCity(fromUsersFolder(path))).city);
     console.table(rows);
   })
   .parseAsync();

@@ -12,6 +12,8 @@ import { writeMadeUpCity } from "./support/made-up-city.ts";
 import { MB, printFigures } from "./support/measure.ts";
 import { compileProbe, DIST, withScratchFolder } from "./support/scratch.ts";
 
+const WORKER = join(DIST, "rebuild-worker.mjs");
+
 interface MemoryOptions {
   scale?: number;
   threads: string;
@@ -28,21 +30,15 @@ async function measure(city: string, folder: string, { scale, threads }: MemoryO
     // The model's file format holds any tree of arrays.
     await writeFile(columnsFile, encodeModel((await loadCity(scale ? madeUp : city)).city as Model));
   }
-  const args = [
-    await compileProbe("build", folder),
-    columnsFile,
-    modelFile,
-    join(DIST, "rebuild-worker.mjs"),
-    threads,
-  ];
-  const { peakBytesByStep, ...times }: BuildOutcome = JSON.parse(
+  const args = [await compileProbe("build", folder), columnsFile, modelFile, WORKER, threads];
+  const build: BuildOutcome = JSON.parse(
     execFileSync(process.execPath, args, { encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] }),
   );
   const file = await readFile(modelFile);
   const model = openModel(file);
   const memoryBytes = modelMemoryBytes(model);
   return {
-    build: { ...times, peakMb: Math.max(...Object.values(peakBytesByStep)) / MB },
+    build,
     model: { fileMb: file.length / MB, memoryMb: memoryBytes / MB },
     settingsAskedFor: {
       rebuildMemoryMb: neededRebuildMb(model),

@@ -1,25 +1,21 @@
 // In a new process: does with a city's columns what a rebuild does after its scan, and watches the memory.
+
 import { readFileSync, writeFileSync } from "node:fs";
 import { buildModel } from "../../shared/engine/build/build.ts";
 import type { Parallel } from "../../shared/engine/model/parallel.ts";
 import { encodeModel, openModel } from "../../shared/engine/model-file/file.ts";
 import { withWorkerPool } from "../../shared/jobs/workers.ts";
+import { MB } from "../support/measure.ts";
 
 export interface BuildOutcome {
-  /** The process's peak so far, as each step ends. */
-  peakBytesByStep: Record<string, number>;
+  peakMb: number;
   seconds: number;
   cpuSeconds: number;
 }
 
 const [columnsFile, modelFile, workerFile, threads] = process.argv.slice(2);
-const peakBytesByStep: Record<string, number> = {};
-let step = "reading the columns";
-function onStep(next: string): void {
-  peakBytesByStep[step] = 1024 * process.resourceUsage().maxRSS;
-  console.error(`${step}: ${Math.round(peakBytesByStep[step] / 1e6)} MB`);
-  step = next;
-}
+const peakMb = () => Math.round((1024 * process.resourceUsage().maxRSS) / MB);
+const onStep = (step: string) => console.error(`${peakMb()} MB at most, before ${step}`);
 
 async function buildAndWrite(): Promise<void> {
   const city = openModel(readFileSync(columnsFile));
@@ -31,10 +27,10 @@ async function buildAndWrite(): Promise<void> {
 
 await buildAndWrite();
 openModel(readFileSync(modelFile));
-onStep("");
+
 const { user, system } = process.cpuUsage();
 const outcome: BuildOutcome = {
-  peakBytesByStep,
+  peakMb: peakMb(),
   seconds: process.uptime(),
   cpuSeconds: (user + system) / 1e6,
 };

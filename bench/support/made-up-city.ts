@@ -5,19 +5,12 @@ import { pipeline } from "node:stream/promises";
 import { type Random, randomBelow, seededRandom, shuffle } from "../../shared/math/random.ts";
 import { range } from "../../shared/math/sparse.ts";
 
-export interface CityShape {
-  /** 1 is 40,000 places, 30,000 users, 800,000 visits and 10,000 lists. */
-  scale: number;
-  /** Adds one list of 10,000 places, one user with as many, and one place that everyone visits. */
-  extremes?: boolean;
-}
-
 const SEED = 1;
 const PLACES_PER_DISTRICT = 400;
 const DISTRICT_DEGREES = 0.01;
 /** The share of a user's places that are in their own district; the rest are anywhere. */
 const LOCAL_SHARE = 0.7;
-const EXTREME_PLACES = 10_000;
+
 const YEAR_2024_SECONDS = Date.UTC(2024, 0) / 1000;
 const SECONDS_PER_YEAR = 365 * 86_400;
 
@@ -29,8 +22,11 @@ const zipf = (random: Random, count: number): number =>
 const heavyTailed = (random: Random, mean: number, most: number): number =>
   Math.min(most, Math.round(mean / 2 / Math.sqrt(1 - random())));
 
-/** Writes a seeded city, all of it made up, whose places' popularity and users' activity follow power laws. */
-export async function writeMadeUpCity(folder: string, { scale, extremes }: CityShape): Promise<void> {
+/**
+ * Writes a seeded city, all of it made up, whose places' popularity and users' activity follow power laws.
+ * A scale of 1 is 40,000 places, 30,000 users, 800,000 visits and 10,000 lists.
+ */
+export async function writeMadeUpCity(folder: string, { scale }: { scale: number }): Promise<void> {
   const random = seededRandom(SEED);
   const [places, users, lists] = [40_000, 30_000, 10_000].map((count) => Math.round(count * scale));
   const districts = Math.max(1, Math.floor(places / PLACES_PER_DISTRICT));
@@ -58,9 +54,7 @@ export async function writeMadeUpCity(folder: string, { scale, extremes }: CityS
 
   function* visitRows() {
     for (let user = 0; user < users; user++) {
-      const count = extremes && user === 0 ? EXTREME_PLACES : heavyTailed(random, 800 / 30, 2_000);
-      const visited = placesOf(user, count);
-      if (extremes) visited.add(ids[0]);
+      const visited = placesOf(user, heavyTailed(random, 800 / 30, 2_000));
       const time = () => YEAR_2024_SECONDS + randomBelow(random, SECONDS_PER_YEAR);
       yield Array.from(visited, (place) => `u${user},p${place},${time()}\n`).join("");
     }
@@ -69,7 +63,7 @@ export async function writeMadeUpCity(folder: string, { scale, extremes }: CityS
   function* listRows() {
     for (let list = 0; list < lists; list++) {
       const user = randomBelow(random, users);
-      const count = extremes && list === 0 ? EXTREME_PLACES : heavyTailed(random, 12, 200);
+      const count = heavyTailed(random, 12, 200);
       const owner = list % 10 === 0 ? "" : `u${user}`;
       yield Array.from(placesOf(user, count), (place) => `l${list},p${place},${owner}\n`).join("");
     }

@@ -14,9 +14,15 @@ import type { Schema } from "./layout.ts";
 import { dropFlagNames, odditiesOf } from "./oddities.ts";
 import { type Bbox, isInside, type ReadOptions } from "./options.ts";
 import { type PlannedFile, planFiles } from "./plan.ts";
-import { type Problem, readRows, type UnreadColumns, unreadNotes } from "./read-rows.ts";
+import { readRows, type UnreadColumns, unreadNotes } from "./read-rows.ts";
 import { createRejectedRows } from "./rejected-rows.ts";
-import { countsByTable, type FileReport, type ImportReport, REPORTED_PROBLEMS } from "./report.ts";
+import {
+  countsByTable,
+  type FileReport,
+  type ImportReport,
+  REPORTED_PROBLEMS,
+  type RejectedRow,
+} from "./report.ts";
 import { isDetail } from "./sources/details.ts";
 import { numberClashTest } from "./sources/inferred.ts";
 import { mappedSchema, targetOf } from "./sources/mapping.ts";
@@ -165,7 +171,7 @@ export async function readImport(
   options: ImportOptions = {},
 ): Promise<CheckedImport> {
   const notes: string[] = [];
-  const problems: Problem[] = [];
+  const problems: RejectedRow[] = [];
   const rejectedRows = createRejectedRows();
   const draft = createDraft(options.knownPlaces);
   const readings = (await planFiles(files, options, notes)).map(

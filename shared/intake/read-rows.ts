@@ -1,26 +1,17 @@
 import { getHeapStatistics } from "node:v8";
 import { isExtract, isSheet, sourceRows } from "./formats/index.ts";
-import { type InputFile, IntakeError, type ProblemKind, quote, RowFault, someOf } from "./input-file.ts";
+import { type InputFile, IntakeError, quote, RowFault, someOf } from "./input-file.ts";
 import { cellOf, type Layout, type Schema, type SourceRow } from "./layout.ts";
 import type { ReadOptions } from "./options.ts";
+import type { RejectedRow } from "./report.ts";
 import { type Conventions, conventionsOf, isInDoubt, noConventions } from "./values/numbers.ts";
 import { type Row, rowReader } from "./values/row.ts";
-
-export interface Problem {
-  file: string;
-  /** Counted from 1, as an editor does; a row over several lines has its first. */
-  line: number;
-  /** The row's own `name`, or the start of it, by which a person knows the row. */
-  name?: string;
-  cause: string;
-  kind: ProblemKind;
-}
 
 interface RowHandlers<Column extends string> {
   /** Sees each batch before its rows are accepted, to fetch what they need. */
   prepare?(rows: readonly SourceRow[]): Promise<void>;
   accept(row: Row<Column>): void;
-  reject(problem: Problem, row: SourceRow): void;
+  reject(problem: RejectedRow, row: SourceRow): void;
   /** Told how many bytes were just read. */
   onBytes?(count: number): void;
 }

@@ -3,7 +3,7 @@ import type { Table } from "./changes.ts";
 import { SCHEMAS } from "./columns.ts";
 import { sectionHeadings } from "./formats/mended.ts";
 import { cellOf, type Schema, type SourceRow } from "./layout.ts";
-import type { Problem } from "./read-rows.ts";
+import type { RejectedRow } from "./report.ts";
 import { BYTE_ORDER_MARK, type SheetCell, spreadsheetCsv } from "./spreadsheet.ts";
 import type { Draft } from "./tables/draft.ts";
 import { visitsOf } from "./tables/draft.ts";
@@ -85,7 +85,7 @@ export function createRejectedRows() {
     section = { layout, header: headings.join(), columns };
   }
 
-  function noteWhatItReplaces(table: Table, { kind }: Problem, row: SourceRow): void {
+  function noteWhatItReplaces(table: Table, { kind }: RejectedRow, row: SourceRow): void {
     const id = (column: string): string => detached(String(cellOf(row, column)));
     if (table === "lists") listIds.add(id("list_id"));
     // An unknown place has no accepted count, and a row with a time and no count leaves it alone.
@@ -96,7 +96,7 @@ export function createRejectedRows() {
   }
 
   return {
-    add(table: Table, problem: Problem, row: SourceRow): void {
+    add(table: Table, problem: RejectedRow, row: SourceRow): void {
       enterSection(table, row);
       noteWhatItReplaces(table, problem, row);
       for (const values of valuesOf(row, table, section.columns)) {

@@ -6,7 +6,7 @@ import { keyed } from "../../domain/schemas.ts";
 import { TABLES } from "../../intake/changes.ts";
 import { FILE_LIMITS } from "../../intake/input-file.ts";
 import { BBOX_RULE, DATE_ORDERS, isBbox } from "../../intake/options.ts";
-import type { IgnoredCause, Problem } from "../../intake/report.ts";
+import { importReport } from "../../intake/report-schema.ts";
 import { boundedList, isoTime, text } from "./fields.ts";
 
 const table = z.enum(TABLES);
@@ -53,35 +53,8 @@ export const importRequest = z.strictObject({
   skipInvalid: z.boolean().optional().describe("Store the good rows even if some are bad."),
 });
 
-const rowCounts = z.object({ read: count, accepted: count, duplicates: count, rejected: count });
-
-const report = z.object({
-  tables: z.partialRecord(table, rowCounts),
-  files: z.array(rowCounts.extend({ name: z.string(), table, onlyUnknownPlaces: z.boolean() })),
-  problems: z
-    .array(
-      z.object({
-        file: z.string(),
-        line: count,
-        name: z.string().optional().describe("The row's own name, where it has one."),
-        cause: z.string(),
-        kind: z.custom<Problem["kind"]>().meta({ type: "string" }),
-      }),
-    )
-    .describe("The first rejected rows."),
+const report = importReport.extend({
   unreadable: z.array(z.object({ file: z.string(), message: z.string() })),
-  notes: z.array(z.string()),
-  ignored: z
-    .array(
-      z.object({
-        table,
-        cause: z.custom<IgnoredCause>().meta({ type: "string" }),
-        rows: count,
-        advice: z.string(),
-      }),
-    )
-    .optional()
-    .describe("Accepted rows that had no effect, or replaced a larger count, by cause."),
 });
 
 export const importSummary = z.object({

@@ -11,7 +11,8 @@ import type {
   PlaceChange,
   UserChange,
 } from "../../intake/changes.ts";
-import { IGNORED_CAUSES, type IgnoredCause, type IgnoredRows } from "../../intake/report.ts";
+import { IGNORED_CAUSES, type IgnoredCause } from "../../intake/ignored-causes.ts";
+import type { IgnoredRows } from "../../intake/report.ts";
 import { separateEdits } from "../../intake/separate-edits.ts";
 import type { Item, Table } from "./client.ts";
 import { type Barred, readBarred } from "./erasure.ts";
