@@ -44,7 +44,6 @@ function measureKinds(city: City) {
 await new Command()
   .description("Measure kinds, from categories and from names alone")
   .argument("<city...>", "a city's folder or file")
-
   .action(async (paths: string[]) => {
     const rows: Record<string, object> = {};
     for (const path of paths)

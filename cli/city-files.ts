@@ -3,7 +3,7 @@ import { readdir, realpath, stat } from "node:fs/promises";
 import { basename, join } from "node:path";
 import type { City } from "../shared/engine/dataset/city.ts";
 import { cityFromChanges } from "../shared/intake/apply-changes.ts";
-import { type CheckedImport, type ImportOptions, readImport } from "../shared/intake/import.ts";
+import { type CheckedImport, type CheckOptions, readImport } from "../shared/intake/import.ts";
 import { formatCount, type InputFile, IntakeError } from "../shared/intake/input-file.ts";
 import type { ReadOptions } from "../shared/intake/options.ts";
 import { planFiles } from "../shared/intake/plan.ts";
@@ -80,7 +80,7 @@ export async function cityOptions<Options extends ReadOptions>(
  */
 export async function loadCity(
   path: string,
-  { skipInvalid, ...options }: ImportOptions & { skipInvalid?: boolean } = {},
+  { skipInvalid, ...options }: CheckOptions & { skipInvalid?: boolean } = {},
 ): Promise<CheckedImport & { city: City }> {
   const checked = await readImport(await inputFiles([path]), await cityOptions(path, options));
   if (!checked.changes.tables.has("places"))

@@ -18,12 +18,12 @@ export function printJson(value: unknown): void {
   process.stdout.write(`${JSON.stringify(value, null, 2)}\n`);
 }
 
-export type Cell = string | number | boolean | null | undefined;
+export type TableCell = string | number | boolean | null | undefined;
 
-export function printTable(head: string[], rows: Cell[][]): void {
+export function printTable(head: string[], rows: TableCell[][]): void {
   const table = new Table({ head, style: { head: [], border: [], compact: true } });
   for (const row of rows) {
-    const align = (cell: Cell) => (typeof cell === "number" ? "right" : "left");
+    const align = (cell: TableCell) => (typeof cell === "number" ? "right" : "left");
     table.push(row.map((cell) => ({ content: plain(String(cell ?? "")), hAlign: align(cell) })));
   }
   say(table.toString());

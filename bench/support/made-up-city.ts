@@ -10,7 +10,6 @@ const PLACES_PER_DISTRICT = 400;
 const DISTRICT_DEGREES = 0.01;
 /** The share of a user's places that are in their own district; the rest are anywhere. */
 const LOCAL_SHARE = 0.7;
-
 const YEAR_2024_SECONDS = Date.UTC(2024, 0) / 1000;
 const SECONDS_PER_YEAR = 365 * 86_400;
 

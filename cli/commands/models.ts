@@ -1,7 +1,7 @@
 import { Command } from "commander";
 import type { AnswerOf, Client } from "../../client/index.ts";
 import { type ConnectionOptions, connectionOptions, withCity } from "../connection.ts";
-import { type Cell, note, printJson, printTable, say } from "../output.ts";
+import { note, printJson, printTable, say, type TableCell } from "../output.ts";
 import { describeRebuild, waitForRebuild } from "../wait.ts";
 
 type Models = AnswerOf<"listModels">;
@@ -20,7 +20,7 @@ const HEAD = [
   "popular",
 ];
 
-function rowOf({ id, active, counts, bytes, validation }: Models["items"][number]): Cell[] {
+function rowOf({ id, active, counts, bytes, validation }: Models["items"][number]): TableCell[] {
   const scores = validation && [validation.blend, validation.bestSignal.score, validation.popularity];
   return [
     active ? "active" : "",

@@ -1,13 +1,13 @@
 import { Command } from "commander";
 import type { InputOf, Usage } from "../../client/index.ts";
 import { type ConnectionOptions, connectionOptions, withCity } from "../connection.ts";
-import { type Cell, printJson, printTable, say } from "../output.ts";
+import { printJson, printTable, say, type TableCell } from "../output.ts";
 
 type Actions = Omit<Usage["totals"], "answers">;
 
 const HEAD = ["shown", "clicked", "saved", "click rate"];
 
-const cellsOf = ({ shown, clicked, saved }: Actions): Cell[] => [
+const cellsOf = ({ shown, clicked, saved }: Actions): TableCell[] => [
   ...[shown, clicked, saved],
   shown > 0 ? `${((100 * clicked) / shown).toFixed(1)}%` : "-",
 ];

@@ -1,7 +1,7 @@
 import { access, constants, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import type { Figure } from "../../shared/evaluation/report/figures.ts";
-import type { Summary } from "../../shared/evaluation/report/summaries.ts";
+import type { ResultSummary } from "../../shared/evaluation/report/summaries.ts";
 import { note, printJson, printTable, say } from "../output.ts";
 
 export interface OutputOptions {
@@ -14,7 +14,7 @@ type FiguresModule = typeof import("../../shared/evaluation/report/figures.ts");
 
 export interface ProtocolResult {
   result: object;
-  summary: Summary;
+  summary: ResultSummary;
   figures(all: FiguresModule): Figure[];
 }
 
@@ -28,7 +28,7 @@ export async function checkReportPath(path: string): Promise<void> {
   });
 }
 
-function printSummary({ lead, tables, notes }: Summary): void {
+function printSummary({ lead, tables, notes }: ResultSummary): void {
   say(lead);
   for (const { title, head, rows } of tables) {
     const widths = head.map((name, column) =>

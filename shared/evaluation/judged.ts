@@ -5,7 +5,7 @@ import { rankPlaces } from "../engine/pipeline/rank.ts";
 import { visibilityOf } from "../engine/pipeline/visibility.ts";
 import { seededRandom, shuffle } from "../math/random.ts";
 import { createWorkspace } from "../math/workspace.ts";
-import { EvaluationError, type OnProgress, withProgress } from "./run.ts";
+import { EvaluationError, eachWithProgress, type OnProgress } from "./run.ts";
 import { type Distribution, discountedGain, distributionOf, ratio } from "./statistics.ts";
 import { type Answers, type ListModel, opinionsIn, respondentOf } from "./survey.ts";
 
@@ -41,7 +41,7 @@ export function suggestionsFor(
 ): Suggestions {
   const suggestions: Suggestions = new Map();
   const workspace = createWorkspace();
-  for (const [respondent, answers] of withProgress([...survey], "suggestions", onProgress)) {
+  for (const [respondent, answers] of eachWithProgress([...survey], "suggestions", onProgress)) {
     const opinions = opinionsIn(answers);
     if (opinions.size === 0) continue;
     const history = respondentOf(model, opinions);

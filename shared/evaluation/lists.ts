@@ -8,7 +8,7 @@ import { seededRandom, shuffle } from "../math/random.ts";
 import { gather, range, rowCount, rowLength, rowOf } from "../math/sparse.ts";
 import { createWorkspace } from "../math/workspace.ts";
 import { type ListCounts, listCountsOf, meanReciprocalRank, withoutList } from "./held-out-list.ts";
-import { EvaluationError, type ProtocolOptions, withProgress } from "./run.ts";
+import { EvaluationError, eachWithProgress, type ProtocolOptions } from "./run.ts";
 import { mean, standardDeviation } from "./statistics.ts";
 
 const FEWEST_PLACES = 6;
@@ -50,7 +50,7 @@ export async function evaluateLists(city: City, options: ListsOptions): Promise<
   };
 
   const baselines = placeBaselines(city, counts.listed);
-  for (const list of withProgress(profiles, "lists", options.onProgress)) {
+  for (const list of eachWithProgress(profiles, "lists", options.onProgress)) {
     const heldOut = withoutList(counts, list);
     for (const name of similarities) {
       const measure = MEASURES[name];
@@ -122,7 +122,7 @@ async function evaluateSimRank(
     onProgress(step, 0, heldOut.size);
     const kept = selectLists(city.lists, (list) => !heldOut.has(list));
     const graph = await buildSimRankGraph(bipartiteOf(kept.places, placeCount(city)), parallel);
-    for (const list of withProgress([...heldOut], step, onProgress)) {
+    for (const list of eachWithProgress([...heldOut], step, onProgress)) {
       const members = rowOf(counts.placesOf, list);
       const equalWeights = new Array<number>(members.length - 1).fill(1);
       const others = (hidden: number) => members.filter((place) => place !== hidden);

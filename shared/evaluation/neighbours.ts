@@ -12,7 +12,7 @@ import { preferenceAt, preferenceColumn, totalsOf } from "../engine/methods/neig
 import { STRATEGIES } from "../engine/methods/neighbours/strategies.ts";
 import { startVotes } from "../engine/methods/neighbours/votes.ts";
 import type { NeighbourModel } from "../engine/model/neighbour-index.ts";
-import { EvaluationError, type ProtocolOptions, withProgress } from "./run.ts";
+import { EvaluationError, eachWithProgress, type ProtocolOptions } from "./run.ts";
 import { sampleOf, type TestUser } from "./split.ts";
 import { ratio, sum } from "./statistics.ts";
 
@@ -155,7 +155,7 @@ function errorsOf(
   const errors = sizes.map(() => new Float64Array(pairCount));
   let compared = 0;
   let firstPair = 0;
-  for (const { history, pairs } of withProgress(tests, variantName(variant), onProgress)) {
+  for (const { history, pairs } of eachWithProgress(tests, variantName(variant), onProgress)) {
     const largest = { ...variant, preferences, k: sizes.at(-1) };
     const neighbourhood = neighbourhoodOf(model, history, largest, { countsCandidates: true });
     compared += neighbourhood.compared;

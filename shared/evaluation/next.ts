@@ -14,7 +14,7 @@ import { EARTH_RADIUS_METERS } from "../math/geography.ts";
 import { findAscending, rowLength } from "../math/sparse.ts";
 import { createWorkspace } from "../math/workspace.ts";
 import { topPlaces } from "./ranking.ts";
-import { EvaluationError, type ProtocolOptions, withProgress } from "./run.ts";
+import { EvaluationError, eachWithProgress, type ProtocolOptions } from "./run.ts";
 import { type LaterVisit, sampleOf } from "./split.ts";
 import { mean } from "./statistics.ts";
 
@@ -156,7 +156,7 @@ function run<Row>(
   const workspace = createWorkspace();
   const rankByBaselines = baselineRanker(model);
   const ranks = Array.from(
-    withProgress(asked, options.step, options.onProgress),
+    eachWithProgress(asked, options.step, options.onProgress),
     (question): Record<string, number> => {
       const situation = situationOf(model, question);
       const { history, last } = situation;

@@ -8,7 +8,7 @@ import type { Method, Query } from "../engine/pipeline/query.ts";
 import { ranksOf } from "../engine/pipeline/rank.ts";
 import { isErrand } from "../engine/places/content.ts";
 import { createWorkspace, type Workspace } from "../math/workspace.ts";
-import { EvaluationError, type ProtocolOptions, withProgress } from "./run.ts";
+import { EvaluationError, eachWithProgress, type ProtocolOptions } from "./run.ts";
 import { newPlacesOf, sampleOf, type TestUser } from "./split.ts";
 import { discountedGain, mean, standardDeviation, sum } from "./statistics.ts";
 
@@ -85,7 +85,7 @@ export function evaluateRanking(
   function measure(row: RowSettings): RankingRow {
     const query = { ...options.settings, method: row.method, novelty: row.novelty };
     const answers = Array.from(
-      withProgress(tests, rowName(row), options.onProgress),
+      eachWithProgress(tests, rowName(row), options.onProgress),
       ({ history, wanted }) => {
         const seen = new Set(history.places);
         const allows = (place: number) => !seen.has(place) && !(row.withoutErrands && isErrand(model, place));

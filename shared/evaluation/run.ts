@@ -13,7 +13,7 @@ export interface ProtocolOptions {
 }
 
 /** Goes through the items, reporting each as it is finished. */
-export function* withProgress<Item>(
+export function* eachWithProgress<Item>(
   items: readonly Item[],
   step: string,
   onProgress: OnProgress,

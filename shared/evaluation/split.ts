@@ -122,7 +122,6 @@ export function sampleOf<Item>(items: readonly Item[], most: number | undefined,
 
 function splitOf(training: City, heldOut: readonly UserHistory[]): Split {
   const stranger = historyFromProfile(training, emptyProfile(""), false);
-
   const testUsers = heldOut
     .filter(({ places }) => places.length > 0)
     .map((held) => ({

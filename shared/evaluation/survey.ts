@@ -9,7 +9,7 @@ import type { IndexedCity } from "../engine/model/model.ts";
 import type { Similarity } from "../engine/pipeline/method-options.ts";
 import { rowLength } from "../math/sparse.ts";
 import { createWorkspace, type Workspace } from "../math/workspace.ts";
-import { EvaluationError, type OnProgress, withProgress } from "./run.ts";
+import { EvaluationError, eachWithProgress, type OnProgress } from "./run.ts";
 import { areAllTied, type Distribution, distributionOf, kendallOverMax, pearson, sum } from "./statistics.ts";
 
 /** Respondent → place id → an answer from 1 to 5, or null for "no opinion". */
@@ -19,7 +19,7 @@ export type ListModel = IndexedCity & { listIndex: ListIndex };
 
 /** What a score is divided by, given the remaining preferences. Null leaves the place out. */
 export const DIVISORS = {
-  // Neutral answers alone score 0, which any divisor keeps.
+  // If every answer is neutral the score is 0, and dividing by 1 keeps it so.
   absolute: (preferences) => sum(preferences.map(Math.abs)) || 1,
   paper: (preferences) => (Math.abs(sum(preferences)) < 1e-9 ? null : sum(preferences)),
 } satisfies Record<string, (preferences: number[]) => number | null>;
@@ -63,7 +63,7 @@ export function evaluateSurvey(model: ListModel, survey: Answers, options: Surve
   }
   const workspace = createWorkspace();
   const results = [...new Set(options.similarities)].map((similarity) => {
-    const agreements = Array.from(withProgress(respondents, similarity, options.onProgress), (opinions) =>
+    const agreements = Array.from(eachWithProgress(respondents, similarity, options.onProgress), (opinions) =>
       agreementOf(model, opinions, similarity, options.divisor, workspace),
     ).filter((agreement) => agreement !== null);
     return {

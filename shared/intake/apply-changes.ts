@@ -92,7 +92,7 @@ export function applyUserChange(stored: Profile | null, change: UserChange): Pro
 export function* factsFromChanges(changes: Changes): Generator<Fact> {
   for (const change of changes.places()) yield { kind: "place", place: applyPlaceChange(null, change) };
   for (const change of changes.lists()) yield { kind: "list", list: applyListChange(null, change) };
-  // The tables of a backup show all of its edits but these.
+  // A backup's tables already show its edits, except for users' own lists and interests.
   const own = new Map<string, Pick<Profile, "lists" | "interests">>();
   for (const edit of changes.edits ?? []) {
     const parts = own.get(edit.id);

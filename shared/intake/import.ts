@@ -26,7 +26,13 @@ import {
 import { isDetail } from "./sources/details.ts";
 import { numberClashTest } from "./sources/inferred.ts";
 import { mappedSchema, targetOf } from "./sources/mapping.ts";
-import { changesOf, createDraft, type Draft, type KnownPlaces, type Outcome } from "./tables/draft.ts";
+import {
+  changesOf,
+  createDraft,
+  type ImportDraft,
+  type KnownPlaces,
+  type RowOutcome,
+} from "./tables/draft.ts";
 import { addListRow, listSchemaOf } from "./tables/lists.ts";
 import type { Pair } from "./tables/pair-log.ts";
 import { addPlace } from "./tables/places.ts";
@@ -36,7 +42,7 @@ import type { Row } from "./values/row.ts";
 export { type InputFile, IntakeError } from "./input-file.ts";
 export type { ImportReport } from "./report.ts";
 
-export interface ImportOptions extends ReadOptions {
+export interface CheckOptions extends ReadOptions {
   /** The places that the city already has. Called at most once, and only if a row names one that the files lack. */
   knownPlaces?: KnownPlaces;
   onProgress?(readBytes: number, totalBytes: number): void;
@@ -50,7 +56,7 @@ export interface CheckedImport {
   rejectedCsv(): Iterable<string>;
 }
 
-type AddRow = (draft: Draft, row: Row<string>, file: number) => Outcome;
+type AddRow = (draft: ImportDraft, row: Row<string>, file: number) => RowOutcome;
 
 const ADD_ROW: Record<Table, AddRow> = {
   places: addPlace,
@@ -84,7 +90,7 @@ function isOutside(bbox: Bbox, row: Row<string>): boolean {
   return lat !== null && lon !== null && !(lat === 0 && lon === 0) && !isInside(bbox, lat, lon);
 }
 
-function settle(draft: Draft, readings: readonly Reading[]): void {
+function settle(draft: ImportDraft, readings: readonly Reading[]): void {
   const userCount = draft.userIds.names.length;
   const onRepeat = (pair: Pair, differs: boolean): void =>
     noteRepeat(readings[pair.file], pair.line, differs);
@@ -93,7 +99,11 @@ function settle(draft: Draft, readings: readonly Reading[]): void {
   draft.friends.settle(userCount, (pair) => pair.user < pair.other && onRepeat(pair, false));
 }
 
-function assertWithinLimits({ placeIds, userIds, lists }: Draft, rows: number, { name }: InputFile): void {
+function assertWithinLimits(
+  { placeIds, userIds, lists }: ImportDraft,
+  rows: number,
+  { name }: InputFile,
+): void {
   const { rowsPerImport, idsPerTable } = FILE_LIMITS;
   assertAtMost(name, rows, rowsPerImport, "one import may have at most N rows; import the files in turns");
   const ids = Math.max(placeIds.names.length, userIds.names.length, lists.size);
@@ -168,7 +178,7 @@ function assertMappingUsed({ file, options, read }: Reading, found: ReadonlySet<
 /** Reads and checks a city's files, and stores nothing. Throws IntakeError for a file that can't be read at all. */
 export async function readImport(
   files: readonly InputFile[],
-  options: ImportOptions = {},
+  options: CheckOptions = {},
 ): Promise<CheckedImport> {
   const notes: string[] = [];
   const problems: RejectedRow[] = [];

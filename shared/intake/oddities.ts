@@ -3,12 +3,12 @@ import { isReadableHours } from "../engine/hours/rules.ts";
 import { farPlaceNotes } from "./far-places.ts";
 import { quote, someOf } from "./input-file.ts";
 import { isYesOrNo, MADE_ID } from "./sources/inferred.ts";
-import type { Draft } from "./tables/draft.ts";
+import type { ImportDraft } from "./tables/draft.ts";
 
 // Notes on valid rows that are probably not what their owner meant.
 
 /** A column that holds only flags, such as "Y", is no column of names, whatever its heading. One bar may be called "Yes". */
-export function dropFlagNames({ places }: Draft): void {
+export function dropFlagNames({ places }: ImportDraft): void {
   const named = [...places.values()].filter(({ name }) => name);
   if (named.length > 1 && named.every(({ name }) => isYesOrNo(name)))
     for (const place of named) place.name = null;
@@ -86,7 +86,7 @@ function lookAlikeNotes(
   ];
 }
 
-export function odditiesOf({ places, lists, userIds }: Draft): string[] {
+export function odditiesOf({ places, lists, userIds }: ImportDraft): string[] {
   // Users are declared nowhere, so nothing else shows that a spreadsheet has dropped their leading zeros.
   const plainUser = (id: string): string => plainId(id).replace(/^0+(?=\d+$)/, "");
   return [

@@ -5,7 +5,7 @@ import { sectionHeadings } from "./formats/mended.ts";
 import { cellOf, type Schema, type SourceRow } from "./layout.ts";
 import type { RejectedRow } from "./report.ts";
 import { BYTE_ORDER_MARK, type SheetCell, spreadsheetCsv } from "./spreadsheet.ts";
-import type { Draft } from "./tables/draft.ts";
+import type { ImportDraft } from "./tables/draft.ts";
 import { visitsOf } from "./tables/draft.ts";
 import { detached } from "./tables/pair-log.ts";
 
@@ -29,7 +29,7 @@ function valuesOf(row: SourceRow, table: Table, columns: readonly string[]): She
 }
 
 /** A list in a file replaces the stored list, so its mended rows need the accepted ones beside them. */
-function* restOfLists(draft: Draft, listIds: ReadonlySet<string>): Generator<string> {
+function* restOfLists(draft: ImportDraft, listIds: ReadonlySet<string>): Generator<string> {
   for (const id of listIds) {
     const list = draft.lists.get(id);
     if (!list) continue;
@@ -49,7 +49,10 @@ function* restOfLists(draft: Draft, listIds: ReadonlySet<string>): Generator<str
 }
 
 /** Likewise, visits without a time replace the stored count. */
-function* restOfCounts(draft: Draft, placesByUser: ReadonlyMap<string, Set<string>>): Generator<string> {
+function* restOfCounts(
+  draft: ImportDraft,
+  placesByUser: ReadonlyMap<string, Set<string>>,
+): Generator<string> {
   let header = spreadsheetCsv([[...sectionHeadings("visits"), "user_id", "place_id", "count"]]);
   for (const [userId, placeIds] of placesByUser) {
     const user = draft.userIds.find(userId);
@@ -108,7 +111,7 @@ export function createRejectedRows() {
       batch = [];
       length = 0;
     },
-    *csv(draft: Draft): Generator<string> {
+    *csv(draft: ImportDraft): Generator<string> {
       yield BYTE_ORDER_MARK;
       for (const bytes of packed) yield inflateRawSync(bytes).toString();
       yield spreadsheetCsv(batch);

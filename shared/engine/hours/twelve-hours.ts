@@ -1,6 +1,5 @@
-import { DAY_MINUTES } from "../../domain/time-zone.ts";
-
 /** Rewrites ranges of time as people write them ("5-10pm", "9.30 to 17") in OpenStreetMap's form ("17:00-22:00"). */
+import { DAY_MINUTES } from "../../domain/time-zone.ts";
 
 const TIME = String.raw`(\d\d?)(?:[:.](\d\d))?(?:\s*([ap])\.?m\b\.?)?`;
 /** Ranges such as "Dec 1-5", "week 2-8" and "Su[1-3]" are of days or weeks. */

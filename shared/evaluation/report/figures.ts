@@ -129,7 +129,7 @@ export const judgedFigures = (result: JudgedResult): Figure[] => [
 const PANELS: Partial<Record<StrategyName, number>> = { friends: 0, fbcf: 0, covisits: 1 };
 const panelOf = (strategy: StrategyName): number => PANELS[strategy] ?? 2;
 
-/** Of an axis whose values are all but equal. */
+/** The least range of an axis, so that nearly equal values don't look far apart. */
 const LEAST_SPAN = 0.05;
 
 function linesAgainstK(

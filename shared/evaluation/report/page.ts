@@ -1,6 +1,6 @@
 import { html, raw } from "hono/html";
 import type { Figure } from "./figures.ts";
-import type { Summary } from "./summaries.ts";
+import type { ResultSummary } from "./summaries.ts";
 
 const STYLE = `
   body { margin: 0; background: #f5f6f8; color: #1d2330; font: 16px/1.5 system-ui, sans-serif; }
@@ -37,7 +37,7 @@ const figureSection = ({ title, caption, charts }: Figure) => html`
 const tableRow = ([name, ...cells]: string[]) =>
   html`<tr><th scope="row">${name}</th>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>`;
 
-const tableSection = ({ title, head, rows }: Summary["tables"][number]) => html`
+const tableSection = ({ title, head, rows }: ResultSummary["tables"][number]) => html`
   <section class="scrolls">
     <h2>${title}</h2>
     <table>
@@ -51,7 +51,7 @@ const notesSection = (notes: string[]) =>
 
 /** One page with no scripts, which loads nothing. `source` says what was evaluated, and how. */
 export function reportPage(
-  { title, lead, tables, notes }: Summary,
+  { title, lead, tables, notes }: ResultSummary,
   figures: Figure[],
   source: string,
 ): string {

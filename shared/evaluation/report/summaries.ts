@@ -9,7 +9,7 @@ import type { Distribution } from "../statistics.ts";
 import type { SurveyResult } from "../survey.ts";
 
 /** A result in words and tables, for the terminal and the report alike. */
-export interface Summary {
+export interface ResultSummary {
   title: string;
   lead: string;
   /** The first column names the row; the others hold figures. */
@@ -36,7 +36,7 @@ const alreadySeenNote = (pairs: number) =>
 
 const share = (value: number): string => percent(100 * value);
 
-export function rankingSummary({ users, pairsAlreadySeen, results, tradeOff }: RankingResult): Summary {
+export function rankingSummary({ users, pairsAlreadySeen, results, tradeOff }: RankingResult): ResultSummary {
   const rows = [...results, ...tradeOff];
   return {
     title: "Ranking held-out places",
@@ -75,7 +75,7 @@ export const NEXT_TITLES = {
   anyPlaceInTrip: "Any place, with the training visits and the current trip",
 };
 
-export function nextSummary(result: NextResult): Summary {
+export function nextSummary(result: NextResult): ResultSummary {
   const table = (key: keyof typeof NEXT_TITLES, head: string[]) => {
     const protocol = result[key];
     if (!protocol) return [];
@@ -112,7 +112,7 @@ export function listRows({ mrr, standardDeviation }: ListsResult) {
     .sort((a, b) => b.value - a.value);
 }
 
-export function listsSummary(result: ListsResult): Summary {
+export function listsSummary(result: ListsResult): ResultSummary {
   const rows = listRows(result).map(({ name, value, error }) => [name, fixed(value), fixed(error)]);
   const folds = result.simRankFolds ?? 0;
   return {
@@ -130,7 +130,7 @@ export interface Spread {
   rows: { name: string; distribution: Distribution | null }[];
 }
 
-/** Below every correlation and judgement. */
+/** Sorts a measure that has no figure last, since no correlation is below -1. */
 const NO_FIGURE = -2;
 
 /** Measures keep one order throughout, best first by the first figure. */
@@ -161,7 +161,7 @@ export const judgedSpreads = ({ results }: JudgedResult): Spread[] =>
     "mean",
   );
 
-function quartileTable({ title, rows }: Spread): Summary["tables"][number] {
+function quartileTable({ title, rows }: Spread): ResultSummary["tables"][number] {
   const figures = ["mean", "min", "q1", "median", "q3", "max"] as const;
   return {
     title,
@@ -174,7 +174,7 @@ function quartileTable({ title, rows }: Spread): Summary["tables"][number] {
   };
 }
 
-export function surveySummary(result: SurveyResult): Summary {
+export function surveySummary(result: SurveyResult): ResultSummary {
   const { places, respondents, skipped, unlistedPlaces, divisor } = result;
   return {
     title: "Predicting survey answers",
@@ -191,7 +191,7 @@ export function surveySummary(result: SurveyResult): Summary {
   };
 }
 
-export function judgedSummary(result: JudgedResult): Summary {
+export function judgedSummary(result: JudgedResult): ResultSummary {
   const { respondents, notReturned, missingRows, strayRows } = result;
   return {
     title: "Recommendations as people judged them",
@@ -215,7 +215,7 @@ export function judgedSummary(result: JudgedResult): Summary {
   };
 }
 
-/** Those of the paper's Table 2. */
+/** The values of k in Table 2 of the neighbour-selection paper. */
 const TABLED_SIZES = [10, 50, 300];
 
 /** The columns of a strategy's row, by their headings. */
@@ -230,7 +230,7 @@ const STRATEGY_COLUMNS: Record<string, (row: NeighboursRow) => string> = {
   shared: (row) => whole(row.shared.pairs),
 };
 
-export function neighboursSummary(result: NeighboursResult): Summary {
+export function neighboursSummary(result: NeighboursResult): ResultSummary {
   const { preferences, pairs, users, pairsAlreadySeen, userMeanMae, results, skipped } = result;
   const byK = groupBy(results, ({ k }) => k);
   const sizes = [...byK.keys()];
@@ -257,7 +257,7 @@ export function neighboursSummary(result: NeighboursResult): Summary {
   };
 }
 
-export function sightsSummary({ found, possible, answer }: SightsResult): Summary {
+export function sightsSummary({ found, possible, answer }: SightsResult): ResultSummary {
   const rows = answer.map(({ placeId, name, kind, sight }) => [
     name ?? placeId,
     kind ?? NO_VALUE,

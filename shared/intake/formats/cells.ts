@@ -1,5 +1,5 @@
 import { withoutFormulaGuard } from "../spreadsheet.ts";
-import type { Header } from "./header.ts";
+import type { SheetHeader } from "./header.ts";
 
 /** Exports write ="007" to keep a spreadsheet from turning 007 into 7. */
 const TEXT_FORMULA = /^="([^"]*)"$/;
@@ -15,7 +15,7 @@ export function tidy(cells: string[]): boolean {
   return isFilled;
 }
 
-type Headings = Pick<Header, "headings" | "line">;
+type Headings = Pick<SheetHeader, "headings" | "line">;
 
 /** Empty headings at the end count only where the user gave them, to pass over a column. */
 export const widthOf = ({ headings, line }: Headings): number =>

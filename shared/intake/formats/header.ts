@@ -6,7 +6,7 @@ import { splitLine } from "./split-lines.ts";
 const COLUMNS_LIMIT = "a file may have at most N columns";
 const DELIMITERS = ["\t", ",", ";", "|"];
 
-export interface Header {
+export interface SheetHeader {
   delimiter: string;
   /** 0 where the file has none. */
   line: number;
@@ -17,7 +17,7 @@ export interface Header {
 const headingsOf = (line: string, delimiter: string): string[] =>
   splitLine(line, delimiter).map((heading) => heading.trim());
 
-function assertUsable(fileName: string, schema: Schema, { line, headings, layout }: Header): void {
+function assertUsable(fileName: string, schema: Schema, { line, headings, layout }: SheetHeader): void {
   const fail = (cause: string) => new IntakeError(fileName, cause, line || undefined);
   if (layout.repeated !== null)
     throw fail(`two columns are called ${quote(layout.repeated)}; remove or rename one`);
@@ -49,7 +49,7 @@ const isWhole = (schema: Schema, layout: Layout): boolean =>
 /** Recognises a second header, as in files that were joined, and says whether it has the first one's columns. */
 export function laterHeaderReader(
   schema: Schema,
-  { headings, layout: { own } }: Header,
+  { headings, layout: { own } }: SheetHeader,
 ): (cells: readonly string[]) => "same" | "other" | null {
   const layoutOf = layoutReader(schema);
   return (cells) => {
@@ -64,9 +64,9 @@ export function laterHeaderReader(
 }
 
 /** The header is the line that, with one of the delimiters, names the most of the schema's columns. */
-export function findHeader(fileName: string, lines: readonly string[], schema: Schema): Header {
+export function findHeader(fileName: string, lines: readonly string[], schema: Schema): SheetHeader {
   const layoutOf = layoutReader(schema);
-  let best: Header | null = null;
+  let best: SheetHeader | null = null;
   for (const [index, text] of lines.entries()) {
     // Look one line past a complete header, since headings may take two lines. Anything lower is data.
     if (best && index > best.line && isWhole(schema, best.layout)) break;
@@ -93,7 +93,7 @@ export function findHeader(fileName: string, lines: readonly string[], schema: S
   return best;
 }
 
-function isBetter(header: Header, best: Header): boolean {
+function isBetter(header: SheetHeader, best: SheetHeader): boolean {
   if (header.layout.fit !== best.layout.fit) return header.layout.fit > best.layout.fit;
   return header.line === best.line && header.headings.length > best.headings.length;
 }
@@ -104,7 +104,7 @@ export function givenHeader(
   lines: readonly string[],
   schema: Schema,
   columns: readonly string[],
-): Header {
+): SheetHeader {
   const layoutOf = layoutReader(schema);
   const headings = columns.map((name) => (name.trim() === "-" ? "" : name.trim()));
   const layout = layoutOf(headings);

@@ -42,7 +42,6 @@ function valueCounts({ columns }: RowGroup): Map<string, number> {
 
 function assertWithinLimits(file: InputFile, { row_groups: groups }: FileMetaData): void {
   const { fileBytes, rowsPerImport, columns, parquetValues } = FILE_LIMITS;
-
   if (groups.reduce((sum, group) => sum + Number(group.total_byte_size), 0) > fileBytes)
     throw tooLarge(file, fileBytes);
   let values = 0;

@@ -67,8 +67,8 @@ export async function* lineBatches(
 }
 
 /**
- * Is told of each line whether it holds a row, and passes that on. Blank lines count towards no other limit, yet a
- * few megabytes of gzip hold billions of them.
+ * Gives a function to call with whether each line holds a row. It returns that, and throws after too many blank lines.
+ * No other limit counts those, yet a few megabytes of gzip hold billions of them.
  */
 export function blankLineCounter(fileName: string): (isFilled: boolean, line?: number) => boolean {
   let surplus = 0;

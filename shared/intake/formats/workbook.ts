@@ -67,7 +67,6 @@ async function sharedStrings(fileName: string, readPart: PartReader, path?: stri
 
 async function openWorkbook(file: InputFile): Promise<Workbook> {
   const parts = await unzipped(file, "xlsx", /\.(xml|rels)$/i, FILE_LIMITS.workbookBytes);
-
   const readPart: PartReader = (path, handlersFor) => {
     if (path === undefined) return [];
     const chunks = parts.get(path);

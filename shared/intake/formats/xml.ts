@@ -26,7 +26,6 @@ export async function* xmlItems<Item>(
 ): AsyncGenerator<Item[]> {
   let items: Item[] = [];
   const { open, close } = handlersFor((item) => items.push(item));
-
   const path: string[] = [];
   let reading: { depth: number; text: string; onText: TextHandler } | undefined;
   let hasRoot = false;

@@ -6,7 +6,6 @@ import type { Fields, Source } from "./source.ts";
 // Answers of Google's Places API, in its current form and in the legacy one.
 
 const DAYS = ["Su", "Mo", "Tu", "We", "Th", "Fr", "Sa"];
-
 const WEEK_MINUTES = 7 * DAY_MINUTES;
 const PRICE_LEVELS = ["INEXPENSIVE", "MODERATE", "EXPENSIVE", "VERY_EXPENSIVE"];
 /** Nearly every place has these types. */

@@ -1,13 +1,13 @@
 import { hash } from "node:crypto";
 import { plainCharacters } from "../values/numbers.ts";
-import { areaOf, degreesIn, type Position, positionOf } from "../values/positions.ts";
+import { areaOf, degreesIn, positionOf, type WrittenPosition } from "../values/positions.ts";
 import { isObject, itemsOf, structured } from "../values/printed.ts";
 import type { Fields } from "./source.ts";
 
 // Works out a place's position, area, closure and id from a file that has no columns for them.
 
 /** By column. */
-export type Values = Record<string, unknown>;
+export type RowValues = Record<string, unknown>;
 
 /** Under these, a bare pair of numbers has the latitude first. Elsewhere it has it last, as in GeoJSON. */
 const LAT_FIRST = ["geo_point_2d", "geo_point", "lat_lon", "lat_lng", "lat_long", "gps"];
@@ -25,9 +25,9 @@ const OPEN_FLAGS = ["is_open", "open"];
 /** Columns of degrees win, unless they are empty or hold another system's metres. */
 export function positionIn(
   row: Fields,
-  { lat, lon }: Values,
+  { lat, lon }: RowValues,
   note: (text: string) => void,
-): Partial<Position> {
+): Partial<WrittenPosition> {
   if ((lat === 0 || lat) && Math.abs(roughDegrees(lat, "lat")) <= 90) {
     // A shape beside them says the same, and needs no note that it wasn't read.
     row.get("geometry", "geom", "wkt", "the_geom");
@@ -89,7 +89,7 @@ const roughDegrees = (cell: unknown, axis: "lat" | "lon"): number =>
 export const MADE_ID = /-[\da-f]{10}$/;
 
 /** An id from a name and a position. It is the same at every import, and in every format: five decimals of a degree are about a metre. */
-export function madeId({ name, lat, lon }: Values, row: Fields): string | undefined {
+export function madeId({ name, lat, lon }: RowValues, row: Fields): string | undefined {
   const words = String(name ?? "")
     .normalize()
     .replace(/[\s\0]+/g, " ")
@@ -114,8 +114,8 @@ export function madeId({ name, lat, lon }: Values, row: Fields): string | undefi
  * Map programs number each file's features afresh, and Overpass's CSV may not say whether a number is a node's or a
  * way's. The test tells whether a number has already gone to a place of another name and position.
  */
-export function numberClashTest(): (place: Values) => boolean {
-  const first = new Map<string, Values>();
+export function numberClashTest(): (place: RowValues) => boolean {
+  const first = new Map<string, RowValues>();
   return ({ place_id: id, name, lat }) => {
     if (!/^\d{1,12}$/.test(String(id))) return false;
     const earlier = first.get(String(id));

@@ -12,8 +12,8 @@ import {
   listedCategories,
   madeId,
   positionIn,
+  type RowValues,
   SHAPES,
-  type Values,
 } from "./inferred.ts";
 import { type Fields, fieldsReader, pathFinder, read, type Source, TAG_OBJECTS } from "./source.ts";
 
@@ -34,7 +34,7 @@ interface MappingContext {
   /** Called with each path of --map and --attributes that is found in a row. */
   onFound?(path: string): void;
   /** For files whose ids may only number their rows: whether another place has this one's. */
-  isTaken?(place: Values): boolean;
+  isTaken?(place: RowValues): boolean;
 }
 
 type Note = (text: string) => void;
@@ -42,7 +42,7 @@ type Note = (text: string) => void;
 /** Works out some columns of a row. A value that it leaves undefined stays as the steps before gave it. */
 interface Step {
   columns: string[];
-  values(row: Fields, sofar: Values, note: Note): Values;
+  values(row: Fields, sofar: RowValues, note: Note): RowValues;
 }
 
 /** One reading of one file, under one set of its headings. */
@@ -59,7 +59,7 @@ interface Mapping {
   seen: { ids: boolean };
 }
 
-const step = (column: string, cellOf: (row: Fields, sofar: Values, note: Note) => unknown): Step => ({
+const step = (column: string, cellOf: (row: Fields, sofar: RowValues, note: Note) => unknown): Step => ({
   columns: [column],
   values: (row, sofar, note) => ({ [column]: cellOf(row, sofar, note) }),
 });
@@ -81,7 +81,7 @@ function flagSteps({ schema, headings }: Mapping, { own }: Layout): Step[] {
 function idStep({ seen, find, context }: Mapping, canMakeIds: boolean): Step {
   // QGIS gives a new layer a column "id", which few people fill.
   const mayBeEmpty = !find("place_id");
-  function values(row: Fields, sofar: Values, note: Note): Values {
+  function values(row: Fields, sofar: RowValues, note: Note): RowValues {
     const hasId = mayBeEmpty ? (sofar.place_id ?? "") !== "" : sofar.place_id !== undefined;
     seen.ids ||= hasId;
     if (hasId && sofar.lat && context.isTaken?.(sofar)) {
@@ -199,12 +199,12 @@ function layoutOf(
     complete(cells, note) {
       const row = fieldsOf(cells);
       if (source?.skips?.(row, schema.name as Table)) return [];
-      const values: Values = {};
+      const values: RowValues = {};
       for (const [column, position] of plain) values[column] = cells[position];
       for (const { values: valuesOf } of steps)
         for (const [column, value] of Object.entries(valuesOf(row, values, note)))
           if (value !== undefined) values[column] = value;
-      const rowOf = (each: Values) => [
+      const rowOf = (each: RowValues) => [
         ...headings.map((_, position) => cells[position]),
         ...columns.map((column) => each[column]),
       ];

@@ -49,7 +49,7 @@ const isRuin = (row: Fields): boolean => row.text("ruins") === "yes" || row.text
 const isOwnTable = (row: Fields): boolean =>
   Boolean(row.peek("categories") || (row.peek("category") && !(isRawExport(row) && row.text(...MAIN_KEYS))));
 
-/** In these, every column is a tag, and any mapper may have made up one that is called as a column of ours. */
+/** In a raw export every column is a tag, and a mapper may have invented one such as `rating` or `closed`. */
 const isRawExport = ({ headings }: Fields): boolean =>
   ["@id", "full_id", "element_type", "element"].some((heading) => headings.includes(heading));
 
@@ -123,7 +123,7 @@ function isPrivate(row: Fields): boolean {
   return !(isRelic(row) && row.text("wikipedia", "wikidata"));
 }
 
-/** Dates and names can say so too, which the engine judges at each build. */
+/** Whether the tags say that a place has closed. The engine checks dates and names too, at each build. */
 function isClosed(row: Fields): true | undefined {
   const values = mainValuesOf(row);
   // Some mappers give the date in place of "yes".

@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 import knownHeadings from "../headings.json" with { type: "json" };
-import type { Position } from "../values/positions.ts";
+import type { WrittenPosition } from "../values/positions.ts";
 import type { Fields, Source } from "./source.ts";
 
 // Google Takeout: "Saved Places.json" and "Reviews.json", and a CSV file for each saved list.
@@ -27,7 +27,7 @@ function idOf(row: Fields): string | undefined {
 }
 
 /** Takeout writes 0,0 where the position is only in the link. */
-function positionOf(row: Fields): Partial<Position> {
+function positionOf(row: Fields): Partial<WrittenPosition> {
   const [lon, lat] = [0, 1].map((axis) => row.get(`geometry.coordinates.${axis}`));
   if (Number(lat) || Number(lon)) return { lat, lon };
   const inUrl = COORDINATES.exec(urlOf(row));

@@ -18,7 +18,7 @@ export interface ListDraft extends Omit<ListChange, "placeIds" | "collaborative"
 }
 
 /** One import's rows so far. Users and places go by their numbers in `userIds` and `placeIds`. */
-export interface Draft {
+export interface ImportDraft {
   placeIds: Ids;
   userIds: Ids;
   /** Fetches the city's places, once, if these rows name one that the import lacks. */
@@ -38,7 +38,7 @@ export interface Draft {
   friends: PairLog;
 }
 
-export type { Outcome } from "./events.ts";
+export type { RowOutcome } from "./events.ts";
 
 /** The ids that a spreadsheet or a data frame could have turned into this one: 7 from 007, 12.0 from 12. */
 function otherSpellings(id: string): string[] {
@@ -46,7 +46,7 @@ function otherSpellings(id: string): string[] {
   return digits ? ["", "0", "00", "000", "0000"].map((zeros) => zeros + digits) : [];
 }
 
-export function createDraft(knownPlaces: KnownPlaces = async () => new Set()): Draft {
+export function createDraft(knownPlaces: KnownPlaces = async () => new Set()): ImportDraft {
   const placeIds = createIds();
   const rejectedPlaces = new Set<string>();
   let stored: Awaited<ReturnType<KnownPlaces>> | undefined;
@@ -83,14 +83,14 @@ export function createDraft(knownPlaces: KnownPlaces = async () => new Set()): D
     homes: new Map(),
     events: byEventKind<Record<EventKind, unknown>>((kind) =>
       createEventLog(kind, placeIds),
-    ) as Draft["events"],
+    ) as ImportDraft["events"],
     edits: [],
     backups: 0,
     friends: createPairLog(),
   };
 }
 
-function listChange(draft: Draft, { places, collaborative, ...values }: ListDraft): ListChange {
+function listChange(draft: ImportDraft, { places, collaborative, ...values }: ListDraft): ListChange {
   const change: ListChange = {
     ...values,
     placeIds: Array.from(places, (place) => draft.placeIds.names[place]),
@@ -100,7 +100,7 @@ function listChange(draft: Draft, { places, collaborative, ...values }: ListDraf
 }
 
 /** A place whose rows say nothing of visits without a time has null for them, which keeps the stored count. */
-export function visitsOf(draft: Draft, user: number): UserChange["visits"] {
+export function visitsOf(draft: ImportDraft, user: number): UserChange["visits"] {
   const visits: UserChange["visits"] = new Map();
   for (const { placeId, time, count } of draft.events.visits.eventsOf(user)) {
     const entry = visits.get(placeId) ?? { times: [], untimed: null };
@@ -112,7 +112,7 @@ export function visitsOf(draft: Draft, user: number): UserChange["visits"] {
   return visits;
 }
 
-function userChange(draft: Draft, user: number): UserChange {
+function userChange(draft: ImportDraft, user: number): UserChange {
   const events = byEventKind<UserEvents>((kind) =>
     EVENT_KINDS[kind].gather(kind === "visits" ? [] : draft.events[kind].eventsOf(user)),
   );
@@ -130,7 +130,7 @@ function userChange(draft: Draft, user: number): UserChange {
 }
 
 /** A settled draft as changes. Each user's is made only when the walk reaches it, so they never all take memory. */
-export function changesOf(draft: Draft, tables: ReadonlySet<Table>): Changes {
+export function changesOf(draft: ImportDraft, tables: ReadonlySet<Table>): Changes {
   return {
     tables,
     edits: draft.edits,

@@ -17,7 +17,7 @@ import type { Ids } from "./pair-log.ts";
 import { createPairLog, type PairLog } from "./pair-log.ts";
 
 /** How a row stands to the earlier ones. One that "differs" repeats their key with other values, and wins. */
-export type Outcome = "new" | "repeats" | "differs";
+export type RowOutcome = "new" | "repeats" | "differs";
 
 /** Where a row came from, and whose it is. */
 interface RowOrigin {
@@ -29,7 +29,7 @@ interface RowOrigin {
 
 /** One import's events of one kind. */
 export interface EventLog<Kind extends EventKind> {
-  add(event: UserEvent<Kind>, origin: RowOrigin): Outcome;
+  add(event: UserEvent<Kind>, origin: RowOrigin): RowOutcome;
   /** Ends the adding, and reports the repeats that `add` counted as new. */
   settle: PairLog["settle"];
   eventsOf(user: number): UserEvent<Kind>[];

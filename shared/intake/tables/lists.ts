@@ -6,7 +6,7 @@ import { cellOf, type Schema } from "../layout.ts";
 import type { ReadOptions } from "../options.ts";
 import { mappedSchema } from "../sources/mapping.ts";
 import { checkedId, type Row } from "../values/row.ts";
-import type { Draft, ListDraft, Outcome } from "./draft.ts";
+import type { ImportDraft, ListDraft, RowOutcome } from "./draft.ts";
 import { detached } from "./pair-log.ts";
 
 const SIZE_RANGE = { min: 0, max: 2 ** 31 - 1, whole: true };
@@ -21,7 +21,7 @@ function agreed<T>(listId: string, column: string, earlier: T | null | undefined
   );
 }
 
-export function addListRow(draft: Draft, row: Row<ColumnOf<"lists">>): Outcome {
+export function addListRow(draft: ImportDraft, row: Row<ColumnOf<"lists">>): RowOutcome {
   const id = row.id("list_id");
   const earlier = draft.lists.get(id);
   const ownerId = agreed(id, "user_id", earlier?.ownerId, row.optionalId("user_id"));
@@ -85,7 +85,7 @@ export async function listSchemaOf(file: InputFile, options: ReadOptions): Promi
     return {
       ...lists,
       columns: { ...lists.columns, list_id: { required: true, synonyms: ids } },
-      // Everybody has a list called "Favourites".
+      // Many users have a list called "Favourites", so the id starts with the owner's.
       rewrites: hasOwners ? { list_id: (row) => row.list_id && `${row.user_id}/${row.list_id}` } : undefined,
     };
   }

@@ -16,7 +16,7 @@ import type { ColumnOf } from "../columns.ts";
 import { formatCount, RowFault } from "../input-file.ts";
 import { isObject, itemsOf, structured } from "../values/printed.ts";
 import { checkedText, type Row } from "../values/row.ts";
-import type { Draft, Outcome } from "./draft.ts";
+import type { ImportDraft, RowOutcome } from "./draft.ts";
 
 type PlaceRow = Row<ColumnOf<"places"> | "covered">;
 
@@ -106,7 +106,7 @@ export function overrides(earlier: object, later: object): boolean {
   );
 }
 
-export function addPlace(draft: Draft, row: PlaceRow): Outcome {
+export function addPlace(draft: ImportDraft, row: PlaceRow): RowOutcome {
   const cell = row.id("place_id");
   // Until its values pass, the place counts as rejected.
   draft.rejectedPlaces.add(cell);

@@ -5,16 +5,16 @@ import type { ColumnOf } from "../columns.ts";
 import { readEdit } from "../edits.ts";
 import { RowFault } from "../input-file.ts";
 import type { Row } from "../values/row.ts";
-import type { Draft, Outcome } from "./draft.ts";
+import type { ImportDraft, RowOutcome } from "./draft.ts";
 import { readEvent } from "./events.ts";
 import { overrides } from "./places.ts";
 
 export function addEvent<Kind extends EventKind>(
   kind: Kind,
-  draft: Draft,
+  draft: ImportDraft,
   row: Row<string>,
   file: number,
-): Outcome {
+): RowOutcome {
   const userId = row.id("user_id");
   const event = readEvent(kind, row);
   // The place is checked last, so that "unknown place" means that nothing else is wrong with the row.
@@ -22,8 +22,8 @@ export function addEvent<Kind extends EventKind>(
   return draft.events[kind].add(event, { user: draft.userIds.add(userId), place, file, line: row.line() });
 }
 
-/** It counts as new here: repeats show when the log is settled. */
-export function addFriendship(draft: Draft, row: Row<ColumnOf<"friends">>, file: number): Outcome {
+/** Every row counts as new here. `PairLog.settle` finds the repeats once all are read. */
+export function addFriendship(draft: ImportDraft, row: Row<ColumnOf<"friends">>, file: number): RowOutcome {
   const ids = [row.id("user_id"), row.id("friend_id")];
   if (ids[0] === ids[1]) throw new RowFault("user_id and friend_id are the same user");
   const [user, other] = ids.map(draft.userIds.add);
@@ -32,7 +32,7 @@ export function addFriendship(draft: Draft, row: Row<ColumnOf<"friends">>, file:
   return "new";
 }
 
-export function addUser(draft: Draft, row: Row<ColumnOf<"users">>): Outcome {
+export function addUser(draft: ImportDraft, row: Row<ColumnOf<"users">>): RowOutcome {
   const userId = row.id("user_id");
   const home: Home = {};
   for (const level of HOME_LEVELS) {
@@ -46,7 +46,7 @@ export function addUser(draft: Draft, row: Row<ColumnOf<"users">>): Outcome {
 }
 
 /** Edits are read last, so the place of a dormant event stays unknown to every other table. */
-export function addEdit(draft: Draft, row: Row<ColumnOf<"edits">>, file: number): Outcome {
+export function addEdit(draft: ImportDraft, row: Row<ColumnOf<"edits">>, file: number): RowOutcome {
   if (row.id("edit") === "format" && ++draft.backups > 1) {
     throw new RowFault(
       "an import takes one backup, since the visits of two would add up; import them in turn",

@@ -2,7 +2,7 @@ import { wktToGeoJSON } from "@terraformer/wkt";
 import { wkbToGeojson } from "hyparquet/src/wkb.js";
 import { isObject, structured } from "./printed.ts";
 
-export interface Position {
+export interface WrittenPosition {
   lat: unknown;
   lon: unknown;
 }
@@ -40,7 +40,7 @@ function geometryIn(text: string): unknown {
 }
 
 /** GeoJSON puts the longitude first (RFC 7946, 3.1.1). */
-function pointsOf(shape: unknown): Position[] {
+function pointsOf(shape: unknown): WrittenPosition[] {
   if (Array.isArray(shape)) {
     if (shape.length === 0) return [];
     return typeof shape[0] === "object" ? shape.flatMap(pointsOf) : [{ lon: shape[0], lat: shape[1] }];
@@ -76,7 +76,7 @@ export function degreesIn(text: string, axis: "lat" | "lon"): number {
 }
 
 /** A point itself, or the middle of a shape's bounds: from GeoJSON, WKT, hexadecimal WKB or "lat, lon". */
-export function positionOf(cell: unknown): Position | undefined {
+export function positionOf(cell: unknown): WrittenPosition | undefined {
   const points = pointsOf(typeof cell === "string" ? geometryIn(cell) : cell);
   if (points.length <= 1) return points[0];
   const lons = points.map(({ lon }) => Number(lon));

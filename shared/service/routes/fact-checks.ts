@@ -22,7 +22,7 @@ export function assertSameId(field: string, inBody: string | undefined, inPath: 
   throw new Problem(400, `${field}: must be the id in the path, or be left out`, field);
 }
 
-/** For what other users or a model would see, or what must last. */
+/** A guest can't be a friend, own a list of the city or take in a merge: models ignore guests, and idle ones are deleted. */
 export function refuseGuests(fields: Record<string, string | null>): void {
   for (const [field, id] of Object.entries(fields)) {
     if (id !== null && isGuestId(id)) {

@@ -40,7 +40,10 @@ async function assertNothingLost(facts: FactStore, id: string): Promise<void> {
   throw new Problem(400, 'The body has no fields. To empty this place on purpose, send { "name": null }.');
 }
 
-/** Else the next rebuild would show one of them in its stead. Closing a hidden duplicate closes only that record. */
+/**
+ * Closing a place closes its duplicates too, or the next rebuild would show one of them instead. Closing a duplicate
+ * that is not shown closes only that record.
+ */
 async function closeDuplicates(
   id: string,
   { facts, live }: { facts: FactStore; live: Live },

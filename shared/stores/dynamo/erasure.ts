@@ -64,7 +64,7 @@ export interface Barred {
   erasures: Erasure[];
   /** Digests of ids, from backups. */
   users: ReadonlySet<string>;
-  /** Likewise, with the time of each deletion. */
+  /** Digests of the ids of lists that backups name as deleted, each with the time of its deletion. */
   lists: ReadonlyMap<string, number>;
   /** Erased here or in the city of a backup, or else a guest. A user whom a merge has yet to copy is not. */
   isBarredUser(userId: string): boolean;

@@ -62,7 +62,7 @@ export async function removeErasedVersions(
   // Without a recorded deletion, a file that lacks the owner column would bring the list back as an editorial one.
   if (isTheirs(mergeList(id, items))) {
     const edit = items.find(({ sk }) => sk === EDIT);
-    // It takes the time of the version that it removes, so that a backup's later version can replace it.
+    // The deletion is dated as the version that it removes, so that a backup's later version can replace it.
     await replaceUnlessRewritten(table, edit, deletionOf(id, edit ? writtenAt(edit) : UNDATED_IN_BACKUP));
   }
   const imported = items.find(({ sk }) => sk === IMPORTED);

@@ -66,7 +66,7 @@ export function laterPlaceEdit(stored: PlaceEditRecord | null, edit: BackedUpPla
   return creates ? { ...later, created: true, at } : later;
 }
 
-/** What is stored may lack the times that a backup of it spells out. */
+/** For comparing two edits. One from before format 3 has no times, while its backup gives `UNDATED_IN_TABLE`. */
 const withTimes = ({ fields, created, deleted, at, times }: PlaceEditRecord) => [
   [created, deleted, at ?? UNDATED_IN_TABLE],
   new Map(
@@ -170,7 +170,7 @@ async function restoreUser(id: string, edits: UserEdit[], restoring: Restoring):
   const { newer, deleted } = compareEdits(id, items, living);
   if (newer.size + deleted.length === 0) return;
   await beforeChange();
-  // First, since once their deletion is stored, a second attempt would take them for later events.
+  // Deleted events go first. If their deletion were stored and this was then cut short, a retry would keep them.
   await deleteItems(table, deleted);
   const writes = [...newer.values()];
   // Visits and tips are many, and each has a key of its own, so they go in batches without a condition.

@@ -1,6 +1,6 @@
 import { distanceMeters } from "../../../math/geography.ts";
 import { assertAtMost, FILE_LIMITS, IntakeError, SHAPE_LIMIT } from "../../input-file.ts";
-import { type Position, positionOf } from "../../values/positions.ts";
+import { positionOf, type WrittenPosition } from "../../values/positions.ts";
 import { plainText } from "../../values/row.ts";
 import { type XmlHandlers, xmlItems } from "../xml.ts";
 import { descriptionIn } from "./balloon.ts";
@@ -108,7 +108,7 @@ const isLine = ({ shapes }: Placemark): boolean =>
 
 /** Remembers where the marks of each name are, to tell whether a stop of some directions is one of them. */
 function markFinder() {
-  const byName = new Map<unknown, Position[]>();
+  const byName = new Map<unknown, WrittenPosition[]>();
   return {
     add({ fields, shapes }: Placemark): void {
       const [name, position] = [fields.get("name"), positionOf(shapes)];
@@ -116,7 +116,7 @@ function markFinder() {
     },
     has({ fields, shapes }: Placemark): boolean {
       const at = positionOf(shapes);
-      const isNear = ({ lat, lon }: Position) =>
+      const isNear = ({ lat, lon }: WrittenPosition) =>
         distanceMeters(Number(lat), Number(lon), Number(at?.lat), Number(at?.lon)) <= SAME_STOP_METERS;
       // The latest hundred are enough, and keep a map of one name from taking quadratic time.
       return byName.get(fields.get("name"))?.slice(-100).some(isNear) ?? false;

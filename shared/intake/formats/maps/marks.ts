@@ -2,7 +2,7 @@ import { assertAtMost, FILE_LIMITS } from "../../input-file.ts";
 import { plainText } from "../../values/row.ts";
 
 export interface MapContext {
-  /** The file's. */
+  /** The file's name. */
   name: string;
   note(text: string): void;
   /** Throws once the file has too many marks. */

@@ -3,7 +3,7 @@ import type { Tags } from "../../sources/osm-places.ts";
 export const ELEMENT_TYPES = ["node", "way", "relation"] as const;
 export type ElementType = (typeof ELEMENT_TYPES)[number];
 
-export interface Point {
+export interface OsmPoint {
   lat: number;
   lon: number;
 }
@@ -12,11 +12,11 @@ export interface Member {
   type: string;
   ref: number;
   role?: string;
-  geometry?: (Point | null)[];
+  geometry?: (OsmPoint | null)[];
 }
 
 /** One OpenStreetMap element, as Overpass's JSON has it. The readers of PBF and XML give the same form. */
-export interface OsmElement extends Partial<Point> {
+export interface OsmElement extends Partial<OsmPoint> {
   type: ElementType;
   id: number;
   tags?: Tags;
@@ -24,9 +24,9 @@ export interface OsmElement extends Partial<Point> {
   nodes?: number[];
   members?: Member[];
   /** Overpass gives these three only where the query asks for them. */
-  center?: Point;
+  center?: OsmPoint;
   bounds?: { minlat: number; minlon: number; maxlat: number; maxlon: number };
-  geometry?: (Point | null)[];
+  geometry?: (OsmPoint | null)[];
 }
 
 /** Reads a file from its start, and gives its elements of these types in batches. */

@@ -1,12 +1,12 @@
 import { firstIndex } from "../../../domain/collections.ts";
-import type { ElementReader, OsmElement, Point } from "./elements.ts";
+import type { ElementReader, OsmElement, OsmPoint } from "./elements.ts";
 
 // A way lists its nodes by id, and a relation its ways, so their positions stand elsewhere in the file.
 
 type Line = [lon: number, lat: number][];
 type Drawing = Pick<OsmElement, "nodes" | "geometry">;
 
-const lineOf = (points: readonly (Partial<Point> | null | undefined)[]): Line =>
+const lineOf = (points: readonly (Partial<OsmPoint> | null | undefined)[]): Line =>
   points.flatMap((point): Line => (point?.lat === undefined ? [] : [[Number(point.lon), point.lat]]));
 
 const isRing = (line: Line): boolean => line.length > 3 && String(line[0]) === String(line.at(-1));
@@ -34,7 +34,7 @@ function joinedLines(lines: Line[]): Line[] {
   return joined;
 }
 
-/** As GeoJSON. `others` count for the position, but add nothing to the area. */
+/** The outline as GeoJSON. `others` count for the position, but add nothing to the area. */
 function shapeOf(outer: Line[], others: Line[] = []): object | undefined {
   const lines = joinedLines(outer.filter((line) => line.length > 0));
   const rings = lines.filter(isRing);
@@ -68,7 +68,7 @@ function indexIn(ids: Float64Array, id: number): number {
 }
 
 /** The positions of these nodes and no others, at 24 bytes each. */
-async function positionsOf(lists: number[][], read: ElementReader): Promise<(id: number) => Point | null> {
+async function positionsOf(lists: number[][], read: ElementReader): Promise<(id: number) => OsmPoint | null> {
   const ids = new Float64Array(lists.reduce((sum, list) => sum + list.length, 0));
   let count = 0;
   for (const list of lists) for (const id of list) ids[count++] = id;

@@ -1,14 +1,14 @@
 import { assertAtMost, type InputFile, IntakeError } from "../../input-file.ts";
 import { textPieces } from "../text.ts";
 import { type XmlAttributes, xmlItems } from "../xml.ts";
-import type { ElementReader, ElementType, OsmElement, Point } from "./elements.ts";
+import type { ElementReader, ElementType, OsmElement, OsmPoint } from "./elements.ts";
 
 // https://wiki.openstreetmap.org/wiki/OSM_XML, with the centres, bounds and shapes that Overpass adds.
 
 /** OpenStreetMap allows a relation 32,000 members, and Overpass may add each one's corners. */
 const PARTS_PER_ELEMENT = 1_000_000;
 
-const pointOf = ({ lat, lon }: XmlAttributes): Point | undefined =>
+const pointOf = ({ lat, lon }: XmlAttributes): OsmPoint | undefined =>
   lat === undefined ? undefined : { lat: Number(lat), lon: Number(lon) };
 
 function addPart(element: OsmElement, name: string, attributes: XmlAttributes): void {
