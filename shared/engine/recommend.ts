@@ -2,6 +2,7 @@ import { DEFAULT_LIMIT, QUERY_LIMITS } from "../domain/limits.ts";
 import { emptyProfile, type ProfileView } from "../domain/profile.ts";
 import { cachedPer } from "../math/cached.ts";
 import { findAscending } from "../math/sparse.ts";
+import { withFields } from "../math/with-fields.ts";
 import { createWorkspace } from "../math/workspace.ts";
 import { withSavedPlaces } from "./dataset/saved.ts";
 import { historyFromProfile } from "./dataset/user-history.ts";
@@ -94,7 +95,7 @@ export const recommend = (model: Model, query: Query = {}, context: ServingConte
 
 /** The same, with the means to test and describe other places. They hold until this model scores its next query. */
 export function recommendScored(model: Model, asked: Query, context: ServingContext) {
-  const query = context.overrides ? { ...asked, ...context.overrides } : asked;
+  const query = context.overrides ? withFields(asked, context.overrides) : asked;
   const { settings, scoring, eligibility, unknownPlaces, describe } = scoreQuery(model, query, context);
   const scroll = scrollOf(model, asked);
   const unserved = query.cursor ? narrowed(eligibility, scroll.isUnserved) : eligibility;
@@ -146,6 +147,7 @@ const STRANGER = emptyProfile("");
 
 function profileOf({ profile = STRANGER, ratings }: Query, unknownPlaces: string[]): ProfileView {
   if (!ratings) return profile;
+  if (profile.ratings.size + unknownPlaces.length === 0) return { ...profile, ratings };
   const merged = new Map([...profile.ratings, ...ratings]);
   for (const placeId of unknownPlaces) merged.delete(placeId);
   return { ...profile, ratings: merged };

@@ -152,18 +152,24 @@ function categoriesAt({ categories: { offsets, columns }, categoryNames }: Place
   return names;
 }
 
-function valueAt(places: Places, place: number, field: PlaceField): unknown {
-  if (field === "name") return stringAt(places.names, place) || null;
-  if (field === "categories") return categoriesAt(places, place);
-  const codec = codecOf(field);
-  return codec.read(Reflect.get(codec.isDetail ? places.details : places, field), place);
+type Reader = (places: Places, place: number) => unknown;
+
+function readerOf(field: PlaceField): Reader {
+  if (field === "name") return (places, place) => stringAt(places.names, place) || null;
+  if (field === "categories") return categoriesAt;
+  const { read, isDetail } = codecOf(field);
+  return (places, place) => read(((isDetail ? places.details : places) as Partial<Record<PlainField, unknown>>)[field], place);
 }
 
-/** One field of a place, as its fact gave it. */
+/** For each field, a function that reads it at a place, as the place's fact gave it. */
+export const FIELD_READERS = mapFields<{
+  [Field in PlaceField]: (places: Places, place: number) => PlaceValues[Field];
+}>((_, field) => readerOf(field));
+
 export const fieldAt = <Field extends PlaceField>(places: Places, place: number, field: Field) =>
-  valueAt(places, place, field) as PlaceValues[Field];
+  FIELD_READERS[field](places, place);
 
 export const placeAt = (places: Places, place: number): Place => ({
   id: stringAt(places.ids, place),
-  ...mapFields<PlaceValues>((_, field) => valueAt(places, place, field)),
+  ...mapFields<PlaceValues>((_, field) => fieldAt(places, place, field)),
 });

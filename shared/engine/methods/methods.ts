@@ -53,7 +53,9 @@ const METHODS: Record<Method, Scorer> = {
     const ranks = ranksOf(order);
     const isCounted = (place: number) => !context.privacyFloor || model.people.isCommon[place] === 1;
     return {
-      ...NO_SCORES,
+      reached: NO_SCORES.reached,
+      isReached: NO_SCORES.isReached,
+      because: NO_SCORES.because,
       score: (place) => (isCounted(place) ? rowLength(model.visitors, place) : 0),
       tieBreak: (place) => -ranks[place],
       rest: order,

@@ -1,5 +1,6 @@
 import { QUERY_LIMITS } from "../../domain/limits.ts";
 import { mix } from "../../math/random.ts";
+import { withFields } from "../../math/with-fields.ts";
 import type { Places } from "../dataset/city.ts";
 import { stringAt } from "../dataset/strings.ts";
 import { QueryError } from "../errors.ts";
@@ -87,13 +88,15 @@ const SEALED: { [Field in keyof Required<Query>]: ((value: Required<Query>[Field
   attributes: null,
   language: null,
 };
-const FIELDS = Object.keys(SEALED) as (keyof Query)[];
 
 /** A hash of all that makes a ranking what it is, apart from stored facts. `settings` has the query's defaults. */
 export function hashRequest(query: Query, settings: Query = {}): number {
+  const complete = withFields(query, settings);
   const hashField = <Field extends keyof Query>(field: Field, value: Required<Query>[Field] | undefined) =>
-    value === undefined || SEALED[field] === null ? 0 : hashValue(SEALED[field](value)) + 1;
-  return FIELDS.reduce((hash, field) => stir(hash, hashField(field, settings[field] ?? query[field])), 0);
+    value === undefined || !SEALED[field] ? 0 : stir(hashText(field) | 0, hashValue(SEALED[field](value)));
+  let sum = 0;
+  for (const field of Object.keys(complete) as (keyof Query)[]) sum = (sum + hashField(field, complete[field])) | 0;
+  return mix(sum);
 }
 
 /** Where a scroll stands: which places it has yet to serve, and the cursor that follows a page. */

@@ -23,14 +23,14 @@ export function describePage(page: number[], context: Context): Recommendation[]
   const contributions = scoring.because(page.filter((_, i) => !Number.isNaN(scores[i])));
   return page.map((place, i) => {
     const isScored = !Number.isNaN(scores[i]);
-    return Object.assign(summarisePlace(city, place, query, context.serving), {
-      score: isScored ? scores[i] : null,
-      source: isScored ? settings.method : "popular",
-      because: isScored ? strongestReasons(place, contributions[i], context) : [],
-      ...(settings.method === "auto" && city.places.boost[place] > 1 && { boosted: true as const }),
-      ...(scoring.suits && { suits: scoring.suits(place) }),
-      ...(query.explain && { steps: scoring.explain?.(place) }),
-    });
+    const item = summarisePlace(city, place, query, context.serving) as Recommendation;
+    item.score = isScored ? scores[i] : null;
+    item.source = isScored ? settings.method : "popular";
+    item.because = isScored ? strongestReasons(place, contributions[i], context) : [];
+    if (settings.method === "auto" && city.places.boost[place] > 1) item.boosted = true;
+    if (scoring.suits) item.suits = scoring.suits(place);
+    if (query.explain) item.steps = scoring.explain?.(place);
+    return item;
   });
 }
 
@@ -53,10 +53,9 @@ function strongestReasons(
     }
     if (slot < MOST_REASONS) strongest[slot] = reason;
   }
-  return strongest.map(({ place, contribution, words }) => ({
-    placeId: place < 0 ? null : stringAt(places.ids, place),
-    name: place < 0 ? null : placeName(places, place, query),
-    contribution,
-    ...words,
-  }));
+  return strongest.map(({ place, contribution, words }) => {
+    const placeId = place < 0 ? null : stringAt(places.ids, place);
+    const reason = { placeId, name: place < 0 ? null : placeName(places, place, query), contribution };
+    return words ? Object.assign(reason, words) : reason;
+  });
 }

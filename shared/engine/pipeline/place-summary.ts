@@ -6,7 +6,7 @@ import {
   type PlaceValues,
 } from "../../domain/place.ts";
 import { distanceMeters } from "../../math/geography.ts";
-import { fieldAt, orNull, type Places } from "../dataset/place-columns.ts";
+import { FIELD_READERS, fieldAt, orNull, type Places } from "../dataset/place-columns.ts";
 import { stringAt } from "../dataset/strings.ts";
 import { openingAt } from "../hours/hours.ts";
 import type { Model } from "../model/model.ts";
@@ -30,6 +30,11 @@ const SHOWN: {
     attributes?.length === 0 ? {} : onlyAttributes(fieldAt(places, place, "attributes"), attributes),
 };
 
+const ITEM_READERS = ITEM_FIELDS.map((field) => {
+  const stored = FIELD_READERS[field];
+  return { field, read: SHOWN[field] ?? (({ places }: Model, place: number) => stored(places, place)) };
+});
+
 /** A place as every answer shows it. `request` is the query, or any part of it. */
 export function summarisePlace(
   city: Model,
@@ -40,14 +45,12 @@ export function summarisePlace(
   const { places } = city;
   const { near } = request;
   const item: Record<string, unknown> = { placeId: stringAt(places.ids, place) };
-  for (const field of ITEM_FIELDS) {
-    const shown = SHOWN[field];
-    item[field] = shown ? shown(city, place, request) : fieldAt(places, place, field);
-  }
-  return Object.assign(item as Pick<PlaceSummary, "placeId" | ItemField>, {
-    ...openingAt(city, place, momentOf(request, context)),
-    distanceMeters: near
-      ? orNull(distanceMeters(near.lat, near.lon, places.lat[place], places.lon[place]))
-      : null,
-  });
+  for (const { field, read } of ITEM_READERS) item[field] = read(city, place, request);
+  const { open, nextChange } = openingAt(city, place, momentOf(request, context));
+  item.open = open;
+  item.nextChange = nextChange;
+  item.distanceMeters = near
+    ? orNull(distanceMeters(near.lat, near.lon, places.lat[place], places.lon[place]))
+    : null;
+  return item as unknown as PlaceSummary;
 }

@@ -159,7 +159,7 @@ export interface Recommendations {
 /** The time for which an answer says whether places are open, in milliseconds since 1970. */
 export function momentOf({ openAt, at }: Pick<Query, "openAt" | "at">, { now }: ServingContext): number {
   const given = openAt === "now" ? undefined : (openAt ?? at?.time);
-  const time = new Date(given ?? now ?? Date.now()).getTime();
+  const time = given === undefined ? (now ?? Date.now()) : new Date(given).getTime();
   if (Number.isNaN(time))
     throw new QueryError("openAt", 'The time is "now", ISO 8601 or milliseconds since 1970.');
   return time;

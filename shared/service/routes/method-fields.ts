@@ -5,6 +5,7 @@ import { SIMILARITY_NAMES } from "../../engine/methods/lists/measures.ts";
 import { PREFERENCE_SOURCES, STRATEGY_NAMES } from "../../engine/methods/neighbours/options.ts";
 import type { Query } from "../../engine/pipeline/query.ts";
 import { DEFAULT_METHOD, type Method } from "../../engine/pipeline/query.ts";
+import { withFields } from "../../math/with-fields.ts";
 import { Problem } from "../../ports/problem.ts";
 import { byId, lat, lon, rating, timeText } from "./fields.ts";
 
@@ -58,7 +59,7 @@ export function withImpliedMethod<Request extends Pick<Query, "method" | "simila
 ): Request {
   const { method, similarity, strategy } = request;
   if (method !== undefined || (similarity === undefined) === (strategy === undefined)) return request;
-  return { ...request, method: similarity === undefined ? "neighbours" : "lists" };
+  return withFields(request, { method: similarity === undefined ? "neighbours" : "lists" }) as Request;
 }
 
 /**

@@ -4,6 +4,7 @@ import { DIETS } from "../../domain/kinds.ts";
 import { QUERY_LIMITS } from "../../domain/limits.ts";
 import { emptyProfile, type Profile } from "../../domain/profile.ts";
 import type { Person } from "../../engine/pipeline/query.ts";
+import { withFields } from "../../math/with-fields.ts";
 import type { FactStore } from "../../ports/fact-store.ts";
 import { Problem } from "../../ports/problem.ts";
 import { type Caller, checkActsFor, profileFor, TRUSTED_LIMITS } from "../caller.ts";
@@ -40,9 +41,10 @@ interface Asking {
 /** By user id, the stored profiles of those whom a request names. */
 export type StoredProfiles = ReadonlyMap<string, Profile | null>;
 
-export const userIdsIn = (request: Asking): string[] => [
-  ...new Set([request, ...(request.people ?? [])].flatMap(({ userId }) => userId ?? [])),
-];
+export function userIdsIn({ userId, people }: Asking): string[] {
+  const own = userId === undefined ? [] : [userId];
+  return people ? [...new Set([...own, ...people.flatMap(userIdsIn)])] : own;
+}
 
 export function checkPeople({ userId, people }: Asking, caller: Caller): void {
   if (people && userId !== undefined)
@@ -70,5 +72,6 @@ export function withProfiles<Request extends Asking>(
   const { userId, people } = request;
   if (people) return { ...request, people: people.map((each) => withProfiles(each, stored)) };
   if (userId === undefined) return request;
-  return { ...request, profile: stored.get(userId) ?? { ...emptyProfile(userId), isUnknown: true as const } };
+  const profile = stored.get(userId) ?? withFields(emptyProfile(userId), { isUnknown: true as const });
+  return withFields(request, { profile }) as Request & Person;
 }

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { QUERY_LIMITS } from "../../domain/limits.ts";
 import { METHOD_NAMES, type ServingContext } from "../../engine/pipeline/query.ts";
 import { recommend } from "../../engine/recommend.ts";
+import { withFields } from "../../math/with-fields.ts";
 import { Problem } from "../../ports/problem.ts";
 import { planAnswer } from "../answer-plan.ts";
 import { type Caller, checkActsFor, isTrusted, TRUSTED_LIMITS } from "../caller.ts";
@@ -110,7 +111,7 @@ export async function answerRecommendation(
   const { at } = request;
   const time = at?.time === undefined ? undefined : cityTime(model, at.time, request);
   const context = { hidden, now, privacyFloor: !isTrusted(caller) };
-  const asked = withProfiles({ ...withCityTime(model, request), at: at && { ...at, time } }, stored);
+  const asked = withProfiles(withFields(withCityTime(model, request), { at: at && withFields(at, { time }) }), stored);
   const { query, ...wish } = await withWish(model, asked, context);
   const page = rank(model, query, context);
   const unknownUser = hasUnknownUser(request, stored);
