@@ -2,7 +2,14 @@ import { Hono } from "hono";
 import { describeError } from "../ports/log.ts";
 import { Problem } from "../ports/problem.ts";
 import { type ConsoleAssets, consoleResponse } from "./console-assets.ts";
-import { corsPolicy, jsonResponse, preflightResponse, problemResponse, toProblem } from "./http/responses.ts";
+import {
+  corsPolicy,
+  jsonReply,
+  preflightResponse,
+  problemResponse,
+  toProblem,
+  toResponse,
+} from "./http/responses.ts";
 import { type RouteRunner, routeRunner } from "./http/run-route.ts";
 import { openApiDocument } from "./openapi.ts";
 import { ROUTES } from "./routes/index.ts";
@@ -33,7 +40,7 @@ export function createApp(
     app.all(path.replaceAll(/\{(\w+)\}/g, ":$1"), ({ req, env }) => {
       const cors = corsFor(req.raw);
       const run = runners.get(req.method === "HEAD" ? "GET" : req.method);
-      if (run) return run(req.raw, req.param(), cors, addressOf?.(env));
+      if (run) return run(req.raw, req.param(), cors, addressOf?.(env)).then(toResponse);
       if (req.method === "OPTIONS") return preflightResponse(allow, cors);
       return problemResponse(new Problem(405, `${path} takes ${allow}.`), { ...cors, allow });
     });
@@ -52,7 +59,7 @@ export function createApp(
   let description: string | undefined;
   app.get("/openapi.json", ({ req }) => {
     description ??= JSON.stringify(openApiDocument(ROUTES, services.city));
-    return jsonResponse(description, 200, corsFor(req.raw));
+    return toResponse(jsonReply(description, 200, corsFor(req.raw)));
   });
 
   app.get("/", ({ req }) => consoleResponse(consoleAssets, "index.html", req.raw));

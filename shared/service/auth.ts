@@ -4,6 +4,7 @@ import { hmacWith, readSigned, signValue } from "../feedback/signature.ts";
 import { Problem } from "../ports/problem.ts";
 import { type Caller, checkActsFor } from "./caller.ts";
 import { admitGuest } from "./guests.ts";
+import type { RequestParts } from "./http/request-parts.ts";
 import type { Route } from "./routes/route.ts";
 import type { Services } from "./services.ts";
 
@@ -27,7 +28,11 @@ export const signToken = (claims: TokenClaims, secret: string): string =>
 const BEARER = /^bearer +(\S+)$/i;
 
 /** Who is asking, by their key or token. */
-export async function authenticate(request: Request, services: Services, route?: Route): Promise<Caller> {
+export async function authenticate(
+  request: RequestParts,
+  services: Services,
+  route?: Route,
+): Promise<Caller> {
   const credential = BEARER.exec(request.headers.get("authorization") ?? "")?.[1];
   if (credential === undefined) {
     throw new Problem(401, 'Send a key in the header "Authorization: Bearer KEY".');

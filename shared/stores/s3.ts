@@ -9,8 +9,6 @@ import {
   S3Client,
   S3ServiceException,
 } from "@aws-sdk/client-s3";
-import { Upload } from "@aws-sdk/lib-storage";
-import { getSignedUrl } from "@aws-sdk/s3-request-presigner";
 import { BlobGoneError, type BlobInfo, type BlobStore, URL_LIFETIME_SECONDS } from "../ports/blob-store.ts";
 import { StoreUnavailableError } from "../ports/problem.ts";
 
@@ -77,6 +75,12 @@ export function s3BlobStore({ bucket: Bucket, ...connection }: S3Options): BlobS
   const get = (Key: string, IfMatch?: string, Range?: string) =>
     orNull(client.send(new GetObjectCommand({ Bucket, Key, IfMatch, Range })));
 
+  // This library and the one for uploads are loaded on demand, so that a cold start doesn't parse them.
+  async function signedUrl(command: PutObjectCommand | GetObjectCommand): Promise<string> {
+    const { getSignedUrl } = await import("@aws-sdk/s3-request-presigner");
+    return getSignedUrl(client, command, { expiresIn: URL_LIFETIME_SECONDS });
+  }
+
   return {
     stat,
 
@@ -142,6 +146,7 @@ export function s3BlobStore({ bucket: Bucket, ...connection }: S3Options): BlobS
           sourceError = error;
         });
       try {
+        const { Upload } = await import("@aws-sdk/lib-storage");
         await new Upload({ client, params: { Bucket, Key, Body } }).done();
       } catch (error) {
         throw error === sourceError ? error : unavailable(error);
@@ -168,14 +173,9 @@ export function s3BlobStore({ bucket: Bucket, ...connection }: S3Options): BlobS
       await orNull(client.send(new DeleteObjectCommand({ Bucket, Key, IfMatch: version })));
     },
 
-    uploadUrl: (Key, ContentLength) =>
-      getSignedUrl(client, new PutObjectCommand({ Bucket, Key, ContentLength }), {
-        expiresIn: URL_LIFETIME_SECONDS,
-      }),
+    uploadUrl: (Key, ContentLength) => signedUrl(new PutObjectCommand({ Bucket, Key, ContentLength })),
 
     downloadUrl: (Key) =>
-      getSignedUrl(client, new GetObjectCommand({ Bucket, Key, ResponseContentDisposition: "attachment" }), {
-        expiresIn: URL_LIFETIME_SECONDS,
-      }),
+      signedUrl(new GetObjectCommand({ Bucket, Key, ResponseContentDisposition: "attachment" })),
   };
 }

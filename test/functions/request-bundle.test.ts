@@ -47,7 +47,7 @@ test("the request function is at most 1.3 MB, console included, and 0.45 MB more
   expect(mcp.bytes).toBeLessThanOrEqual(MAX_MCP_BYTES);
 });
 
-test("a cold start loads neither the lexicon for tips, Lambda's client, the map of time zones nor any of MCP", () => {
+test("a cold start loads only what a recommendation needs", () => {
   const outputs = Object.assign({}, ...metafiles.map((metafile) => metafile.outputs));
   const loadedBy = ({ inputs, imports }) => [
     ...Object.keys(inputs),
@@ -59,7 +59,7 @@ test("a cold start loads neither the lexicon for tips, Lambda's client, the map 
     Object.values(outputs).find(({ entryPoint }) => entryPoint === "functions/request.ts"),
   );
   const isSeldomUsed = (file) =>
-    /wink-sentiment|client-lambda|tz-lookup|@modelcontextprotocol|service\/mcp\//.test(file);
+    /wink-sentiment|client-lambda|tz-lookup|@modelcontextprotocol|lib-storage|hono-base|service\/mcp\/|engine\/(itinerary|wishes)\//.test(file);
   expect(filesOf("functions/request.ts").some(isSeldomUsed)).toBe(true);
   expect(loaded.filter(isSeldomUsed)).toEqual([]);
 });

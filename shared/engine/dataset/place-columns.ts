@@ -158,7 +158,8 @@ function readerOf(field: PlaceField): Reader {
   if (field === "name") return (places, place) => stringAt(places.names, place) || null;
   if (field === "categories") return categoriesAt;
   const { read, isDetail } = codecOf(field);
-  return (places, place) => read(((isDetail ? places.details : places) as Partial<Record<PlainField, unknown>>)[field], place);
+  return (places, place) =>
+    read(((isDetail ? places.details : places) as Partial<Record<PlainField, unknown>>)[field], place);
 }
 
 /** For each field, a function that reads it at a place, as the place's fact gave it. */

@@ -95,7 +95,8 @@ export function hashRequest(query: Query, settings: Query = {}): number {
   const hashField = <Field extends keyof Query>(field: Field, value: Required<Query>[Field] | undefined) =>
     value === undefined || !SEALED[field] ? 0 : stir(hashText(field) | 0, hashValue(SEALED[field](value)));
   let sum = 0;
-  for (const field of Object.keys(complete) as (keyof Query)[]) sum = (sum + hashField(field, complete[field])) | 0;
+  for (const field of Object.keys(complete) as (keyof Query)[])
+    sum = (sum + hashField(field, complete[field])) | 0;
   return mix(sum);
 }
 

@@ -1,10 +1,16 @@
 import { Problem } from "../../ports/problem.ts";
 import { MAX_NESTING } from "../caller.ts";
 
+/** What a route needs of a `Request`. */
+export type RequestParts = Pick<Request, "url" | "body"> & {
+  headers: Pick<Headers, "get">;
+  arrayBuffer(): Promise<ArrayBuffer>;
+};
+
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 
 /** The body as JSON, whatever its declared type, since `curl -d` declares a form. No body is `{}`. */
-export async function readJsonBody(request: Request, maxBytes: number): Promise<unknown> {
+export async function readJsonBody(request: RequestParts, maxBytes: number): Promise<unknown> {
   const declaredBytes = request.headers.get("content-length");
   if (Number(declaredBytes) > maxBytes) throw tooLarge(maxBytes);
   let bytes: ArrayBuffer | Uint8Array;

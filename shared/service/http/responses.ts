@@ -5,6 +5,16 @@ import { Problem, type ProblemStatus, RateLimitProblem, StoreUnavailableError } 
 /** Plain objects, not `Headers`: @hono/node-server writes those to the socket as they are. */
 export type HeaderFields = Record<string, string>;
 
+/** A route's answer. Lambda's handler returns it as it is, since making a first `Response` takes a cold start 20 ms. */
+export interface Reply {
+  status: number;
+  headers: HeaderFields;
+  body: string | null;
+}
+
+export const toResponse = ({ status, headers, body }: Reply): Response =>
+  new Response(body, { status, headers });
+
 const TITLES: Record<ProblemStatus, string> = {
   400: "Bad Request",
   401: "Unauthorized",
@@ -26,8 +36,11 @@ const jsonHeadersWith = cachedPer((cors: HeaderFields) => ({
   ...cors,
 }));
 
-export const jsonResponse = (text: string, status: number, cors: HeaderFields): Response =>
-  new Response(text, { status, headers: jsonHeadersWith(cors) });
+export const jsonReply = (body: string, status: number, cors: HeaderFields): Reply => ({
+  status,
+  headers: jsonHeadersWith(cors),
+  body,
+});
 
 /** The one place where errors become answers. Only messages written for the caller get out. */
 export function toProblem(error: unknown): Problem {
@@ -40,7 +53,7 @@ export function toProblem(error: unknown): Problem {
 }
 
 /** RFC 9457, with the extension `field`. */
-export function problemResponse(problem: Problem, extra: HeaderFields = {}): Response {
+export function problemReply(problem: Problem, extra: HeaderFields = {}): Reply {
   const { status, message, field } = problem;
   const headers: HeaderFields = {
     "content-type": "application/problem+json",
@@ -55,11 +68,14 @@ export function problemResponse(problem: Problem, extra: HeaderFields = {}): Res
     if (headers["access-control-allow-origin"]) headers["access-control-expose-headers"] = "retry-after";
   }
   const body = { type: "about:blank", title: TITLES[status], status, detail: message, field };
-  return new Response(JSON.stringify(body), { status, headers });
+  return { status, headers, body: JSON.stringify(body) };
 }
 
+export const problemResponse = (problem: Problem, extra?: HeaderFields): Response =>
+  toResponse(problemReply(problem, extra));
+
 const ANY_ORIGIN = { "access-control-allow-origin": "*" };
-const OTHER_ORIGIN = { vary: "origin" };
+export const OTHER_ORIGIN = { vary: "origin" };
 
 /** Any origin is safe to allow: keys go in a header, not a cookie, so one page can't use another's key. */
 export function corsPolicy(allowedOrigins: readonly string[] = ["*"]): (request: Request) => HeaderFields {

@@ -8,18 +8,18 @@ import type { Route } from "../routes/route.ts";
 import type { Services } from "../services.ts";
 import { handleWithinLimits } from "../write-limits.ts";
 import { answerText, fitsAnswer } from "./answer-size.ts";
-import { decodePathId, readJsonBody, readQuery, refuseCutPath } from "./request-parts.ts";
-import { type HeaderFields, jsonResponse, problemResponse, toProblem } from "./responses.ts";
+import { decodePathId, type RequestParts, readJsonBody, readQuery, refuseCutPath } from "./request-parts.ts";
+import { type HeaderFields, jsonReply, problemReply, type Reply, toProblem } from "./responses.ts";
 import { validate } from "./validation.ts";
 
 const NO_FIELDS = z.strictObject({});
 
 export type RouteRunner = (
-  request: Request,
+  request: RequestParts,
   pathIds: Record<string, string>,
   cors: HeaderFields,
   address?: string,
-) => Promise<Response>;
+) => Promise<Reply>;
 
 /** Key, then input, then the route's own work, then one log line: the same steps for every route. */
 export function routeRunner(route: Route, services: Services): RouteRunner {
@@ -31,7 +31,7 @@ export function routeRunner(route: Route, services: Services): RouteRunner {
   return async (request, pathIds, cors, address) => {
     const startedAt = performance.now();
     let caller: Caller = { role: null };
-    let response: Response;
+    let reply: Reply;
     try {
       if (route.role) caller = await authenticate(request, services, route);
       caller.address = address;
@@ -49,36 +49,36 @@ export function routeRunner(route: Route, services: Services): RouteRunner {
       const answer = await (writesOwnUser
         ? handleWithinLimits(route, input, services)
         : route.handle(input, services));
-      response =
+      reply =
         successStatus === 204
-          ? new Response(null, { status: 204, headers: { ...cors } })
+          ? { status: 204, headers: { ...cors }, body: null }
           : (inAcceptedFormat(route, request, answer, cors, services.now()) ??
-            jsonResponse(answerText(answer), successStatus, cors));
+            jsonReply(answerText(answer), successStatus, cors));
     } catch (error) {
       const problem = toProblem(error);
       if (problem.status >= 500) {
         const cause = error instanceof Problem ? error.message : describeError(error);
         log.error("request failed", { route: template, status: problem.status, cause });
       }
-      response = problemResponse(problem, cors);
+      reply = problemReply(problem, cors);
     }
     // Reads count too: an operator who has just seen a rebuild succeed expects its model in the next answer.
     if (route.role === "admin" && caller.role === "admin") live.expire();
     const durationMs = Math.round(performance.now() - startedAt);
     log.info("request", {
       route: template,
-      status: response.status,
+      status: reply.status,
       role: caller.userId === undefined ? (caller.role ?? undefined) : "token",
       durationMs,
     });
-    return response;
+    return reply;
   };
 }
 
 /** Null where the caller prefers JSON, or asks for nothing that the route has. */
 function inAcceptedFormat(
   { formats }: Route,
-  request: Request,
+  request: RequestParts,
   answer: unknown,
   cors: HeaderFields,
   now: number,
@@ -92,7 +92,7 @@ function inAcceptedFormat(
   const text = format.write(answer, now);
   if (!fitsAnswer(text)) throw new Problem(422, "The answer would be larger than 6 MB.");
   const headers = { "content-type": `${format.mediaType}; charset=utf-8`, "cache-control": "no-store" };
-  return new Response(text, { headers: { ...headers, "x-content-type-options": "nosniff", ...cors } });
+  return { status: 200, headers: { ...headers, "x-content-type-options": "nosniff", ...cors }, body: text };
 }
 
 function decodePathIds(pathIds: Record<string, string>): Record<string, string> {

@@ -111,7 +111,10 @@ export async function answerRecommendation(
   const { at } = request;
   const time = at?.time === undefined ? undefined : cityTime(model, at.time, request);
   const context = { hidden, now, privacyFloor: !isTrusted(caller) };
-  const asked = withProfiles(withFields(withCityTime(model, request), { at: at && withFields(at, { time }) }), stored);
+  const asked = withProfiles(
+    withFields(withCityTime(model, request), { at: at && withFields(at, { time }) }),
+    stored,
+  );
   const { query, ...wish } = await withWish(model, asked, context);
   const page = rank(model, query, context);
   const unknownUser = hasUnknownUser(request, stored);
