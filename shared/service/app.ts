@@ -40,7 +40,7 @@ export function createApp(
     app.all(path.replaceAll(/\{(\w+)\}/g, ":$1"), ({ req, env }) => {
       const cors = corsFor(req.raw);
       const run = runners.get(req.method === "HEAD" ? "GET" : req.method);
-      if (run) return run(req.raw, req.param(), cors, addressOf?.(env)).then(toResponse);
+      if (run) return run(req.raw, req.param(), cors, addressOf?.(env)).then<Response, never>(toResponse);
       if (req.method === "OPTIONS") return preflightResponse(allow, cors);
       return problemResponse(new Problem(405, `${path} takes ${allow}.`), { ...cors, allow });
     });
