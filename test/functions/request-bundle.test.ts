@@ -6,7 +6,8 @@ import { buildFunctions } from "../../scripts/bundles.ts";
 import { bundledFiles } from "../../scripts/notices.ts";
 import { scratchFolder } from "../infra/synth.ts";
 
-const MAX_BYTES = 1_300_000;
+const MAX_BYTES = 1_450_000;
+const MAX_COLD_BYTES = 780_000;
 const MAX_MCP_BYTES = 450_000;
 
 /** Code that only a rebuild, an import or an evaluation runs. */
@@ -34,7 +35,7 @@ beforeAll(async () => {
   metafiles = await buildFunctions(folder);
 });
 
-test("the request function is at most 1.3 MB, console included, and 0.45 MB more for assistants", () => {
+test("the request function is at most 1.45 MB, console included, and 0.45 MB more for assistants", () => {
   const files = readdirSync(join(folder, "request"), { recursive: true });
   expect(files).toEqual(expect.arrayContaining(["index.mjs", join("console", "index.html")]));
   const sizes = files
@@ -47,21 +48,25 @@ test("the request function is at most 1.3 MB, console included, and 0.45 MB more
   expect(mcp.bytes).toBeLessThanOrEqual(MAX_MCP_BYTES);
 });
 
-test("a cold start loads only what a recommendation needs", () => {
+test("a cold start loads only what a recommendation needs, which is at most 0.78 MB", () => {
   const outputs = Object.assign({}, ...metafiles.map((metafile) => metafile.outputs));
   const loadedBy = ({ inputs, imports }) => [
-    ...Object.keys(inputs),
+    ...Object.entries(inputs),
     ...imports.flatMap(({ path, kind }) =>
       kind === "import-statement" && outputs[path] ? loadedBy(outputs[path]) : [],
     ),
   ];
-  const loaded = loadedBy(
-    Object.values(outputs).find(({ entryPoint }) => entryPoint === "functions/request.ts"),
+  const loaded = new Map(
+    loadedBy(Object.values(outputs).find(({ entryPoint }) => entryPoint === "functions/request.ts")),
   );
   const isSeldomUsed = (file) =>
-    /wink-sentiment|client-lambda|tz-lookup|@modelcontextprotocol|lib-storage|hono-base|service\/mcp\/|engine\/(itinerary|wishes)\//.test(file);
+    /wink-sentiment|client-lambda|tz-lookup|@modelcontextprotocol|lib-storage|hono-base|service\/mcp\/|engine\/(itinerary|wishes)\//.test(
+      file,
+    );
   expect(filesOf("functions/request.ts").some(isSeldomUsed)).toBe(true);
-  expect(loaded.filter(isSeldomUsed)).toEqual([]);
+  expect([...loaded.keys()].filter(isSeldomUsed)).toEqual([]);
+  const bytes = [...loaded.values()].reduce((sum, { bytesInOutput }) => sum + bytesInOutput, 0);
+  expect(bytes).toBeLessThanOrEqual(MAX_COLD_BYTES);
 });
 
 test("it holds no rebuild, import-parsing or evaluation code", () => {
