@@ -10,6 +10,7 @@ type Recommended = AnswerOf<"recommend">["items"][number];
 type Item = AnswerOf<"searchPlaces">["items"][number] & Partial<Recommended>;
 
 const CATEGORIES_SHOWN = 3;
+const IDS_SHOWN = 3;
 const LONGEST_TEXT = 600;
 
 /** JSON without its empty fields, and with users' long texts cut. */
@@ -44,6 +45,9 @@ export function traitsOf(model: Model, placeId: string) {
   };
 }
 
+/** The attributes that tell namesakes apart. */
+export const WHEREABOUTS = ["address", "neighbourhood"];
+
 const reasonsOf = ({ because = [] }: Item): string[] =>
   because.map(({ text, name, placeId }) => text ?? `goes with ${name ?? placeId}`);
 
@@ -70,7 +74,12 @@ export const listedPlace = (item: Item, openAt: unknown, call: ToolCall) => ({
 /** How a wish was read, without the long lists of ids that it can become. */
 export function wishOf({ understood, ignored }: Pick<AnswerOf<"recommend">, "understood" | "ignored">) {
   return {
-    understood: understood && { ...understood, candidates: null, pinned: null },
+    understood: understood && {
+      ...understood,
+      candidates: null,
+      pinned: null,
+      exclude: understood.exclude?.slice(0, IDS_SHOWN),
+    },
     ignoredWords: ignored,
   };
 }

@@ -15,6 +15,9 @@ const LONGEST_VALUE = 30;
 const TASTES_SHOWN = 60;
 const BEST_KNOWN = 12;
 
+/** Addresses, contacts and a mapper's records, which nobody chooses a place by. */
+const BOOKKEEPING = /^(addr|contact|source|ref|check_date|note|fixme)\b|wiki(data|pedia)$/;
+
 /** Its range if it is a number, or else its commonest values. Those of a website or a phone number are too rare to show. */
 function usualValues(values: unknown[]) {
   const numbers = values.filter((value) => typeof value === "number").sort((a, b) => a - b);
@@ -39,7 +42,10 @@ function attributesOf(places: Places, visible: number[]) {
       byName.set(name, values);
     }
   }
-  const commonest = [...byName].sort((a, b) => b[1].length - a[1].length).slice(0, ATTRIBUTES_SHOWN);
+  const commonest = [...byName]
+    .filter(([name]) => !BOOKKEEPING.test(name))
+    .sort((a, b) => b[1].length - a[1].length)
+    .slice(0, ATTRIBUTES_SHOWN);
   return Object.fromEntries(
     commonest.map(([name, values]) => [
       name,

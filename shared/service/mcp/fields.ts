@@ -1,7 +1,8 @@
 /** The arguments that several tools share. Most are the routes' own fields, described again for a language model. */
 import * as z from "zod";
-import { KIND_NAMES } from "../../domain/kinds.ts";
+import { isKind, KIND_NAMES } from "../../domain/kinds.ts";
 import { keyed } from "../../domain/schemas.ts";
+import { meaningOf } from "../../engine/places/meaning.ts";
 import { PUBLIC_LIMITS } from "../caller.ts";
 import { boundedList, id, lat, lon, rating, text } from "../routes/fields.ts";
 import { bodyFilters } from "../routes/filter-fields.ts";
@@ -20,13 +21,14 @@ export type Position = z.input<typeof position>;
 export const limit = z.int().min(1).max(50).optional().describe("How many places. Default 10.");
 export const language = bodyFilters.language.describe('For names, where the data has them: "en", "ja".');
 
+function adviceOnKind(name: string): string {
+  const { kinds: [meant = "museum"] = [], tastes = [] } = meaningOf(name.slice(0, 100)) ?? {};
+  const advice = `must be one of the kinds that describe_city lists, such as "${meant}"`;
+  return tastes.length > 0 ? `${advice}; send a cuisine or a theme in tastes or interests` : advice;
+}
+
 /** Listing all the kinds in every tool would double the tool list, and `describe_city` has those that matter. */
-const kind = z
-  .string()
-  .refine(
-    (name) => KIND_NAMES.some((known) => known === name),
-    'must be one of the kinds that describe_city lists, such as "museum"; send a cuisine or a theme in tastes or interests',
-  );
+const kind = z.string().refine(isKind, { error: ({ input }) => adviceOnKind(String(input)) });
 export const kinds = boundedList(kind, KIND_NAMES.length).optional();
 
 export const where = bodyFilters.where.describe(

@@ -7,17 +7,22 @@ import { goodScore, matchScores, WHOLE_NAME } from "../../engine/search/match.ts
 import { neededWords, searchWords } from "../../engine/search/search-index.ts";
 import { Problem } from "../../ports/problem.ts";
 import { mayKnowOf } from "../routes/fact-checks.ts";
+import { WHEREABOUTS } from "./compact.ts";
 import type { Position, TravellerArguments } from "./fields.ts";
 import { type AnswerOf, callRoute, type ToolCall } from "./tool.ts";
 
 /** Each name costs a read and a search, where an id costs nothing. */
 export const MOST_NAMES = 60;
 const MATCHES_SHOWN = 3;
+const LONGEST_ADDRESS = 40;
 
 type Match = AnswerOf<"searchPlaces">["items"][number];
 
-const labelOf = ({ name, kind, placeId }: Match) =>
-  `${JSON.stringify(name)} (${kind ?? "place"}, id ${placeId})`;
+function labelOf({ name, kind, placeId, attributes }: Match): string {
+  const where = attributes.neighbourhood ?? attributes.address;
+  const at = where ? `, ${JSON.stringify(String(where).slice(0, LONGEST_ADDRESS))}` : "";
+  return `${JSON.stringify(name)} (${kind ?? "place"}${at}, id ${placeId})`;
+}
 
 /**
  * A search always tries to show something: it passes over a word, and reads "Louvre" as a typo. That would turn a place
@@ -25,7 +30,7 @@ const labelOf = ({ name, kind, placeId }: Match) =>
  */
 async function matchesOf(q: string, call: ToolCall) {
   const { model, context } = call;
-  const query = { q, limit: MATCHES_SHOWN, attributes: [] };
+  const query = { q, limit: MATCHES_SHOWN, attributes: WHEREABOUTS };
   const { items } = q.trim() ? await callRoute("searchPlaces", { query }, call) : { items: [] };
   const scores = matchScores(model.search, placeCount(model), q, visibilityOf(model.places, context));
   const scoreOf = ({ placeId }: Match) => scores[placeNumber(model.places, placeId)];

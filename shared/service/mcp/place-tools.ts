@@ -2,7 +2,7 @@ import * as z from "zod";
 import { text } from "../routes/fields.ts";
 import { bodyFilters } from "../routes/filter-fields.ts";
 import { q } from "../routes/wish-fields.ts";
-import { degrees, listedPlace, noteUnknown, traitsOf, wishOf } from "./compact.ts";
+import { degrees, listedPlace, noteUnknown, traitsOf, WHEREABOUTS, wishOf } from "./compact.ts";
 import { language, listFields, place, travellerFields } from "./fields.ts";
 import { placeFinder } from "./place-names.ts";
 import { callRoute, type ToolCall, tool } from "./tool.ts";
@@ -27,7 +27,7 @@ export const searchPlaces = tool({
       ...fields,
       near: circle && [circle.lat, circle.lon, ...(radiusMeters ? [radiusMeters] : [])].join(),
       where: where && JSON.stringify(where),
-      attributes: Object.keys(where ?? {}),
+      attributes: [...WHEREABOUTS, ...Object.keys(where ?? {})],
     };
     const answer = await callRoute("searchPlaces", { query }, call);
     noteUnknown(answer, call);
@@ -85,7 +85,7 @@ export const recommend = tool({
   name: "recommend",
   title: "Recommend places",
   description:
-    "Advises where to go, eat or drink, best first, with the reasons in `why`. With no arguments it gives the " +
+    "Advises where to go, eat or drink, best first, with any personal reasons in `why`. With no arguments it gives the " +
     "city's highlights. Put the wish in q, and say who it is for with interests, ratings or party. " +
     "`price` runs from 1 to 4. For a timetable, use plan_day.",
   input: z.strictObject({

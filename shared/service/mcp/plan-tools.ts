@@ -132,8 +132,8 @@ export const planDay = tool({
   description:
     "Plans one day or part of one: chooses and orders sights and meals to suit the traveller, within opening hours, " +
     "with travel times. Only date is required. Pass on `notes`, `leftOut` and `hoursAssumed` (the hours are a guess). " +
-    "Nothing is stored or booked: to change a plan, call again with the places to keep in stops and the others in " +
-    "exclude. For several days use plan_trip, since separate days would repeat places.",
+    "Nothing is stored or booked: to change a plan, call again with all the same arguments, the places to keep in stops " +
+    "and the unwanted ones in exclude. Free time is filled again unless fill is false. For several days use plan_trip, since separate days would repeat places.",
   input: day.extend(planFields),
   example: {
     date: "2027-05-08",
@@ -190,11 +190,21 @@ export const planTrip = tool({
     };
     const answer = await callRoute("planTrip", { body }, call);
     noteUnknown(answer, call);
+    // What holds for every day is said once.
+    const common = answer.days[0].notes.filter((note) =>
+      answer.days.every(({ notes }) => notes.includes(note)),
+    );
     return {
-      days: answer.days.map((each, i) => compactDay(each, days[i].date, call)),
+      days: answer.days.map((each, i) =>
+        compactDay(
+          { ...each, notes: each.notes.filter((note) => !common.includes(note)) },
+          days[i].date,
+          call,
+        ),
+      ),
       leftOut: leftOutOf(answer),
       ...wishOf(answer),
-      notes: answer.notes,
+      notes: [...answer.notes, ...common],
     };
   },
 });

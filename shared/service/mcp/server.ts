@@ -59,8 +59,10 @@ function adviceFor(
   { name, input, example }: Tool,
   notes: string[],
 ): string {
-  const account = [message.replace(/\.?$/, "."), ...notes].join(" ");
-  if (status !== 400) return account;
+  const fault = message.replace(/\.?$/, ".");
+  if (status !== 400) return fault;
+  // How a name was taken may be why the request is refused.
+  const account = [fault, ...notes].join(" ");
   const fields = Object.keys(input.shape);
   const isUnknown = message.endsWith("is not a field of this request") && !field.includes(".");
   const known = isUnknown ? ` ${name} takes ${fields.join(", ")}.` : "";

@@ -97,6 +97,8 @@ describe("the caller's rights", () => {
     for (const place of ["secret", "Hidden Cottage"]) {
       expect(await refusal("get_place", { place })).toContain("No place is called");
       expect(await refusal("recommend", { near: place })).toContain("No place is called");
+      for (const q of [place, `near ${place}`, `not near ${place}`, `like ${place}`])
+        expect((await ask("recommend", { q })).understood ?? {}).toEqual({});
     }
   });
 });

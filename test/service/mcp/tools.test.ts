@@ -155,12 +155,14 @@ test("plan_trip needs only dates, and puts a must-see on a day when it is open",
     include: ["White Tower"],
   });
   expect(idsOf(days[1].stops)).toContain("white-tower");
+  expect(days[0].notes?.filter((note) => days[1].notes?.includes(note)) ?? []).toEqual([]);
   expect(idsOf(days[0].stops).filter((id) => idsOf(days[1].stops).includes(id))).toEqual([]);
 });
 
 test.each([
   ["recommend", { query: "jazz" }, /^query: is not a field.* recommend takes .*interests/],
   ["recommend", { kinds: ["pizza"] }, /^kinds.0: .*describe_city.*tastes/],
+  ["plan_day", { date: WEDNESDAY, excludeKinds: ["churches"] }, /^excludeKinds.0: .*"place_of_worship"/],
   ["recommend", { radiusMeters: 500 }, /^radiusMeters: needs near/],
   ["search_places", {}, /^q: is required/],
   ["get_place", { place: 7 }, /^place: /],
