@@ -59,6 +59,7 @@ export function encodeId(id: unknown): string {
 
 function queryValues(name: string, value: unknown): unknown[] {
   if (value === undefined || value === null) return [];
+  if (name === "awayFrom" && Array.isArray(value)) return value.flatMap((each) => queryValues("near", each));
   if (Array.isArray(value)) return name === "bbox" || value.length === 0 ? [value.join(",")] : value;
   if (typeof value !== "object") return [value];
   if (name === "where") return [JSON.stringify(value)];
@@ -66,7 +67,7 @@ function queryValues(name: string, value: unknown): unknown[] {
   return [circle.filter((part) => part !== undefined).join(",")];
 }
 
-/** Lists repeat their parameter, `near` and `bbox` are numbers with commas between, and `where` is JSON. */
+/** Lists repeat their parameter, a circle and `bbox` are numbers with commas between, and `where` is JSON. */
 function queryString(query: object = {}): string {
   const parameters = new URLSearchParams();
   for (const [name, value] of Object.entries(query)) {

@@ -41,6 +41,7 @@ test("it escapes ids and writes filters into the query", async () => {
   await client.putRating("..", "node/1 $&", { rating: 5 });
   await client.similarPlaces("a", {
     near: { lat: 1, lon: -2 },
+    awayFrom: [{ lat: 3, lon: 4, radiusMeters: 5 }],
     bbox: [1, 2, 3, 4],
     categories: ["a,b", "c"],
   });
@@ -51,7 +52,7 @@ test("it escapes ids and writes filters into the query", async () => {
     body: '{"rating":5}',
   });
   expect(decodeURIComponent(new URL(calls[1].url).search)).toBe(
-    "?near=1,-2&bbox=1,2,3,4&categories=a,b&categories=c",
+    "?near=1,-2&awayFrom=3,4,5&bbox=1,2,3,4&categories=a,b&categories=c",
   );
 });
 

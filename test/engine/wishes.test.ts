@@ -11,15 +11,22 @@ const PLACES = [
   ["tower", "Greywater Tower", "attraction"],
   ["station", "North Gate", "railway station"],
   ...six("pizza", "pizzeria", (i) => ({ price: i < 5 ? 1 : 3, outdoor_seating: i === 4 })),
-  ...six("thai", "thai restaurant", (i) => ({ price: 2, "diet:vegan": i < 5, wheelchair: "no" })),
+  ...six("thai", "thai restaurant", (i) => ({
+    price: 2,
+    "diet:vegan": i < 5,
+    wheelchair: "no",
+    "Ambience.romantic": i > 0,
+  })),
   ...six("museum", "museum", (i) => ({ audio_guide: i > 0 })),
   ...six("bar", "bar"),
-  ...six("park", "park"),
+  ...six("park", "park", () => ({ neighbourhood: "Elmslöv/Ashby" })),
   ["deli", "Orlov's Delicatessen", "deli", { price: 2 }],
   ...[0, 1, 2, 3, 4].map((i) => [`shop${i}`, `Oakmere ${"vwxyz"[i]}`, "shop"]),
   ["zoo", "Hillside Zoo", "zoo"],
   ["fish", "Bayside Aquarium", "aquarium"],
-  ["home", "Quillfeather", "home (private)"],
+  ["home", "Quillfeather", "home (private)", { neighbourhood: "Larkhollow" }],
+  ["books", "Strand Books", "bookshop"],
+  ["gallery", "Museo Bellaventi", "museum"],
 ];
 /** A Wednesday, at 10:00 in Athens. */
 const context = { now: Date.UTC(2027, 4, 5, 7) };
@@ -76,6 +83,20 @@ test.each([
   ["shops in oakmere", { near: { radiusMeters: 700 } }],
   ["dinner before the museum", { kinds: ["restaurant"] }],
   ["aquarium", { pinned: ["fish"] }],
+  ["dinner, not indoors", { where: { outdoor_seating: "yes" } }],
+  ["romantic thai", { where: { "Ambience.romantic": "yes" } }],
+  ["parks in elmslov", { where: { neighbourhood: "elmslöv/ashby" } }],
+  ["the Strand", { candidates: ["books"] }],
+  ["belaventi", { candidates: ["gallery"] }],
+  ["musuems or piza", { tastes: ["museum", "pizza"] }],
+  ["drinks with a view", { kinds: ["bar", "brewery"] }],
+  ["a bite before a show", { kinds: ["restaurant", "fast_food"] }],
+  ["I can't have gluten, and dad can't do stairs", { party: { diet: ["gluten_free"], wheelchair: true } }],
+  ["I don't eat meat or fish", { party: { diet: ["vegetarian"] }, excludeTastes: ["seafood"] }],
+  ["not too spicy thai", { tastes: ["Thai food"] }],
+  ["why not pizza", { tastes: ["pizza"] }],
+  ["no bars, parks and museums", { excludeKinds: ["bar"], kinds: ["park", "museum"] }],
+  ["no pizza near greywater tower", { excludeTastes: ["pizza"], near: { lat: 40.6 } }],
 ])("%s", (text, fields) => {
   const { understood, ids } = ask(text);
   expect({ openAt: undefined, ...understood }).toMatchObject(fields);
@@ -87,6 +108,48 @@ test("a name finds its place, even one that the user knows, but never a private 
   expect(ask("is orlov open").ids).toEqual(["deli"]);
   for (const text of ["quillfeather", "near quillfeather", "like quillfeather"])
     expect(ask(text).understood).toEqual({});
+});
+
+test.each([
+  "not interested in museums",
+  "I don't want to see any more museums",
+  "I don't really like museums",
+  "don't send me to a museum",
+  "I am not a big fan of museums",
+  "we hate bars, zoos and museums",
+  "bars and museums are boring",
+  "a museum-free day",
+  "pas de musées",
+])("%s", (text) => {
+  for (const request of [{}, DAY])
+    expect(understand(model, text, request, context).understood.excludeKinds).toContain("museum");
+});
+
+test("a wish can keep away from a place or a district", () => {
+  expect(ask("pizza away from greywater tower").ids.sort()).toEqual(["pizza5"]);
+  expect(ask("pizza, not near greywater tower").ids.sort()).toEqual(["pizza5"]);
+  expect(ask("not in Ashby").ids.filter((id) => id.startsWith("park"))).toEqual([]);
+});
+
+test("a district tells nothing of a private home in it", () => {
+  for (const text of ["near larkhollow", "not in larkhollow"]) expect(ask(text).understood).toEqual({});
+});
+
+test("an ingredient gets a warning, and its 'free' is not a fee", () => {
+  expect(ask("dairy free", DAY)).toMatchObject({
+    ignored: ["not dairy"],
+    notes: [expect.stringContaining("allergens")],
+  });
+});
+
+test("food that the town lacks gives other food, or nothing", () => {
+  const { items, notes } = ask("ice cream");
+  expect(items.filter(({ kind }) => !/restaurant|fast_food|bar/.test(kind))).toEqual([]);
+  expect(notes).toEqual(['No place is known for "ice cream", so these are the next best.']);
+  expect(ask("pizza", { candidates: ["tower"] })).toMatchObject({
+    ids: [],
+    notes: ['No place is known for "pizza".'],
+  });
 });
 
 test("an unknown word is listed, and changes nothing", () => {
@@ -147,6 +210,12 @@ test("on a plan, what is named is an interest or a stop", () => {
   ).toEqual({
     ...{ pace: "relaxed", travel: "walk", interests: { park: 5, pizza: 5 }, include: ["tower"] },
     ...{ excludeKinds: ["museum"], meals: { lunch: false } },
+  });
+});
+
+test("on a plan, 'must see', an attribute of one stop and a word of an obscure name add nothing", () => {
+  expect(ask("must see the Bellaventi, audio guide, north", DAY).understood).toEqual({
+    include: ["gallery"],
   });
 });
 

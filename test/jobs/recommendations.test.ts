@@ -16,22 +16,25 @@ async function fileOf({ client }, id) {
 }
 const linesOf = (text) => text.trim().split("\n").map(JSON.parse);
 
-test("each user's line is the API's answer, with live writes, closures and erasures", async () => {
-  const rig = await startRig({ facts: smallTown });
-  const { client } = rig;
-  await client.addBookmark("newcomer", "saved", "p1");
-  await client.patchPlace("p3", { closed: true });
-  await client.eraseUser("dan");
-  const recommendations = { limit: 4, ratings: { p2: 1 }, exclude: ["p4"] };
-  const { id } = await client.startExport({ recommendations });
-  const expected = [];
-  for (const userId of [...USERS.filter((user) => user !== "dan"), "newcomer"].sort()) {
-    const { model, items } = await client.recommend({ ...recommendations, userId });
-    expected.push({ userId, model, items });
-  }
-  await rig.run();
-  expect(linesOf(await fileOf(rig, id))).toEqual(expected);
-});
+test.each([undefined, "museums or bars, not place 2"])(
+  "each user's line is the API's answer to the wish %j, with live writes, closures and erasures",
+  async (q) => {
+    const rig = await startRig({ facts: smallTown });
+    const { client } = rig;
+    await client.addBookmark("newcomer", "saved", "p1");
+    await client.patchPlace("p3", { closed: true });
+    await client.eraseUser("dan");
+    const recommendations = { q, limit: 4, ratings: { p2: 1 }, exclude: ["p4"] };
+    const { id } = await client.startExport({ recommendations });
+    const expected = [];
+    for (const userId of [...USERS.filter((user) => user !== "dan"), "newcomer"].sort()) {
+      const { model, items } = await client.recommend({ ...recommendations, userId });
+      expected.push({ userId, model, items });
+    }
+    await rig.run();
+    expect(linesOf(await fileOf(rig, id))).toEqual(expected);
+  },
+);
 
 test("it goes on past the time limit, lets a rebuild in, and has each user once", async () => {
   const rig = await startRig({ facts: smallTown });

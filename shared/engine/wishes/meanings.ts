@@ -1,4 +1,5 @@
 /** Turns terms into wishes: the fields that each asks for, and how they may be loosened. */
+import { KINDS } from "../../domain/kinds.ts";
 import { cachedPer } from "../../math/cached.ts";
 import { distanceMeters } from "../../math/geography.ts";
 import { hasAttribute, placesMeeting } from "../dataset/attribute-index.ts";
@@ -9,39 +10,34 @@ import { momentOf, type Query } from "../pipeline/query.ts";
 import { mostPopular } from "../pipeline/rank.ts";
 import { kindOf } from "../places/content.ts";
 import { tastesNamed } from "../places/taste-names.ts";
-import { priceLevel } from "../places/traits.ts";
 import { timeZoneAt } from "../time-zones/time-zones.ts";
-import type { Understood } from "./fields.ts";
-import { type Asking, FAMOUS } from "./read.ts";
+import type { Circle, Understood } from "./fields.ts";
+import type { Asking } from "./read.ts";
 import type { Wish } from "./relax.ts";
-import { guess, isAboutFood, isSubject, subjectWishes, wordsOfAll } from "./subjects.ts";
-import type { Term } from "./terms.ts";
+import { guess, hasPrices, isSubject, isToEat, subjectWishes, wordsOfAll } from "./subjects.ts";
+import { singularOf, type Term } from "./terms.ts";
 import { clockTimeOf, hourOf, timeOf } from "./times.ts";
 
 type Point = { lat: number; lon: number };
 type Meaning = Omit<Wish, "words">;
 
 /** "Near" is a short walk, and then a longer one or a ride. A whole day needs more room. */
-const NEAR_METERS = [700, 1_500, 4_000];
-const PLAN_NEAR_METERS = [2_000, 5_000];
+const NEAR_METERS = [700, 1_500, 4_000, 10_000];
+const PLAN_NEAR_METERS = [2_000, 5_000, 10_000];
+/** A chain may have many branches. A public key may exclude 2,000 places. */
+const MOST_EXCLUDED = 1_000;
 /** What "good" means, in stars out of five. */
 const GOOD_STARS = 4;
 /** OpenStreetMap's ways to say yes. */
 const YES = ["yes", "only", "wlan", "leashed", "recommended", "required"];
 const LOVED = 5;
+/** A plan asks these only of places to eat. Any other attribute, as in "coffee with wifi", would have to hold at every stop. */
+const OF_MEALS = /^(outdoor_seating|takeaway|delivery|reservation)$/;
 
 /** The top of the scale that the places' ratings are on; 0 if they have none. */
 const ratingScaleOf = cachedPer(({ rating }: Places) => {
   const most = rating.reduce((most, each) => Math.max(most, each || 0), 0);
   return [0, 1, 5, 10, 100].find((scale) => most <= scale) ?? most;
-});
-
-/** Whether most restaurants have a price. */
-const hasPrices = cachedPer((model: Model) => {
-  let lead = 0;
-  for (let place = 0; place < model.content.kinds.length; place++)
-    if (kindOf(model, place) === "restaurant") lead += priceLevel(model, place) ? 1 : -1;
-  return lead > 0;
 });
 
 const need = (fields: Understood): Meaning => ({ strength: "need", steps: [fields] });
@@ -59,10 +55,29 @@ export function positionIn({ at, near }: Query): Point | undefined {
 
 function around({ isPlan }: Asking, point: Point | undefined, meters?: number): Meaning | undefined {
   if (!point || Number.isNaN(point.lat)) return undefined;
-  const radii = meters ? [meters, 3 * meters] : isPlan ? PLAN_NEAR_METERS : NEAR_METERS;
-  const steps = [...radii.map((radiusMeters) => ({ near: { ...point, radiusMeters } })), { near: point }];
-  return { strength: "place", steps, slack: meters ? 0 : 2 };
+  const radii = meters
+    ? [1, 2, 4, 8].map((times) => times * meters)
+    : isPlan
+      ? PLAN_NEAR_METERS
+      : NEAR_METERS;
+  const steps = radii.map((radiusMeters) => ({ near: { ...point, radiusMeters } }));
+  const ifLoosened = "No such place is known that near, so these are farther away.";
+  return { strength: "place", steps, slack: meters ? 0 : 2, ifLoosened };
 }
+
+function within(asking: Asking, { area = {}, words }: Term, meters?: number): Meaning | undefined {
+  const { circle, districts } = area;
+  if (districts)
+    return {
+      ...detail({ where: { neighbourhood: districts.length > 1 ? districts : districts[0] } }),
+      strength: "place",
+    };
+  const meaning = circle && around(asking, circle, meters ?? Math.max(NEAR_METERS[0], circle.radiusMeters));
+  return meaning && { ...meaning, slack: 1, note: roughly(words, circle) };
+}
+
+const roughly = (words: string, { radiusMeters }: Circle): string =>
+  `The bounds of "${words}" aren't known, so it is taken to be a circle ${(radiusMeters / 500).toFixed(1)} km across.`;
 
 /** "The station" is the one nearest to the user, or else the best known. */
 function landmarkOf({ model, request, context }: Asking, { named, subject }: Term): Point | undefined {
@@ -100,15 +115,21 @@ function priced(fields: Understood, arePricesKnown: boolean): Meaning {
   };
 }
 
-/** A part of a name is enough to act on only where it is that of a well-known place. */
-const isSure = ({ names }: Asking, { places, as }: NonNullable<Term["named"]>): boolean =>
-  as === "itself" || (as === "partly" && names.rankOf(places[0]) < FAMOUS);
-
 const mealOf = (meal: string) => (meal === "brunch" ? "breakfast" : meal);
 
 function negated(asking: Asking, term: Term, terms: Term[]): Meaning | undefined {
-  const { subject, named, attribute, role, time } = term;
-  if (named) return isSure(asking, named) ? need({ exclude: asking.idsOf(named.places) }) : undefined;
+  const { subject, named, area, attribute, role, time, words } = term;
+  const without = (places: number[]) => need({ exclude: asking.idsOf(places, MOST_EXCLUDED) });
+  if (area) return area.circle && { ...need({ awayFrom: [area.circle] }), note: roughly(words, area.circle) };
+  if (named?.as === "near") {
+    const point = landmarkOf(asking, term);
+    return point && need({ awayFrom: [{ ...point, radiusMeters: NEAR_METERS[0] }] });
+  }
+  // A common word that is in some names, as in "not central", is too little to act on.
+  if (named) return named.as === "partly" ? undefined : without(named.places);
+  // "Seafood, but no oysters" is still for seafood.
+  if (subject?.isNarrow && terms.some((other) => isSubject(other) && other.subject?.taste === subject.taste))
+    return without(asking.names.described(singularOf(words)));
   // In "no Italian restaurants" and "no art museums", only the taste is unwanted.
   const before = terms[terms.indexOf(term) - 1];
   if (before?.isNegated && (role === "food" ? before.subject : before.subject?.taste && !subject?.taste))
@@ -125,7 +146,7 @@ function negated(asking: Asking, term: Term, terms: Term[]): Meaning | undefined
 function onPlan(asking: Asking, terms: Term[], at: number): Meaning | undefined {
   const { subject, named, time, role } = terms[at];
   const { model, idsOf } = asking;
-  if (named) return isSure(asking, named) ? need({ include: idsOf(named.places.slice(0, 1)) }) : undefined;
+  if (named) return named.as === "partly" ? undefined : need({ include: idsOf(named.places, 1) });
   const [before, after] = [terms[at - 1], terms[at + 1]];
   if (time?.meal) {
     const clock = after?.time?.clock && clockTimeOf(hourOf([time, after.time]) ?? 0);
@@ -142,9 +163,14 @@ function onPlan(asking: Asking, terms: Term[], at: number): Meaning | undefined 
     return need({});
   const taste = role === "food" ? "food" : subject?.taste;
   const isKnown = taste !== undefined && tastesNamed(model.content, taste).length > 0;
-  // Museums can stand in for art, but restaurants not for a cuisine that the city lacks.
-  const kinds = taste && isAboutFood(terms[at]) ? [] : (subject?.kinds ?? []);
-  const interests = isKnown ? [taste] : kinds;
+  // Museums can stand in for art and bars for cocktails, but restaurants not for a cuisine that the city lacks.
+  const kinds = taste && isToEat(terms[at]) ? [] : (subject?.kinds ?? []);
+  const unwanted = terms.flatMap(
+    (term) => (term.isNegated && !term.subject?.taste && term.subject?.kinds) || [],
+  );
+  const interests = isKnown
+    ? [taste]
+    : kinds.filter((kind) => !unwanted.includes(kind) && !KINDS[kind].errand);
   return interests.length > 0
     ? need({ interests: Object.fromEntries(interests.map((name) => [name, LOVED])) })
     : undefined;
@@ -159,16 +185,16 @@ export function wishesIn(asking: Asking, terms: Term[]): { wishes: Wish[]; unuse
     isPlan || isSought ? { wishes: [], isFood: false, unused: [] } : subjectWishes(asking, terms);
   const hasSubject = wishes.some(({ words }) => words !== "");
   const meters = stated.find((term) => term.meters)?.meters;
-  const hasLandmark = stated.some(({ named, area }) => area || named?.as === "near");
+  const hasLandmark = stated.some(({ named, area }) => area?.circle || named?.as === "near");
 
   function ofFields(fields: Understood, isFirm: boolean): Meaning | undefined {
     if (fields.minPrice && isPlan) return undefined;
     if (fields.minPrice || (fields.party?.maxPrice && !isFirm))
       return priced(fields, isFood && hasPrices(model));
-    if (isFirm) return need(fields);
     // Eating outside is about the tables, not the kind of place.
-    if (fields.indoors === false && isFood) return having(model, "outdoor_seating");
-    if (fields.where?.neighbourhood) return { ...detail(fields), strength: "place" };
+    const seated = fields.indoors === false && isFood && having(model, "outdoor_seating");
+    if (isFirm) return need(seated ? seated.steps[0] : fields);
+    if (seated) return seated;
     return fields.where && isFood ? undefined : { ...detail(fields), slack: 0 };
   }
 
@@ -181,21 +207,31 @@ export function wishesIn(asking: Asking, terms: Term[]): { wishes: Wish[]; unuse
       return need({ ratings: { [id]: LOVED }, ...(isPlan && { exclude: [id] }) });
     }
     if (isPlan) return onPlan(asking, terms, terms.indexOf(term));
-    const sought = stated.filter(({ named }) => named?.as === as).flatMap(({ named }) => named?.places ?? []);
+    const isSure = (other?: string) => other === "itself" || other === "likely";
+    const sought = stated.flatMap(({ named }) =>
+      named && (isSure(as) ? isSure(named.as) : named.as === as) ? named.places : [],
+    );
     // In "a rainy day with my grandmother", Grandmother's Kitchen is not what is sought.
-    const hasOthers = isSought || stated.some((each) => each.need ?? each.fields);
-    if (!hasSubject && (as === "itself" || !hasOthers))
+    // Nor are two parts of names, as in "read a book", unless each is a famous place's and no other word is unknown.
+    const vague = stated.filter(({ role, named }) => role === "unknown" || named?.as === "partly");
+    const isSentence =
+      vague.length > 0 &&
+      stated.filter(({ named }) => named?.as === "likely" || named?.as === "partly").length > 1;
+    const hasOthers =
+      isSought || isSentence || terms.some((each) => each.need ?? each.fields ?? each.isNegated);
+    if (!hasSubject && (as === "itself" || (isSought && isSure(as)) || !hasOthers))
       return { strength: "subject", steps: [{ candidates: idsOf(sought), includeSeen: true }] };
     return hasSubject ? { ...detail({ candidates: idsOf(places) }), isGuess: true } : undefined;
   }
 
   function meaningOf(term: Term, at: number): Meaning | undefined {
     const { role, fields, opposite, attribute, named, area } = term;
+    if (isPlan && attribute && !OF_MEALS.test(attribute)) return undefined;
     if (term.isNegated) return opposite ? ofFields(opposite, true) : negated(asking, term, terms);
     if (term.need) return need(term.need);
     if (fields) return ofFields(fields, false);
     if (attribute) return having(model, attribute);
-    if (area) return around(asking, { lat: area.lat, lon: area.lon }, meters ?? area.radiusMeters);
+    if (area) return within(asking, term, meters);
     if (named) return ofName(term, named);
     if (role === "nearMe" || role === "near" || term.meters)
       return hasLandmark ? need({}) : around(asking, positionIn(request), meters);
@@ -212,9 +248,10 @@ export function wishesIn(asking: Asking, terms: Term[]): { wishes: Wish[]; unuse
   terms.forEach((term, at) => {
     const isTaken =
       !isPlan && !term.isNegated && (times.includes(term) || isSubject(term) || term.role === "food");
-    if (isTaken || /^(filler|not|or|comma|in|like)$/.test(term.role ?? "")) return;
+    if (isTaken || /^(filler|not|notBefore|or|comma|in|like)$/.test(term.role ?? "")) return;
     const meaning = meaningOf(term, at);
-    const words = term.isNegated ? `not ${term.words}` : term.words;
+    const words =
+      term.isNegated && !/^(away|far|outside) /.test(term.words) ? `not ${term.words}` : term.words;
     if (meaning) wishes.push({ words, ...meaning, ...(isPlan && { slack: 0 }) });
     else unused.push({ ...term, words });
   });

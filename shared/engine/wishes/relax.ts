@@ -1,5 +1,4 @@
 /** Decides how much of each wish the city can meet. */
-import { cachedPer } from "../../math/cached.ts";
 import { placeCount } from "../dataset/city.ts";
 import type { Model } from "../model/model.ts";
 import { eligibilityOf } from "../pipeline/filters.ts";
@@ -17,6 +16,10 @@ export interface Wish {
   steps: Understood[];
   /** How many steps it may be loosened by to fill a short answer, after the places that do meet it. */
   slack?: number;
+  /** It is never left out, since no answer is better than one without it. */
+  isKept?: boolean;
+  /** A sentence for the traveller on how it was read. */
+  note?: string;
   /** The note for when it is loosened, where the usual one would mislead. */
   ifLoosened?: string;
   /** It is our own guess at what was meant, so leaving it out needs no note. */
@@ -28,27 +31,45 @@ const ENOUGH = 5;
 
 export interface Outcome {
   fields: Understood;
-  /** The places that pass `fields`, and those of them that meet the wishes best. */
-  passing: number[];
-  best: number[];
-  /** Wishes that no place could meet as they were asked, and those that only `best` meet. */
+  /** Up to so many of the places that pass `fields`, and the test if there is one. */
+  sample(most: number, test?: PlaceTest): number[];
+  /** The few places that meet the wishes better than the others that pass. */
+  pinned: number[];
+  /** Wishes that no place could meet as they were asked, and those that only `pinned` meet. */
   loosened: Wish[];
   leftOut: Wish[];
   filledUp: Wish[];
 }
 
-/** The strongest first. Each costs a pass over the places, so the needs become one wish, and a repeated wish counts once. */
-function inOrder(wishes: Wish[]): Wish[] {
-  const needs = wishes.flatMap(({ strength, steps }) => (strength === "need" ? steps : []));
-  const others = wishes.filter(({ strength }) => strength !== "need");
-  const distinct = [...new Map(others.map((wish) => [JSON.stringify(wish.steps), wish])).values()];
-  if (needs.length > 0) distinct.push({ words: "", strength: "need", steps: [needs.reduce(joined)] });
-  return distinct.sort((a, b) => STRENGTHS.indexOf(a.strength) - STRENGTHS.indexOf(b.strength));
+/** A list of places that is filtered only as far as it is read. It gives the place at a position, or undefined past its end. */
+type LazyPlaces = (position: number) => number | undefined;
+
+function filtered(source: LazyPlaces, passes: PlaceTest): LazyPlaces {
+  const found: number[] = [];
+  let read = 0;
+  return (position) => {
+    while (found.length <= position) {
+      const place = source(read);
+      if (place === undefined) break;
+      read++;
+      if (passes(place)) found.push(place);
+    }
+    return found[position];
+  };
 }
 
-const allPlacesOf = cachedPer((model: Model) =>
-  Array.from({ length: placeCount(model) }, (_, place) => place),
-);
+function firstOf(places: LazyPlaces, most: number): number[] {
+  const first: number[] = [];
+  for (let place = places(0); place !== undefined; place = places(first.length))
+    if (first.push(place) === most) break;
+  return first;
+}
+
+/** The strongest first. A repeated wish counts once. */
+function inOrder(wishes: Wish[]): Wish[] {
+  const distinct = [...new Map(wishes.map((wish) => [JSON.stringify(wish.steps), wish])).values()];
+  return distinct.sort((a, b) => STRENGTHS.indexOf(a.strength) - STRENGTHS.indexOf(b.strength));
+}
 
 /** Applies the wishes to the places that the request allows, the strongest first. Each is loosened only as far as it must be. */
 export function relax(
@@ -58,44 +79,45 @@ export function relax(
   request: Query,
   context: ServingContext,
 ): Outcome {
-  const places = allPlacesOf(model);
-  const outcome: Outcome = {
-    fields: {},
-    passing: places,
-    best: places,
-    loosened: [],
-    leftOut: [],
-    filledUp: [],
-  };
-  for (const wish of inOrder(wishes)) {
-    const { passing, best, fields } = outcome;
-    const steps = [...wish.steps, {}];
-    function meeting(step: number, some: number[]): number[] {
-      const filters = under(under(steps[step], fields), request);
-      const { allows, within } = eligibilityOf(model, { ...filters, profile: request.profile }, context);
-      if (some !== places) return some.filter(allows);
-      // Few places pass the first wish, so testing that first spares most of the city the request's own filters.
-      return (within ? [...within] : places).filter((place) => allows(place) && isAllowed(place));
+  const filtersOf = (fields: Understood) =>
+    eligibilityOf(model, { ...under(fields, request), profile: request.profile }, context);
+  let fields = wishes.flatMap(({ strength, steps }) => (strength === "need" ? steps : [])).reduce(joined, {});
+  const meetsNeeds = filtersOf(fields).allows;
+  // Most places pass these tests, so they are made last, on the few places that are read.
+  const some = (places: LazyPlaces, most: number) =>
+    firstOf(
+      filtered(places, (place) => meetsNeeds(place) && isAllowed(place)),
+      most,
+    );
+
+  const count = placeCount(model);
+  const everywhere: LazyPlaces = (place) => (place < count ? place : undefined);
+  let [passing, best] = [everywhere, everywhere];
+  const [loosened, leftOut, filledUp]: Wish[][] = [[], [], []];
+  for (const wish of inOrder(wishes.filter(({ strength }) => strength !== "need"))) {
+    const steps = wish.isKept ? wish.steps : [...wish.steps, {}];
+    function meeting(step: number, places: LazyPlaces): LazyPlaces {
+      const { allows, within } = filtersOf(under(steps[step], fields));
+      return filtered(places === everywhere && within ? (position) => within[position] : places, allows);
     }
     let step = 0;
-    outcome.best = meeting(step, best);
-    while (
-      outcome.best.length === 0 &&
-      best.length > 0 &&
-      step < wish.steps.length &&
-      wish.strength !== "need"
-    )
-      outcome.best = meeting(++step, best);
+    let meets = meeting(step, best);
+    while (step < steps.length - 1 && some(meets, 1).length === 0 && some(best, 1).length > 0)
+      meets = meeting(++step, best);
     const met = step;
-    const loosest = Math.min(wish.steps.length, Math.max(met, wish.slack ?? 0));
-    outcome.passing = best === passing ? outcome.best : meeting(step, passing);
-    for (let next = step + 1; next <= loosest && outcome.passing.length < ENOUGH; next++) {
+    const loosest = Math.min(steps.length - 1, wish.slack ?? 0);
+    let passes = best === passing ? meets : meeting(step, passing);
+    for (let next = step + 1; next <= loosest && some(passes, ENOUGH).length < ENOUGH; next++) {
       const more = meeting(next, passing);
-      if (more.length > outcome.passing.length) [step, outcome.passing] = [next, more];
+      if (some(more, ENOUGH).length > some(passes, ENOUGH).length) [step, passes] = [next, more];
     }
-    outcome.fields = joined(fields, steps[step]);
-    if (met > 0) outcome[met < wish.steps.length ? "loosened" : "leftOut"].push(wish);
-    else if (step > 0) outcome.filledUp.push(wish);
+    [best, passing, fields] = [meets, passes, joined(fields, steps[step])];
+    if (met > 0) (met < wish.steps.length ? loosened : leftOut).push(wish);
+    else if (step > 0) filledUp.push(wish);
   }
-  return outcome;
+  const sample = (most: number, test: PlaceTest = () => true) => some(filtered(passing, test), most);
+  // The two lists differ only where fewer than `ENOUGH` places meet every wish.
+  const first = some(best, ENOUGH);
+  const pinned = first.length < sample(ENOUGH).length ? first : [];
+  return { fields, sample, pinned, loosened, leftOut, filledUp };
 }

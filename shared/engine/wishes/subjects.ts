@@ -1,13 +1,19 @@
 /** Which sort of place a wish is for, where its words name several: "Italian restaurant with a bar" is for no bar. */
-import { type Diet, KINDS, type Kind, tasteOfDiet } from "../../domain/kinds.ts";
+import { type Diet, KIND_NAMES, KINDS, type Kind, tasteOfDiet } from "../../domain/kinds.ts";
+import { cachedPer } from "../../math/cached.ts";
 import { categoriesNamed } from "../dataset/categories.ts";
+import type { Model } from "../model/model.ts";
+import { kindOf } from "../places/content.ts";
 import { tastesNamed } from "../places/taste-names.ts";
+import { priceLevel } from "../places/traits.ts";
 import type { Understood } from "./fields.ts";
 import type { Asking } from "./read.ts";
 import type { Wish } from "./relax.ts";
-import { singularOf, type Term } from "./terms.ts";
+import { isArticle, singularOf, type Term } from "./terms.ts";
 
 const TO_EAT: Kind[] = ["restaurant", "fast_food"];
+/** The last resort of a wish for food or drink. A museum would be no answer. */
+const FOOD_AND_DRINK = KIND_NAMES.filter((kind) => /meals|snacks|nightlife/.test(KINDS[kind].group));
 const FOR_MEAL: Record<string, Understood[]> = {
   breakfast: [{ kinds: [...TO_EAT, "cafe", "bakery"] }],
   brunch: [{ tastes: ["breakfast"] }, { kinds: ["cafe", "restaurant"] }],
@@ -28,12 +34,22 @@ const THINGS_TO_DO: Kind[] = [
   ...(["zoo", "amusement", "park", "garden", "beach", "waterfront", "playground"] as const),
 ];
 
+/** Whether most restaurants have a price. */
+export const hasPrices = cachedPer((model: Model) => {
+  let lead = 0;
+  for (let place = 0; place < model.content.kinds.length; place++)
+    if (kindOf(model, place) === "restaurant") lead += priceLevel(model, place) ? 1 : -1;
+  return lead > 0;
+});
+
 const kindsOf = ({ subject }: Term): Kind[] => subject?.kinds ?? [];
-export const isAboutFood = (term: Term): boolean =>
-  kindsOf(term).some((kind) => /meals|snacks|nightlife/.test(KINDS[kind].group));
-const isToEat = (term: Term) => kindsOf(term).some((kind) => /meals|snacks/.test(KINDS[kind].group));
+const isAboutFood = (term: Term): boolean => kindsOf(term).some((kind) => FOOD_AND_DRINK.includes(kind));
+export const isToEat = (term: Term): boolean =>
+  kindsOf(term).some((kind) => /meals|snacks/.test(KINDS[kind].group));
 /** A sushi bar is no bar, and a coffee shop no shop. */
 const isVagueNoun = ({ words }: Term) => /^(bar|shop|store|lounge)s?$/.test(words);
+/** As "things to do" is. */
+const isBroad = (term: Term) => kindsOf(term).length > 2;
 export const isSubject = ({ subject, named, isNegated }: Term): boolean => !!subject && !named && !isNegated;
 
 /** Of neighbouring words, the one that says what the place is: the garden in "Japanese garden", but "Korean" in "Korean barbecue". */
@@ -113,19 +129,30 @@ export function subjectWishes(
   const stated = terms.filter(({ isNegated }) => !isNegated);
   const meal = stated.find(({ time }) => time?.meal);
   const diet = stated.find(({ need }) => need?.party?.diet);
-  const food = stated.find(({ role }) => role === "food") ?? meal ?? diet;
+  const food: Term | undefined =
+    stated.find(({ role }) => role === "food") ??
+    meal ??
+    diet ??
+    // "No Chinese, no Thai" is about a meal.
+    (terms.some((term) => term.isNegated && term.subject?.taste?.endsWith(" food"))
+      ? { words: "" }
+      : undefined);
   const rank = (list: Term[][]) => Math.max(...list.map((compound) => specificity(headOf(compound))));
+  const saysWhen = (term: Term) =>
+    /^(before|after)$/.test(
+      terms.slice(0, terms.indexOf(term)).findLast((each) => !isArticle(each))?.words ?? "",
+    );
   // "A restaurant with a view" is for a restaurant, and "a park with a restaurant" for a park.
   const isAside = (list: Term[][]) =>
     food !== undefined &&
-    (food === meal || /^(restaurant|eater)/.test(food.words)) &&
+    (food === meal || /^(restaurant|eater)/.test(food.words) || saysWhen(list[0][0])) &&
     rank(list) < 2 &&
     !list.flat().some(isToEat) &&
     terms.indexOf(food) < terms.indexOf(list[0][0]) - 1 &&
     !isOr(terms, food, list[0][0]);
   const [list] = listsIn(terms)
     .filter((each) => !isAside(each))
-    .sort((a, b) => rank(b) - rank(a) || kindsOf(a[0][0]).length - kindsOf(b[0][0]).length);
+    .sort((a, b) => rank(b) - rank(a) || Number(isBroad(a[0][0])) - Number(isBroad(b[0][0])));
   const unused = terms.filter((term) => isSubject(term) && !list?.flat().includes(term));
 
   if (!list) {
@@ -137,10 +164,17 @@ export function subjectWishes(
     }
     const steps = FOR_MEAL[meal?.time?.meal ?? ""] ?? [{ kinds: diet ? [...TO_EAT, "cafe"] : TO_EAT }];
     const wishes: Wish[] = [
-      { words: food.words, strength: "subject", steps, slack: steps.length - 1, isGuess: true },
+      {
+        ...guess([...steps, { kinds: FOOD_AND_DRINK }], "subject", steps.length - 1),
+        words: food.words,
+        isKept: true,
+      },
     ];
     if (meal?.time?.meal === "breakfast")
       wishes.push(guess([{ tastes: ["breakfast"] }, { tastes: ["breakfast", "cafe", "bakery"] }], "detail"));
+    // Where prices aren't known, the sort of place is the only sign of a cheap one.
+    if (stated.some(({ fields }) => fields?.party?.maxPrice === 1) && !diet && !hasPrices(asking.model))
+      wishes.push(guess([{ tastes: ["fast_food", "cafe", "bakery"] }], "detail"));
     const [wanted] = diet?.need?.party?.diet ?? [];
     if (wanted) {
       const known = tasteOfDiet(wanted);
@@ -160,7 +194,14 @@ export function subjectWishes(
   if (alsoFood) heads.push({ words: food.words, subject: { kinds: ["restaurant"] } });
   const [filter, usualKinds] = [filterFor(asking, heads), [...new Set(heads.flatMap(kindsOf))]];
   const steps = filter.tastes && usualKinds.length > 0 ? [filter, { kinds: usualKinds }] : [filter];
-  const wishes: Wish[] = [{ words: heads.map(({ words }) => words).join(", "), strength: "subject", steps }];
+  const isFood = heads.every(isAboutFood);
+  const groups = usualKinds.map((kind) => KINDS[kind].group);
+  // A gallery can stand in for a museum, but not a bank for a pharmacy.
+  const alike = KIND_NAMES.filter((kind) => groups.includes(KINDS[kind].group) && !KINDS[kind].errand);
+  if (alike.length > 0) steps.push({ kinds: alike });
+  if (isFood) steps.push({ kinds: FOOD_AND_DRINK });
+  const words = heads.map((head) => head.words).join(", ");
+  const wishes: Wish[] = [{ words, strength: "subject", steps, isKept: isFood }];
   // The city's own category is more exact than our kind or taste: a deli is `fast_food`, but not "Fast Food".
   const categories = heads.flatMap((head) => categoryOf(asking, head) ?? []);
   // Its few places would come first, even ahead of those that are known to serve the diet.
@@ -180,7 +221,7 @@ export function subjectWishes(
       : own;
     wishes.push({ words: term.words, strength: "detail", steps: [step], slack: 1 });
   }
-  return { wishes, isFood: heads.every(isAboutFood), unused };
+  return { wishes, isFood, unused };
 }
 
 function isOr(terms: Term[], one: Term, other: Term): boolean {

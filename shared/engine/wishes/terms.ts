@@ -4,10 +4,11 @@ import { cachedPer } from "../../math/cached.ts";
 import { wordsOf } from "../fold-text.ts";
 import { lexicon } from "../places/lexicon.ts";
 import { meaningOf } from "../places/meaning.ts";
-import type { Understood } from "./fields.ts";
+import type { Circle, Understood } from "./fields.ts";
 import table from "./phrases.json" with { type: "json" };
 
 // In phrases.json, "_" joins a phrase. A `filler` says nothing, and a `vague` word says something that no field can.
+// `unwanted` words mean something only after a "no", and a `notBefore` is a "no" that follows what it is about.
 // `narrow` words are finer than the kind or taste that they stand for: an aquarium is a `zoo`, but not every zoo will do.
 
 export type Role = keyof typeof table.roles | "comma" | "unknown";
@@ -38,10 +39,13 @@ export interface Sense {
   time?: Time;
   meters?: number;
   stars?: number;
-  /** A part of town that the words name. */
-  area?: { lat: number; lon: number; radiusMeters: number };
-  /** The places that it names, the best known first, and what the wish does with them. */
-  named?: { places: number[]; as: "itself" | "partly" | "near" | "like" };
+  /** A part of town that the words name. `districts` are its values of the attribute `neighbourhood`, if it has any. */
+  area?: { circle?: Circle; districts?: string[] };
+  /**
+   * The places that it names, the best known first, and what the wish does with them. A part of a name is `likely`
+   * where it is a rare word of a famous place's, such as "Uffizi".
+   */
+  named?: { places: number[]; as: "itself" | "likely" | "partly" | "near" | "like" };
 }
 
 export interface Term extends Sense {
@@ -49,15 +53,18 @@ export interface Term extends Sense {
   isNegated?: boolean;
 }
 
+export const isArticle = (term?: Term): boolean => /^(the|an?|my|our)$/.test(term?.words ?? "");
+
 const phrasesIn = (list: string): string[] => list.split(" ").map((phrase) => wordsOf(phrase).join(" "));
 
 const tablesOf = cachedPer(
-  ({ roles, needs, preferences, plans, attributes, times, kinds, tastes }: typeof table) => {
+  ({ roles, needs, unwanted, preferences, plans, attributes, times, kinds, tastes }: typeof table) => {
     const rows = (senses: [list: string, sense: object][]) =>
       senses.flatMap(([list, sense]) => phrasesIn(list).map((phrase) => [phrase, sense as Sense] as const));
     const general = rows([
       ...Object.entries(roles).map(([role, lines]): [string, object] => [lines.join(" "), { role }]),
       ...needs.map(({ words, fields }): [string, object] => [words, { need: fields }]),
+      ...unwanted.map(({ words, ...sense }): [string, object] => [words, sense]),
       ...preferences.map(({ words, ...sense }): [string, object] => [words, sense]),
       ...Object.entries(attributes).map(([attribute, words]): [string, object] => [words, { attribute }]),
       ...times.map(({ words, ...time }): [string, object] => [words, { time }]),
@@ -92,6 +99,8 @@ export function senseOf(phrase: string, isPlan: boolean): Sense | undefined {
   if (listed) return listed;
   const { kinds, tastes: [taste] = [] } = meaningOf(phrase) ?? meaningOf(singularOf(phrase)) ?? {};
   if (!kinds || (kinds.length === 0 && !taste)) return undefined;
+  // "Chinatown" says where, as any other name does.
+  if (kinds[0] === "neighbourhood" && !phrase.startsWith("neighb")) return undefined;
   const diet: Diet | undefined = DIETS.find((each) => tasteOfDiet(each) === taste);
   if (diet) return { need: { party: { diet: [diet] } } };
   // Art and history are tastes of no one kind.
@@ -107,23 +116,31 @@ export function senseOf(phrase: string, isPlan: boolean): Sense | undefined {
 /** Shorter words are too often one letter from another. */
 const SHORTEST_CORRECTED = 6;
 
-/** A known word that differs by one letter, or by one swap. */
+/** Whether two words start alike and differ by one letter, or by one swap. */
+export function isTypoOf(word: string, known: string): boolean {
+  if (known[0] !== word[0] || Math.abs(known.length - word.length) > 1) return false;
+  let same = 0;
+  while (same < word.length && word[same] === known[same]) same++;
+  const [typed, meant] = [word.slice(same), known.slice(same)];
+  const swapped = typed.slice(1, 2) + typed.slice(0, 1) + typed.slice(2);
+  return (
+    swapped === meant || [typed, typed.slice(1)].some((rest) => rest === meant || rest === meant.slice(1))
+  );
+}
+
 export function correctionOf(word: string): string | undefined {
-  if (word.length < SHORTEST_CORRECTED) return undefined;
-  return tablesOf(table).spellings.find((known) => {
-    if (known[0] !== word[0] || Math.abs(known.length - word.length) > 1) return false;
-    let same = 0;
-    while (same < word.length && word[same] === known[same]) same++;
-    const [typed, meant] = [word.slice(same), known.slice(same)];
-    const swapped = typed.slice(1, 2) + typed.slice(0, 1) + typed.slice(2);
-    return (
-      swapped === meant || [typed, typed.slice(1)].some((rest) => rest === meant || rest === meant.slice(1))
+  const { spellings } = tablesOf(table);
+  // "Piza" and "cofee" only miss a double letter.
+  if (word.length < SHORTEST_CORRECTED)
+    return spellings.find(
+      (known) => word.length > 3 && isTypoOf(word, known) && known.replace(/(.)\1/, "$1") === word,
     );
-  });
+  const correct = (typed: string) => spellings.find((known) => isTypoOf(typed, known));
+  return correct(word) ?? (word.length > SHORTEST_CORRECTED ? correct(singularOf(word)) : undefined);
 }
 
 const NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split(" ");
-const NUMBER = `(\\d+(?:\\.\\d+)?|${NUMBER_WORDS.join("|")}|an?)`;
+const NUMBER = `(\\d+(?:\\.\\d+)?|${NUMBER_WORDS.join("|")}|an?(?= ))`;
 const numberOf = (text: string): number =>
   /^an?$/.test(text) ? 1 : Number(text) || Math.max(0, NUMBER_WORDS.indexOf(text));
 

@@ -39,8 +39,9 @@ const itemsFor = (query) => recommend(model, query).items;
 const idsFor = (query) => itemsFor({ limit: 100, ...query }).map(({ placeId }) => placeId);
 const countOf = (items, kind) => items.filter((item) => item.kind === kind).length;
 
-describe.each(["auto", "lists", "popular"])("party with %s", (method) => {
-  const asked = { method, ratings: mapOf({ park0: 5 }) };
+describe.each(["auto", "lists", "neighbours", "popular"])("party with %s", (method) => {
+  const { profile } = userFact("dan", ["park0", "park1"]);
+  const asked = method === "neighbours" ? { method, profile } : { method, ratings: mapOf({ park0: 5 }) };
 
   test("drops what is known not to suit, and only of the kinds that it applies to", () => {
     const party = { wheelchair: true, diet: ["vegan"], maxPrice: 2 };

@@ -25,6 +25,15 @@ test.each([
   expect((await city.recommend({ ...request, ...understood })).items).toEqual(items);
 });
 
+test("awayFrom leaves a circle out, in a body and in a query", async () => {
+  const { items } = await city.searchPlaces({ limit: 100 });
+  const [{ lat, lon, placeId }] = items;
+  const request = { awayFrom: [{ lat, lon, radiusMeters: 1 }], limit: 100 };
+  expect((await city.searchPlaces(request)).items).toEqual(items.slice(1));
+  expect(placeIdsOf(await city.recommend(request))).not.toContain(placeId);
+  await expect(city.searchPlaces({ awayFrom: [{ lat, lon }] })).rejects.toMatchObject({ status: 400 });
+});
+
 test("a wish pages, and works in rows", async () => {
   const first = await city.recommend({ q: "cosy museums", limit: 3 });
   expect(first).toMatchObject({ understood: { kinds: ["museum"] }, ignored: ["cosy"], notes: [] });
