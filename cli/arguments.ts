@@ -6,6 +6,25 @@ export function integerArgument(text: string): number {
   return Number(text);
 }
 
+export const integerFrom =
+  (least: number, most = Infinity) =>
+  (text: string): number => {
+    const value = integerArgument(text);
+    if (value >= least && value <= most) return value;
+    const range = most === Infinity ? `at least ${least}` : `from ${least} to ${most}`;
+    throw new InvalidArgumentError(`It must be ${range}.`);
+  };
+
+export const textMatching =
+  (pattern: RegExp, form: string) =>
+  (text: string): string => {
+    if (!pattern.test(text)) throw new InvalidArgumentError(`It must be ${form}.`);
+    return text;
+  };
+
+export const choice = (flags: string, description: string, names: readonly string[]): Option =>
+  new Option(flags, description).choices(names);
+
 export const commaList = (text: string): string[] => text.split(",").map((part) => part.trim());
 
 /** For an option that may be given several times. */
@@ -35,18 +54,10 @@ export const noCacheOption = (): Option =>
 /** How to read a city's files. Error messages suggest these options, so every command that reads files takes them. */
 export type FileOptions = Omit<ReadOptions, "as">;
 
-const FILE_OPTIONS: (keyof FileOptions)[] = [
-  "columns",
-  "encoding",
-  "dateOrder",
-  "map",
-  "attributes",
-  "user",
-  "bbox",
-];
-
-export const fileOptionsOf = (options: FileOptions): FileOptions =>
-  Object.fromEntries(FILE_OPTIONS.map((name) => [name, options[name]]));
+export function fileOptionsOf(options: FileOptions): FileOptions {
+  const { columns, encoding, dateOrder, map, attributes, user, bbox } = options;
+  return { columns, encoding, dateOrder, map, attributes, user, bbox };
+}
 
 export const withFileOptions = (
   command: Command,
@@ -66,4 +77,4 @@ export const withFileOptions = (
     .option("--user <id>", user)
     .option("--columns <names>", "for files with no header, as a,b,-,c; - passes over a column", commaList)
     .option("--encoding <name>", "the files' encoding, if not UTF-8")
-    .addOption(new Option("--date-order <order>", "how to read dates like 01/02/2024").choices(DATE_ORDERS));
+    .addOption(choice("--date-order <order>", "how to read dates like 01/02/2024", DATE_ORDERS));

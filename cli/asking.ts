@@ -1,4 +1,5 @@
 /** What the commands that answer from a city's files share: who asks, what they filter by, and the model that answers. */
+
 import { Command, InvalidArgumentError } from "commander";
 import { DIETS } from "../shared/domain/kinds.ts";
 import { modelChecksum, openModel } from "../shared/engine/model-file/file.ts";
@@ -24,9 +25,10 @@ import {
 import { builtFiles, profileOf } from "./built-files.ts";
 import { withFilterFields, withFilterOptions } from "./filter-options.ts";
 import { note } from "./output.ts";
+import { type RoutingOptions, routerOf } from "./routing-option.ts";
 
 /** The options that aren't named here have the names of the request's fields. */
-export interface AskingOptions extends FileOptions, Record<string, unknown> {
+export interface AskingOptions extends FileOptions, RoutingOptions, Record<string, unknown> {
   rate?: [string, unknown][];
   interest?: [string, unknown][];
   skipInvalid?: boolean;
@@ -125,7 +127,8 @@ export async function askFiles<Request extends RecommendationRequest, Answer>(
   const { modelBytes } = built;
   const served = { id: `files-${modelChecksum(modelBytes).slice(0, 12)}`, model: openModel(modelBytes) };
   const stored = new Map(userIdsIn(request).map((id) => [id, profileOf(built, id)]));
-  return answer(served, request, stored, caller);
+  const source = { ...served, router: routerOf(options) };
+  return answer(source, request, stored, caller);
 }
 
 interface Unknowns {
@@ -138,21 +141,14 @@ interface Unknowns {
   unknownInterests?: string[];
 }
 
-export function noteUnknown({
-  understood,
-  ignored,
-  unknownUser,
-  unknownPlaces,
-  unknownCategories,
-  unknownAttributes,
-  unknownInterests,
-}: Unknowns): void {
-  if (understood) note(`Understood as ${JSON.stringify(understood)}`);
-  if (ignored?.length) note(`These words had no effect: ${ignored.join(", ")}`);
-  if (unknownUser) note("The city has no such user, so nothing stored counts in this answer.");
-  if (unknownPlaces.length > 0) note(`The city has no such places: ${unknownPlaces.join(", ")}`);
-  if (unknownCategories.length > 0) note(`The city has no such categories: ${unknownCategories.join(", ")}`);
-  if (unknownAttributes?.length) note(`No place has these attributes: ${unknownAttributes.join(", ")}`);
-  if (unknownInterests?.length)
-    note(`These interests name no kind or category: ${unknownInterests.join(", ")}`);
+export function noteUnknown(answer: Unknowns): void {
+  const noteAny = (text: string, names: string[] = []) =>
+    names.length > 0 && note(`${text}: ${names.join(", ")}`);
+  if (answer.understood) note(`Understood as ${JSON.stringify(answer.understood)}`);
+  noteAny("These words had no effect", answer.ignored);
+  if (answer.unknownUser) note("The city has no such user, so nothing stored counts in this answer.");
+  noteAny("The city has no such places", answer.unknownPlaces);
+  noteAny("The city has no such categories", answer.unknownCategories);
+  noteAny("No place has these attributes", answer.unknownAttributes);
+  noteAny("These interests name no kind or category", answer.unknownInterests);
 }

@@ -1,6 +1,6 @@
 import { Option } from "commander";
 import { ROUTING_URL, ROUTING_URL_FORM, valhallaRouter } from "../shared/service/valhalla.ts";
-import { textMatching } from "./option-values.ts";
+import { textMatching } from "./arguments.ts";
 
 export interface RoutingOptions {
   routingUrl?: string;

@@ -14,7 +14,7 @@ import { DIVISORS } from "../../shared/evaluation/survey.ts";
 import { DATE_ORDERS } from "../../shared/intake/options.ts";
 import { numberFromText } from "../../shared/service/routes/fields.ts";
 import { novelty } from "../../shared/service/routes/method-fields.ts";
-import { commaList, integerArgument } from "../arguments.ts";
+import { choice, commaList, integerArgument, integerFrom } from "../arguments.ts";
 import { checkReportPath, type ProtocolResult, present } from "../evaluate/outputs.ts";
 import {
   type CommonOptions,
@@ -26,7 +26,6 @@ import {
   runSights,
   runSurvey,
 } from "../evaluate/protocols.ts";
-import { choice, integerFrom } from "../option-values.ts";
 
 const MOST_FOLDS = 1_000;
 

@@ -11,13 +11,12 @@ import { validate } from "../../shared/service/http/validation.ts";
 import { numberFromText } from "../../shared/service/routes/fields.ts";
 import { answerItinerary, answerTrip } from "../../shared/service/routes/itineraries.ts";
 import { itineraryRequest, tripRequest } from "../../shared/service/routes/itinerary-fields.ts";
-import { commaList, repeated } from "../arguments.ts";
+import { choice, commaList, integerFrom, repeated } from "../arguments.ts";
 import { type AskingOptions, askFiles, askingCommand, noteUnknown, requestFieldsOf } from "../asking.ts";
-import { integerFrom } from "../option-values.ts";
 import { note, printJson, printTable, say } from "../output.ts";
-import { type RoutingOptions, routerOf, routingOption } from "../routing-option.ts";
+import { routingOption } from "../routing-option.ts";
 
-interface PlanOptions extends AskingOptions, RoutingOptions {
+interface PlanOptions extends AskingOptions {
   from: string;
   until: string;
   days?: number;
@@ -113,8 +112,8 @@ function planningCommand(name: string): Command {
       timeArgument,
     )
     .requiredOption("--until <time>", "when it ends, as in 21:00 or 2027-05-01T21:00", timeArgument)
-    .addOption(new Option("--travel <way>", "transit unless given").choices(TRAVEL_MODES))
-    .addOption(new Option("--pace <pace>", "normal unless given").choices(PACE_NAMES))
+    .addOption(choice("--travel <way>", "transit unless given", TRAVEL_MODES))
+    .addOption(choice("--pace <pace>", "normal unless given", PACE_NAMES))
     .option("--max-walk-meters <n>", "the most walking in a day; the pace gives the default", numberFromText)
     .option("--include <id>", "visit this place; may be repeated", repeated)
     .option(
@@ -134,13 +133,7 @@ export const itineraryCommand = (): Command =>
     .description("plan a day from a city's files, with no server")
     .action(async (path: string, options: PlanOptions) => {
       const request = validate(itineraryRequest, fieldsOf(options));
-      const router = routerOf(options);
-      print(
-        await askFiles(path, options, request, (source, ...rest) =>
-          answerItinerary({ ...source, router }, ...rest),
-        ),
-        options,
-      );
+      print(await askFiles(path, options, request, answerItinerary), options);
     });
 
 export const tripCommand = (): Command =>
@@ -154,11 +147,5 @@ export const tripCommand = (): Command =>
         until: daysLater(until, day),
       }));
       const request = validate(tripRequest, { ...fields, days });
-      const router = routerOf(options);
-      print(
-        await askFiles(path, options, request, (source, ...rest) =>
-          answerTrip({ ...source, router }, ...rest),
-        ),
-        options,
-      );
+      print(await askFiles(path, options, request, answerTrip), options);
     });

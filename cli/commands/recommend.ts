@@ -10,9 +10,8 @@ import {
   type recommendationAnswer,
   recommendationRequest,
 } from "../../shared/service/routes/recommendations.ts";
-import { commaList } from "../arguments.ts";
+import { choice, commaList } from "../arguments.ts";
 import { type AskingOptions, askFiles, askingCommand, noteUnknown, requestFieldsOf } from "../asking.ts";
-import { choice } from "../option-values.ts";
 import { note, printJson, printTable } from "../output.ts";
 
 type Answer = z.output<typeof recommendationAnswer>;

@@ -11,6 +11,8 @@ import {
   type FileOptions,
   fileOptionsOf,
   integerArgument,
+  integerFrom,
+  textMatching,
   withFileOptions,
 } from "../arguments.ts";
 import { cityOptions } from "../city-files.ts";
@@ -19,7 +21,6 @@ import { findLocalCity } from "../local/find-city.ts";
 import { DEFAULT_PORT } from "../local/listener.ts";
 import { readingOnStart } from "../local/source.ts";
 import { type RunningCity, startCity } from "../local/start-city.ts";
-import { integerFrom, textMatching } from "../option-values.ts";
 import { note, printJson, say } from "../output.ts";
 import { type RoutingOptions, routerOf, routingOption } from "../routing-option.ts";
 import { filesToImport, uploadAndWait } from "../upload-import.ts";

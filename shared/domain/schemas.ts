@@ -2,6 +2,7 @@
 
 import * as z from "zod";
 import type { EventColumn } from "./event.ts";
+import { FACT_LIMITS } from "./limits.ts";
 
 /** Half of a surrogate pair has no UTF-8 form, so a store would keep something else than was sent. */
 export const unicode = z
@@ -9,6 +10,15 @@ export const unicode = z
   .refine((value) => value.isWellFormed(), "must be valid Unicode, with no lone surrogate");
 
 export const text = (maxLength: number) => unicode.max(maxLength);
+
+/** An opaque id of a place, a list or a user. */
+export const id = unicode
+  .min(1, "must not be empty")
+  .refine(
+    (value) => Buffer.byteLength(value) <= FACT_LIMITS.idBytes,
+    `must be at most ${FACT_LIMITS.idBytes} bytes`,
+  )
+  .meta({ maxLength: FACT_LIMITS.idBytes });
 
 const FEW_ITEMS = 100;
 

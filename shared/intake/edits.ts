@@ -4,7 +4,7 @@ import { columnsOf, EVENT_KIND_NAMES, type EventKind, RATING_RANGE } from "../do
 import { FACT_LIMITS } from "../domain/limits.ts";
 import { PLACE_FIELD_SHAPES, placeFieldsSchema } from "../domain/place-schema.ts";
 import { HOME_LEVELS } from "../domain/profile.ts";
-import { columnCheck, text } from "../domain/schemas.ts";
+import { columnCheck, id, text } from "../domain/schemas.ts";
 import { quote, RowFault } from "./input-file.ts";
 import type { Row } from "./values/row.ts";
 
@@ -37,9 +37,6 @@ export function editRows({ type, id, ...value }: Edit): EditRow[] {
   return rows;
 }
 
-const id = text(FACT_LIMITS.idBytes)
-  .min(1)
-  .refine((value) => Buffer.byteLength(value) <= FACT_LIMITS.idBytes, "is too long for an id");
 const time = z.int().min(-8.64e15).max(8.64e15);
 const placeIds = z.array(id);
 const times = z.record(id, time).optional();

@@ -28,7 +28,6 @@ export interface Account {
 export class NoSuchUserError extends Error {
   override name = "NoSuchUserError";
   readonly userId: string;
-  readonly erased: boolean;
 
   constructor(userId: string, erased: boolean) {
     super(
@@ -37,7 +36,6 @@ export class NoSuchUserError extends Error {
         : "There is no such user.",
     );
     this.userId = userId;
-    this.erased = erased;
   }
 }
 

@@ -7,7 +7,7 @@ import { gather, gatherRows, type NumberArray, sparseFromRows } from "../../math
 import { type Activity, type City, foldCase, type Lists, type Users } from "./city.ts";
 import { interactionsOf } from "./interactions.ts";
 import { placeColumns } from "./place-columns.ts";
-import { compareIds, packStrings, type Strings } from "./strings.ts";
+import { byId, compareIds, packStrings, type Strings } from "./strings.ts";
 
 /** A city, with what its columns leave out of its facts, so that places and lists can be edited later. */
 export interface Snapshot extends City {
@@ -112,9 +112,7 @@ export function cityFromFacts(facts: Iterable<Fact>): City {
   return builder.finish();
 }
 
-export const byId = (a: { id: string }, b: { id: string }): number => compareIds(a.id, b.id);
-
-const byOwner = (a: PlaceList, b: PlaceList): number => compareIds(a.ownerId ?? "", b.ownerId ?? "");
+export const byOwner = (a: PlaceList, b: PlaceList): number => compareIds(a.ownerId ?? "", b.ownerId ?? "");
 
 export const numbering = (keys: readonly string[]): Numbering =>
   new Map(keys.map((key, number) => [key, number]));
@@ -162,12 +160,7 @@ function userColumns(users: readonly LoggedUser[], userNumbers: Numbering): User
     ids: packStrings(users.map((user) => user.id)),
     friends: sparseFromRows(friends.map((row) => ascending(new Set(row)))),
     homeNames: packStrings(homeNames),
-    homes: {
-      county: column("county"),
-      city: column("city"),
-      state: column("state"),
-      country: column("country"),
-    },
+    homes: Object.fromEntries(HOME_LEVELS.map((level) => [level, column(level)])) as Users["homes"],
   };
 }
 

@@ -1,10 +1,10 @@
 import type { PlaceList } from "../../domain/list.ts";
 import type { Place } from "../../domain/place.ts";
 import { columnCounts, filterEntries } from "../../math/sparse.ts";
-import { byId, listColumns, numbering, type Snapshot, sourceColumns } from "./builder.ts";
+import { listColumns, numbering, type Snapshot, sourceColumns } from "./builder.ts";
 import { type Activity, gatherInteractions } from "./city.ts";
 import { placeAt, placeColumns } from "./place-columns.ts";
-import { type Strings, stringAt, stringCount } from "./strings.ts";
+import { byId, type Strings, stringAt, stringCount } from "./strings.ts";
 
 /** What some places and lists are now, by id. Null for one that has been deleted. */
 export interface Edits {

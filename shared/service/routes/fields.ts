@@ -1,19 +1,10 @@
 import * as z from "zod";
 import { ID_PATTERN } from "../../control/names.ts";
 import { FACT_LIMITS } from "../../domain/limits.ts";
-import { keyed, text, unicode } from "../../domain/schemas.ts";
+import { id, keyed, text } from "../../domain/schemas.ts";
 import { Problem } from "../../ports/problem.ts";
 
-export { boundedList, text } from "../../domain/schemas.ts";
-
-/** An opaque id of a place, a list or a user. */
-export const id = unicode
-  .min(1, "must not be empty")
-  .refine(
-    (value) => Buffer.byteLength(value) <= FACT_LIMITS.idBytes,
-    `must be at most ${FACT_LIMITS.idBytes} bytes`,
-  )
-  .meta({ maxLength: FACT_LIMITS.idBytes });
+export { boundedList, id, text } from "../../domain/schemas.ts";
 
 /** The parameters of a path whose only one is `{id}`. */
 export const idParams = z.strictObject({ id });

@@ -4,10 +4,11 @@ import { nameInLanguage, type Place } from "../../domain/place.ts";
 import { INTEREST_TYPES, listCategories, listInterests, listKinds } from "../../engine/catalogue.ts";
 import { placeNumber } from "../../engine/dataset/city.ts";
 import { stringAt } from "../../engine/dataset/strings.ts";
-import { partsFor } from "../../engine/model-file/parts.ts";
+import type { Model } from "../../engine/model/model.ts";
+import { type ModelPart, partsFor } from "../../engine/model-file/parts.ts";
 import { onlyAttributes } from "../../engine/pipeline/place-summary.ts";
 import type { Filters } from "../../engine/pipeline/query.ts";
-import { METHOD_NAMES } from "../../engine/pipeline/query.ts";
+import { METHOD_NAMES, type ServingContext } from "../../engine/pipeline/query.ts";
 import { isKnownPlace, unknownPlacesIn } from "../../engine/pipeline/visibility.ts";
 import { kindOf } from "../../engine/places/content.ts";
 import { recommend } from "../../engine/recommend.ts";
@@ -15,7 +16,7 @@ import { searchPage } from "../../engine/search/search.ts";
 import { starterPlaces } from "../../engine/starters.ts";
 import { type Caller, isTrusted } from "../caller.ts";
 import { partAnswer, partOf, partQuery } from "../http/answer-size.ts";
-import { type Live, type Serving, serving } from "../live.ts";
+import { type Live, serving } from "../live.ts";
 import {
   placeSummary,
   recommendationPage,
@@ -79,15 +80,15 @@ export async function recordsOfPlace(id: string, live: Live): Promise<string[]> 
   return ids;
 }
 
-const contextOf = ({ hidden, now }: Serving, caller: Caller) => ({
-  now,
-  hidden,
-  privacyFloor: !isTrusted(caller),
-});
+/** The serving model with these parts, and the context in which it answers this caller. */
+async function servingFor(caller: Caller, live: Live, parts: ModelPart[]) {
+  const { id, model, hidden, now } = await serving(live, parts);
+  return { modelId: id, model, context: { now, hidden, privacyFloor: !isTrusted(caller) } };
+}
 
-const unknownIn = (current: Serving, filters: Filters, caller: Caller) => ({
-  unknownPlaces: unknownPlacesIn(current.model.places, filters, contextOf(current, caller)),
-  ...unknownNamesIn(current.model, filters),
+const unknownIn = (model: Model, filters: Filters, context: ServingContext) => ({
+  unknownPlaces: unknownPlacesIn(model.places, filters, context),
+  ...unknownNamesIn(model, filters),
 });
 
 export const placeRoutes = [
@@ -105,14 +106,9 @@ export const placeRoutes = [
     answer: placeCollection.extend({ nextCursor: z.string().nullable() }),
     async handle({ query: { q = "", ...options }, caller }, { live }) {
       checkPublicLimits(caller, options);
-      const current = await serving(live, ["search", ...partsFor(options)]);
-      const page = searchPage(
-        current.model,
-        q,
-        withCityTime(current.model, options),
-        contextOf(current, caller),
-      );
-      return { ...page, ...unknownIn(current, options, caller) };
+      const { model, context } = await servingFor(caller, live, ["search", ...partsFor(options)]);
+      const page = searchPage(model, q, withCityTime(model, options), context);
+      return { ...page, ...unknownIn(model, options, context) };
     },
   }),
   route({
@@ -148,17 +144,13 @@ export const placeRoutes = [
     async handle({ params: { id }, query, caller }, { live, facts }) {
       checkPublicLimits(caller, query);
       checkMethodOptions(query);
-      const current = await serving(live, partsFor(query));
-      const context = contextOf(current, caller);
+      const { modelId, model, context } = await servingFor(caller, live, partsFor(query));
       // Only the table knows whether such a place is new or merely closed, rather than deleted or private.
-      const isInDoubt = !isKnownPlace(current.model.places, id, context) || current.hidden.has(id);
+      const isInDoubt = !isKnownPlace(model.places, id, context) || context.hidden.has(id);
       if (isInDoubt) await readVisiblePlace(facts, id, caller);
-      const page = recommend(
-        current.model,
-        { ...withCityTime(current.model, query, id), ratings: new Map([[id, 5]]) },
-        context,
-      );
-      return { model: current.id, ...page, ...unknownNamesIn(current.model, query) };
+      const ratings = new Map([[id, 5]]);
+      const page = recommend(model, { ...withCityTime(model, query, id), ratings }, context);
+      return { model: modelId, ...page, ...unknownNamesIn(model, query) };
     },
   }),
   route({
@@ -171,13 +163,9 @@ export const placeRoutes = [
     answer: placeCollection,
     async handle({ query, caller }, { live }) {
       checkPublicLimits(caller, query);
-      const current = await serving(live, partsFor(query));
-      const items = starterPlaces(
-        current.model,
-        withCityTime(current.model, query),
-        contextOf(current, caller),
-      );
-      return { items, ...unknownIn(current, query, caller) };
+      const { model, context } = await servingFor(caller, live, partsFor(query));
+      const items = starterPlaces(model, withCityTime(model, query), context);
+      return { items, ...unknownIn(model, query, context) };
     },
   }),
   route({

@@ -1,3 +1,4 @@
+import { cachedPer } from "../../math/cached.ts";
 import type { BulkFactStore } from "../../ports/fact-store.ts";
 import type { Item, Table } from "./client.ts";
 import { finishErasure, readErasures } from "./erasure.ts";
@@ -9,7 +10,7 @@ import { EDIT, formatGuard, IMPORTED, PLACE } from "./layout.ts";
 import type { PlaceEditRecord } from "./places.ts";
 import { parseRecord } from "./records.ts";
 import { scanTable } from "./scan-facts.ts";
-import { type Survey, surveyed, surveyTable } from "./survey.ts";
+import { surveyed, surveyTable } from "./survey.ts";
 
 /** A place that the API deleted still counts, or else one deletion would make every old file of visits invalid. */
 function isNameable(items: Item[], replacingPlaces: boolean): boolean {
@@ -22,12 +23,8 @@ function isNameable(items: Item[], replacingPlaces: boolean): boolean {
 export function dynamoBulkFactStore(table: Table, now: () => number = Date.now): BulkFactStore {
   // Jobs are few and long, so each operation checks the format afresh.
   const checkFormat = () => formatGuard(table).beforeChanging();
-  const surveys = new WeakMap<object, Survey>();
-  async function surveyFor(session: object = {}): Promise<Survey> {
-    const survey = surveys.get(session) ?? (await surveyTable(table));
-    surveys.set(session, survey);
-    return survey;
-  }
+  const surveyOnce = cachedPer((_session: object) => surveyTable(table));
+  const surveyFor = (session: object = {}) => surveyOnce(session);
 
   const { hiddenPlaces, readPlace, readList } = dynamoFactStore(table, now);
   return {

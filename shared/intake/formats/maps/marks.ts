@@ -1,4 +1,5 @@
 import { assertAtMost, FILE_LIMITS } from "../../input-file.ts";
+import { detached } from "../../tables/pair-log.ts";
 import { plainText } from "../../values/row.ts";
 
 export interface MapContext {
@@ -15,9 +16,7 @@ export type MarkFields = Map<string, string | string[] | undefined>;
 export const fieldSetter =
   (fileName: string, fields: MarkFields, key: string) =>
   (text: string): void => {
-    // A copy, since a part of a string keeps the whole piece of the file in memory.
-    const copy = Buffer.from(plainText(text.trim())).toString();
-    fields.set(key, copy);
+    fields.set(key, detached(plainText(text.trim())));
     assertAtMost(fileName, fields.size, FILE_LIMITS.columns, "a mark may have at most N fields");
   };
 
