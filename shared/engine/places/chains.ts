@@ -42,6 +42,8 @@ export function findChains(identities: Identity[], { lat, lon }: Points): Uint32
   const areTogether = (a: number, b: number) =>
     distanceMeters(lat[a], lon[a], lat[b], lon[b]) <
     (SPREAD_OUT.has(groupOf(a)) ? SAME_GROUNDS_METERS : SAME_SPOT_METERS);
+  const isShortFor = (a: number, b: number) =>
+    identities[a].key.split(" ").every((word) => identities[b].key.split(" ").includes(word));
   const distinctive = (key: string) =>
     key
       .split(" ")
@@ -87,8 +89,10 @@ export function findChains(identities: Identity[], { lat, lon }: Points): Uint32
     for (const a of places) {
       for (const b of places) {
         const [first, second] = [groupOf(a), groupOf(b)];
-        const isAlike =
-          a < b && (first === second || OFTEN_SHORTENED.has(first && second ? null : (first ?? second)));
+        // "Ponte Vecchio" is not "Palazzo Vecchio", and "The Pond at Moss Park" is not "Moss Park Grill".
+        const isAlike = isShortFor(a, b)
+          ? first === second || (!first && OFTEN_SHORTENED.has(second))
+          : first === second && (!SPREAD_OUT.has(first) || identities[a].kind === identities[b].kind);
         if (isAlike && areTogether(a, b)) join(a, b);
       }
     }

@@ -48,7 +48,9 @@ function kindByCategories(readings: CategoryReading[], named: Reading): Kind | n
   const areAlike = [FOOD_AND_DRINK, ["exhibits"]].some((groups) =>
     [main.kind, named.kind].every((kind) => kind && isAmong(kind, groups)),
   );
-  if (areAlike && readings.some(({ kind }) => kind === named.kind)) return named.kind;
+  // Its lists have broad categories in them, and in those a clear name may choose any.
+  const isClear = named.strength >= STRENGTH.noun && readings.some(({ narrowsTo }) => narrowsTo);
+  if ((areAlike || isClear) && readings.some(({ kind }) => kind === named.kind)) return named.kind;
   const { narrowsTo } = main;
   if (!narrowsTo) return main.kind;
   const covered = readings.filter(({ kind }) => kind && isAmong(kind, narrowsTo));

@@ -1,6 +1,6 @@
 import { boxAround, distanceMeters } from "../../math/geography.ts";
 import { columnCounts } from "../../math/sparse.ts";
-import { buildSpatialIndex, pointsInBox } from "../../math/spatial-index.ts";
+import { buildSpatialIndex, pointsInBox, type SpatialIndex } from "../../math/spatial-index.ts";
 import type { City } from "../dataset/city.ts";
 import { wordsOf } from "../fold-text.ts";
 import { isAmong } from "./categories.ts";
@@ -37,6 +37,24 @@ const isRideOrAnimal = ({ attributes, categories }: Description): boolean =>
   RIDES_AND_ANIMALS.test(String(attributes.attraction)) ||
   categories.some((category) => /roller.coaster|theme park ride|zoo exhibit/i.test(category));
 
+/** An attraction with no outline is a ride too, if it stands this near to so many that are known to be. */
+const AMONG_RIDES = { meters: 100, rides: 2 };
+
+function findRides(
+  { places }: City,
+  spatial: SpatialIndex,
+  descriptions: Description[],
+  identities: Identity[],
+) {
+  const isKnown = descriptions.map(isRideOrAnimal);
+  return descriptions.map((description, place) => {
+    if (isKnown[place] || identities[place].kind !== "attraction" || radiusMetersOf(description) > 0)
+      return isKnown[place];
+    const near = pointsInBox(spatial, boxAround(places.lat[place], places.lon[place], AMONG_RIDES.meters));
+    return near.filter((other) => isKnown[other]).length >= AMONG_RIDES.rides;
+  });
+}
+
 /** For each place, the sight that it is part of, plus 1; 0 for none. A whole is never a part itself. */
 export function findWholes(city: City, descriptions: Description[], identities: Identity[]): Uint32Array {
   const { lat, lon, closed, shownAs } = city.places;
@@ -61,7 +79,7 @@ export function findWholes(city: City, descriptions: Description[], identities: 
 
   // The largest first, so that a ride goes to the park and not to one of its lands. Rides come last: where the file
   // lacks their park, one of them stands for it.
-  const isRide = descriptions.map(isRideOrAnimal);
+  const isRide = findRides(city, spatial, descriptions, identities);
   for (const whole of grounds.sort((a, b) => Number(isRide[a]) - Number(isRide[b]) || radii[b] - radii[a])) {
     if (wholes[whole] > 0) continue;
     const words = spacedNames[whole].trim().split(" ");
@@ -71,8 +89,8 @@ export function findWholes(city: City, descriptions: Description[], identities: 
       isRide[whole] ||
       isOf(whole, ["zoo"]) ||
       descriptions[whole].categories.some((category) => /(theme|amusement|water).park/i.test(category));
-    const reach =
-      radii[whole] > 0 && !isRide[whole] ? 2 * Math.min(radii[whole], INSIDE.mostMeters) : REACH_METERS;
+    const outline = Math.max(2 * Math.min(radii[whole], INSIDE.mostMeters), REACH_METERS / 2);
+    const reach = radii[whole] > 0 && !isRide[whole] ? outline : REACH_METERS;
     const partKinds = isOf(whole, ENCLOSED) ? TO_SEE : SMALL;
     const isPart = (place: number, meters: number): boolean => {
       const description = descriptions[place];
@@ -80,9 +98,11 @@ export function findWholes(city: City, descriptions: Description[], identities: 
       if (!isOf(place, partKinds) || visitors[place] > visitors[whole] || radii[place] > radii[whole])
         return false;
       if (meters < inside && hasRides && isOf(place, SMALL)) return true;
-      // What has an article of its own is worth a stop of its own.
-      if (description.attributes.wikipedia || description.attributes.wikidata) return false;
-      return meters < inside || (lendsName && spacedNames[place].includes(spacedNames[whole]));
+      const isNamesake = lendsName && spacedNames[place].includes(spacedNames[whole]);
+      // What has an article of its own is worth a stop of its own, unless it is a square's ball or a park's fountain.
+      if (description.attributes.wikipedia || description.attributes.wikidata)
+        return isNamesake && isOf(place, SMALL);
+      return meters < inside || isNamesake;
     };
     for (const place of pointsInBox(spatial, boxAround(lat[whole], lon[whole], reach))) {
       if (place === whole || wholes[place] > 0 || isWhole[place] || !isShown(place)) continue;

@@ -42,12 +42,17 @@ function priceOf(price: AttributeValue | undefined): number {
   return GOOGLE_PRICES.indexOf(text.replace("PRICE_LEVEL_", "")) + 1;
 }
 
+/** Unless it says otherwise, a place that is known for one of these has no meal for a vegetarian. */
+const MEAT_AND_FISH = new Set(["steak", "barbecue", "seafood", "chicken", "hot dogs"]);
+
 function dietCode(diet: Diet, attributes: Attributes, tastes: string[]): number {
   const code = stated(attributes, `diet:${diet}`);
   // A few dishes are something to eat.
   if (code) return code === NO ? NO : YES;
   if (tastes.includes(tasteOfDiet(diet))) return YES;
-  return diet === "vegetarian" && dietCode("vegan", attributes, tastes) === YES ? YES : 0;
+  if (diet === "vegetarian" && dietCode("vegan", attributes, tastes) === YES) return YES;
+  const isMeatless = diet === "vegan" || diet === "vegetarian";
+  return isMeatless && tastes.some((taste) => MEAT_AND_FISH.has(taste)) ? NO : 0;
 }
 
 /** The tastes of the diets that a place serves. */
@@ -81,6 +86,7 @@ export function readTraits({ name, names, categories, attributes }: Description,
     (adultsOnly << TRAIT_SHIFTS.adultsOnly) |
     (indoors << TRAIT_SHIFTS.indoors) |
     (stated(attributes, "wheelchair") << TRAIT_SHIFTS.wheelchair) |
+    ((identity.isBrand ? YES : 0) << TRAIT_SHIFTS.brand) |
     (priceOf(attributes.price) << TRAIT_SHIFTS.price);
   for (const diet of DIETS) traits |= dietCode(diet, attributes, tastes) << dietShift(diet);
   return traits;

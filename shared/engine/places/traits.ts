@@ -13,6 +13,7 @@ export const TRAIT_SHIFTS = {
   wheelchair: 6,
   price: 8,
   firstDiet: 11,
+  brand: 30,
 };
 export const [YES, NO, LIMITED] = [1, 2, 3];
 
@@ -70,6 +71,10 @@ export const dietShift = (diet: Diet): number => TRAIT_SHIFTS.firstDiet + 2 * DI
 
 export const servesDiet = (model: WithContent, place: number, diet: Diet): boolean | null =>
   yesOrNo(codeAt(model, place, dietShift(diet)));
+
+/** A branch of a known chain, however few of its branches the city has. */
+export const isBrand = (model: WithContent, place: number): boolean =>
+  codeAt(model, place, TRAIT_SHIFTS.brand) === YES;
 
 /** The sight that a place is part of, such as a ride's park; -1 for a place of its own. */
 export const wholeOf = ({ content }: WithContent, place: number): number => content.wholes[place] - 1;

@@ -123,10 +123,13 @@ describe("kinds", () => {
     [["__proto__"], null],
   ])("the categories %j give %s", (categories, kind) => expect(kindOfOne({ categories })).toBe(kind));
 
-  test("the main category decides, and a name chooses only among places to eat and drink", () => {
+  test("the main category decides, and a name chooses only where they come in no order", () => {
     expect(kindOfOne({ name: "The Old Bank", categories: ["pub"] })).toBe("bar");
     expect(kindOfOne({ name: "Saltmuseet", categories: ["cafe", "museum"] })).toBe("cafe");
     expect(kindOfOne({ name: "Moss Grill", categories: ["Bars", "Restaurants"] })).toBe("restaurant");
+    const inNoOrder = ["Arts & Entertainment", "Art Galleries", "Museums", "Restaurants"];
+    expect(kindOfOne({ name: "Salt Museum", categories: inNoOrder })).toBe("museum");
+    expect(kindOfOne({ name: "Moss Restaurant", categories: inNoOrder })).toBe("restaurant");
     expect(kindOfOne({ name: "Lakeside Woods", categories: ["storage_facility", "lake"] })).toBe("service");
     expect(kindOfOne({ name: "Rathaus", categories: ["bus_stop"] })).toBe("station");
     expect(kindOfOne({ name: "Moss", categories: ["shopping", "botanical_garden"] })).toBe("shop");
@@ -211,6 +214,12 @@ describe("chains", () => {
 
   test("places that only share a landmark's name, or have none, are no chain", () => {
     expect(isOneChain(at("Linden Square", 50), at("Linden Square Café", 50))).toBe(false);
+    expect(isOneChain(at("The Pond at Linden Park", 50), at("Linden Park Grill", 50))).toBe(false);
+    const [bridge, palace] = [
+      { ...at("Ponte Lungo", 50), kind: "bridge" },
+      { ...at("Palazzo Lungo", 50.002), kind: "attraction" },
+    ];
+    expect(isOneChain(bridge, palace)).toBe(false);
     expect(isOneChain({}, {})).toBe(false);
   });
 });

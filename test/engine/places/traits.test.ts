@@ -49,6 +49,15 @@ test("diets come from attributes, cuisines and names, and vegan food is vegetari
   ]);
 });
 
+test("a steakhouse has no meal for a vegetarian, unless it says so", () => {
+  const model = modelOf(
+    place("Moss Steakhouse", "restaurant"),
+    place("Fern Steakhouse", "restaurant", { "diet:vegetarian": "yes" }),
+  );
+  expect([0, 1].map((at) => traits.servesDiet(model, at, "vegetarian"))).toEqual([false, true]);
+  expect(traits.servesDiet(model, 0, "halal")).toBe(null);
+});
+
 test("access, price and being indoors are unknown unless something says so", () => {
   const model = modelOf(
     place("Moss", "cafe", { wheelchair: "limited", price: 4 }),
@@ -86,6 +95,18 @@ test("rides, and small things inside a sight, are its parts", () => {
   ]);
   // The statue in the park ranks below its like outside.
   expect(model.content.prior[4]).toBeLessThan(model.content.prior[7]);
+});
+
+test("an attraction among rides is a ride, and one that is named after its square is part of it", () => {
+  const at = (meters, fields) => ({ ...fields, lat: 50 + meters / 111_000, lon: 8 });
+  const model = modelOf(
+    at(0, place("Comet", "attraction", { attraction: "roller_coaster" })),
+    at(40, place("Plummet", "attraction", { attraction: "drop_tower" })),
+    at(80, place("Mirage", "attraction", { wikidata: "Q1" })),
+    at(5000, place("Linden Square", "square", { area_m2: 6_000 })),
+    at(5130, place("Linden Square Ball", "attraction", { wikidata: "Q2" })),
+  );
+  expect([0, 1, 2, 3, 4].map((part) => traits.wholeOf(model, part))).toEqual([-1, 0, 0, -1, 3]);
 });
 
 test("the prior favours a bridge that is called an attraction, and a known sight in the centre", () => {
