@@ -14,6 +14,8 @@ import { availabilityOf, type Candidate } from "./visits.ts";
 
 /** Of more saved places than this, a note gives only the number. */
 const MOST_NAMED = 5;
+/** With fewer sights than this left over, no change of pace would fill a gap. */
+const FEW_SIGHTS = 5;
 
 const wayOf = ({ travel, minutes, meters, path }: Leg) => ({
   travel,
@@ -28,6 +30,7 @@ function describeDay(
   timetable: Timetable,
   scores: Scores,
   leftOut: LeftOut[],
+  hasFewSights: boolean,
 ): PlannedDay {
   const clock = (minute: number) => toZonedTime(day.zone, day.timeAt(minute));
   const stops = timetable.stops.map(({ candidate, meal, arrive, leave, leg }): ItineraryStop => {
@@ -56,7 +59,7 @@ function describeDay(
     end: day.end && lastLeg ? { ...day.end, arrive: clock(timetable.finish), ...wayOf(lastLeg) } : null,
     walkMeters,
     leftOut,
-    notes: notesOn(trip, day, timetable, stops),
+    notes: notesOn(trip, day, timetable, stops, hasFewSights),
   };
 }
 
@@ -85,9 +88,13 @@ export function describeTrip(
       placeId: stringAt(places.ids, place),
       name: placeName(places, place, trip.query),
     }));
+  const unseen = candidates.filter(({ role, place }) => role === "sights" && !reached.has(place));
+  const hasFewSights = unseen.length < FEW_SIGHTS;
   const which = unreached.length > MOST_NAMED ? `${unreached.length} others` : namesOf(unreached);
   return {
-    days: trip.days.map((day) => describeDay(trip, day, timetables[day.index], scores, leftOutOf(day.index))),
+    days: trip.days.map((day) =>
+      describeDay(trip, day, timetables[day.index], scores, leftOutOf(day.index), hasFewSights),
+    ),
     leftOut: leftOutOf(undefined),
     notes:
       unreached.length > 0

@@ -5,10 +5,11 @@ import { boxAround, isInBox } from "../../math/geography.ts";
 import { fieldAt } from "../dataset/place-columns.ts";
 import type { Model } from "../model/model.ts";
 import { eligibilityOf, narrowed } from "../pipeline/filters.ts";
+import { dietFactor } from "../pipeline/party.ts";
 import { rankPlaces } from "../pipeline/rank.ts";
 import type { PlaceTest } from "../pipeline/visibility.ts";
 import { isErrand, kindOf } from "../places/content.ts";
-import { servesDiet, wholeOf } from "../places/traits.ts";
+import { isBrand, priceLevel, wholeOf } from "../places/traits.ts";
 import { scoreQuery } from "../recommend.ts";
 import { interestsOf, LIKED, NEUTRAL, ownPlacesOf } from "./preferences.ts";
 import { estimatedLeg } from "./travel.ts";
@@ -28,6 +29,14 @@ const NEEDS_A_REASON: ReadonlySet<Kind | null> = new Set<Kind>([
   "tour",
 ]);
 
+/** So does a pool hall, a cigar shop or a jazz club that its source counts as nightlife. */
+function needsAReason(model: Model, place: number): boolean {
+  const kind = kindOf(model, place);
+  const isForTheNight = () =>
+    fieldAt(model.places, place, "categories").some((name) => /nightlife/i.test(name));
+  return NEEDS_A_REASON.has(kind) || (roleOf(kind) === "sights" && isForTheNight());
+}
+
 /** The best-ranked of these are worth seeing whatever their kind. */
 const LANDMARK_GROUPS: readonly KindGroup[] = ["sights", "exhibits", "outdoors"];
 
@@ -41,8 +50,10 @@ const MOST_SHARE_TRAVELLING = 0.5;
 const LEAST_BRANCHES = 4;
 /** Of each kind that is named as an interest, so many are ranked apart from the rest. */
 const DEPTH_PER_INTEREST = 12;
+const DEPTH_PER_DIET = 100;
 /** A kind that is rated this low never fills a day. */
 const HATED = 1.5;
+const DEAREST = 4;
 
 const branchesOf = cachedPer(({ chains }: Model["content"]) => {
   const branches = new Uint32Array(chains.length + 1);
@@ -100,19 +111,16 @@ function rankedCandidate(trip: Trip, place: number, rank: number, factor: number
   const { model, query, days } = trip;
   const { factors, roles } = trip.parameters;
   const candidate = candidateAt(trip, place);
-  candidate.worth *= factor / Math.sqrt(1 + (3 * rank) / (roles[candidate.role].halfRank * days.length));
+  candidate.worth *= factor / (1 + rank / (roles[candidate.role].halfRank * days.length));
   // Places that are named after a sight share its number too, and don't make it a chain.
   const isBusiness = candidate.role !== "sights" || kindInfo(candidate.kind).group === "shopping";
-  if (isBusiness && branchesOf(model.content)[model.content.chains[place]] >= LEAST_BRANCHES)
-    candidate.worth *= factors.chain;
+  const branches = branchesOf(model.content)[model.content.chains[place]];
+  if (isBusiness && (branches >= LEAST_BRANCHES || isBrand(model, place))) candidate.worth *= factors.chain;
   const hasNames = model.places.names.offsets.at(-1) !== 0;
   if (hasNames && fieldAt(model.places, place, "name") === null) candidate.worth *= factors.nameless;
-  if (
-    candidate.role === "meals" &&
-    query.party?.diet?.length &&
-    query.party.diet.every((diet) => servesDiet(model, place, diet))
-  )
-    candidate.worth *= factors.servesDiet;
+  const mayBeDear =
+    candidate.role !== "meals" || query.minPrice !== undefined || query.where?.price !== undefined;
+  if (!mayBeDear && priceLevel(model, place) === DEAREST) candidate.worth *= factors.dearest;
   return candidate;
 }
 
@@ -139,7 +147,7 @@ export function findCandidates(trip: Trip, scores: Scores): Findings {
   function isWanted(place: number): boolean {
     const kind = kindOf(model, place);
     const rating = ratingOf(kind);
-    return isFiltered || (rating > HATED && (rating >= LIKED || !NEEDS_A_REASON.has(kind)));
+    return isFiltered || (rating > HATED && (rating >= LIKED || !needsAReason(model, place)));
   }
   // A room of a museum, or a ride in a park, is seen on the visit to the whole.
   const isWhole = (place: number) => query.candidates !== undefined || wholeOf(model, place) < 0;
@@ -159,16 +167,8 @@ export function findCandidates(trip: Trip, scores: Scores): Findings {
     candidate.wantedAs = wantedAs ?? earlier?.wantedAs;
     found.set(place, candidate);
   }
-  // A city's few zoos may all rank below its many museums, so each interest is ranked by itself too.
   const roleAt = (place: number) => roleOf(kindOf(model, place));
-  const interests = (isFiltered ? [] : named).map(({ has, isContested }) => {
-    const ranked = best((place) => has(place) && ratingOf(kindOf(model, place)) > HATED, DEPTH_PER_INTEREST);
-    // Someone who likes pizza wants it as a meal, and not in a bar before and after too.
-    const countOf = (role: Role) => ranked.filter((place) => roleAt(place) === role).length;
-    const [role] = ROLES.toSorted((a, b) => countOf(b) - countOf(a));
-    const wantedAs: Candidate["wantedAs"] = isContested ? "contested interest" : "interest";
-    return { wantedAs, ranked, has: (place: number) => roleAt(place) === role && has(place) };
-  });
+  const interests = isFiltered ? [] : named;
 
   const roleByKind = [null, ...model.content.kindNames].map(roleOf);
   const kindsMet = new Set<Kind | null>();
@@ -179,7 +179,7 @@ export function findCandidates(trip: Trip, scores: Scores): Findings {
     );
     ranked.forEach((place, position) => {
       const kind = kindOf(model, place);
-      const isBestOfKind = !kindsMet.has(kind) && LANDMARK_GROUPS.includes(kindInfo(kind).group);
+      const isBestOfKind = role === "sights" && position < parameters.landmarks && !kindsMet.has(kind);
       kindsMet.add(kind);
       const rank = isBestOfKind ? position * parameters.bestOfKindRank : position;
       const rating = ratingOf(kind);
@@ -194,17 +194,26 @@ export function findCandidates(trip: Trip, scores: Scores): Findings {
   // A broad interest, such as `food`, doesn't promise each of its kinds, so the less appealing ones count for less.
   for (const kind of isFiltered ? [] : broadlyLiked) {
     best((place) => kindOf(model, place) === kind, DEPTH_PER_INTEREST).forEach((place, rank) => {
-      offer(
-        place,
-        rank * broadlyLiked.length,
-        kindInfo(kind).appeal,
-        found.get(place)?.wantedAs ?? "broad interest",
-      );
+      const wantedAs = interests.find(({ has }) => has(place))?.wantedAs ?? "broad interest";
+      offer(place, rank * broadlyLiked.length, kindInfo(kind).appeal, wantedAs);
     });
   }
-  for (const { ranked, has, wantedAs } of interests)
-    for (const [rank, place] of ranked.filter(has).entries())
-      offer(place, rank * interests.length, factors.liked, wantedAs);
+  // A city's few zoos may all rank below its many museums, so each interest is ranked by itself too.
+  for (const { has, wantedAs } of interests) {
+    const ranked = best((place) => has(place) && ratingOf(kindOf(model, place)) > HATED, DEPTH_PER_INTEREST);
+    ranked.forEach((place, rank) => {
+      // A zoo is a greater treat than a playground.
+      const appeal = wantedAs === "for children" ? kindInfo(kindOf(model, place)).appeal : 1;
+      offer(place, rank * interests.length, factors.liked * appeal, wantedAs);
+    });
+  }
+  // The few places that are known to serve a diet may all rank low too.
+  const { diet = [] } = query.party ?? {};
+  const dietGain = (place: number) => factors.servesDiet * dietFactor(model, place, diet);
+  if (diet.length > 0) {
+    const ranked = best((place) => roleAt(place) === "meals" && dietGain(place) > 1, DEPTH_PER_DIET);
+    for (const [rank, place] of ranked.entries()) offer(place, rank, dietGain(place));
+  }
   discountSameSpots(trip, [...found.values()]);
 
   const filters = scores.travellers.map(({ query }) => eligibilityOf(model, query, context).allows);
@@ -221,9 +230,11 @@ export function findCandidates(trip: Trip, scores: Scores): Findings {
   return { candidates: [...found.values()].sort((a, b) => b.worth - a.worth), hasPlaces };
 }
 
+/** The landmarks themselves lose nothing: a city's best square may have four of them. */
 function discountSameSpots({ parameters }: Trip, candidates: Candidate[]): void {
   const sights = candidates.filter(({ role }) => role === "sights").sort((a, b) => b.worth - a.worth);
   sights.forEach((sight, rank) => {
+    if (rank < parameters.landmarks) return;
     const spot = boxAround(sight.lat, sight.lon, parameters.sameSpotMeters);
     for (let better = 0; better < rank; better++)
       if (isInBox(spot, sights[better].lat, sights[better].lon)) sight.worth *= parameters.factors.sameSpot;
@@ -233,9 +244,10 @@ function discountSameSpots({ parameters }: Trip, candidates: Candidate[]): void 
 /** From 0 to 1: how much a visitor who didn't ask for its kind would want a place. */
 function appealOf({ model, parameters }: Trip, place: number, role: Role, rank: number): number {
   if (role !== "sights") return 1;
-  // A guess at an unknown kind is good enough to tell how much a place is worth, and not to plan a meal on.
+  // A guess from the times of visits is good enough to say that a place is no sight, and not to plan a meal on.
   const likely = model.content.kindNames[model.content.likelyKinds[place] - 1] ?? null;
-  const kind = kindOf(model, place) ?? (roleOf(likely) === "sights" ? likely : null);
+  if (roleOf(likely) !== "sights" || kindInfo(likely).errand) return 0;
+  const kind = kindOf(model, place);
   const { appeal, group } = kindInfo(kind);
   const fame = parameters.landmarks / (rank + parameters.landmarks);
   if (fieldAt(model.places, place, "categories").some((name) => /attraction/i.test(name))) return 1;

@@ -4,7 +4,7 @@ import { tasteOfDiet } from "../../domain/kinds.ts";
 import { toZonedTime } from "../../domain/time-zone.ts";
 import { servesDiet, suitsChildren, wheelchairAccess } from "../places/traits.ts";
 import type { ItineraryStop } from "./query.ts";
-import type { Stop, Timetable } from "./timetable.ts";
+import { type Stop, type Timetable, withSpare } from "./timetable.ts";
 import { inKm, type Trip, type TripDay } from "./trip.ts";
 import { availabilityOf, hasProgramme, isLook } from "./visits.ts";
 
@@ -55,7 +55,13 @@ function partyNotes({ model, query: { party = {} } }: Trip, stops: Stop[], shown
 }
 
 /** `shown` are the timetable's stops as the answer gives them. */
-export function notesOn(trip: Trip, day: TripDay, timetable: Timetable, shown: ItineraryStop[]): string[] {
+export function notesOn(
+  trip: Trip,
+  day: TripDay,
+  timetable: Timetable,
+  shown: ItineraryStop[],
+  hasFewSights: boolean,
+): string[] {
   const { stops, missedMeals, walkMeters, finish } = timetable;
   const clock = (minute: number) => toZonedTime(day.zone, day.timeAt(minute)).slice(11, 16);
   const notes = travelNote(trip, timetable);
@@ -93,7 +99,7 @@ export function notesOn(trip: Trip, day: TripDay, timetable: Timetable, shown: I
   }
 
   const busy = [
-    ...stops.map(({ arrive, leave, leg }) => [arrive - leg.minutes, leave]),
+    ...stops.map(({ arrive, leave, leg }) => [arrive - withSpare(trip, leg.minutes), leave]),
     ...missedMeals.flatMap(({ free }) => (free ? [free] : [])),
   ];
   const gaps = [[0, 0], ...busy.sort((a, b) => a[0] - b[0])].flatMap(([, from], index) => {
@@ -104,8 +110,10 @@ export function notesOn(trip: Trip, day: TripDay, timetable: Timetable, shown: I
     return until - from >= LONG_GAP_MINUTES && !isEveningOver ? `${clock(from)} to ${clock(until)}` : [];
   });
   if (isFilled && gaps.length > 0) {
-    const remedy =
-      walkMeters >= NEAR_LIMIT * day.maxWalkMeters
+    const isNearLimit = walkMeters >= NEAR_LIMIT * day.maxWalkMeters;
+    const remedy = hasFewSights
+      ? "We know of little else to see that fits your wishes, so add a stop of your own."
+      : isNearLimit
         ? `The day is near its limit of ${inKm(day.maxWalkMeters)} on foot. To see more, allow more walking.`
         : "To fill that time, add a stop of your own, choose a fuller pace, or loosen any filters.";
     notes.push(`Nothing is planned from ${LIST.format(gaps)}. ${remedy}`);

@@ -15,20 +15,21 @@ export const PLANNER_PARAMETERS = {
   /**
    * Places compete only with those of the same role, since a day needs a lunch however restaurants rank against museums.
    * `depth` places are ranked. The solver gets the `best` of them, and later `nearby` more along each day's first route.
-   * The first is worth `worth`, and the one at `halfRank` half of that. In a trip, that rank is times the days.
+   * The first is worth `worth`, the one at `halfRank` half of that, and the one at twice that rank a third.
+   * In a trip, that rank is times the days.
    */
   roles: {
-    sights: { depth: 300, best: 45, nearby: 30, halfRank: 5, worth: 3 },
-    meals: { depth: 400, best: 10, nearby: 16, halfRank: 40, worth: 0.9 },
-    snacks: { depth: 150, best: 4, nearby: 8, halfRank: 30, worth: 0.7 },
-    nightlife: { depth: 150, best: 4, nearby: 8, halfRank: 20, worth: 0.8 },
+    sights: { depth: 300, best: 45, nearby: 30, halfRank: 5, worth: 4.5 },
+    meals: { depth: 400, best: 10, nearby: 16, halfRank: 40, worth: 1.3 },
+    snacks: { depth: 150, best: 4, nearby: 8, halfRank: 30, worth: 1.1 },
+    nightlife: { depth: 150, best: 4, nearby: 8, halfRank: 20, worth: 1.3 },
   },
   /** Each further day of a trip lengthens the first shortlist by this share. */
   shortlistPerDay: 0.35,
   /** About so many of the best-ranked sights are worth seeing whatever their kind: a city's emblem may be a bridge. */
-  landmarks: 15,
-  /** A city's best bridge or park is a better stop than its tenth museum, so it counts as if at this share of its rank. */
-  bestOfKindRank: 0.3,
+  landmarks: 20,
+  /** Among those, the best bridge or park is a better stop than a fifth museum, so it counts as if at this share of its rank. */
+  bestOfKindRank: 0.4,
   /** What the worth of a place is multiplied by. */
   factors: {
     /** A saved place is worth more than any that was only recommended, and a ride across town. */
@@ -37,30 +38,32 @@ export const PLANNER_PARAMETERS = {
     liked: 1.3,
     disliked: 0.2,
     /** Few places serve a diet by chance, so one that is known to is worth a ride. */
-    servesDiet: 3,
+    servesDiet: 6,
     /** Enough to keep a stop in the day once it has been given five stars. */
     rated: 1.6,
     /** Nobody needs a plan to find a branch of a chain, or wants a stop that has no name. */
     chain: 0.15,
     nameless: 0.1,
-    /** For each better sight on the same spot, so that a day isn't spent on the doors and towers of one cathedral. */
+    /** A restaurant in the top price range is an occasion, not a stop between two sights. */
+    dearest: 0.3,
+    /** For each better sight on the spot of one that is no landmark, so that a day isn't spent on the doors and towers of one cathedral. */
     sameSpot: 0.7,
   },
   costs: {
     /** Half an hour of travel costs about what a middling sight is worth. */
-    travelMinute: 0.025,
+    travelMinute: 0.03,
     /** Waiting is less tiring than travel. */
     waitMinute: 0.003,
     /** Times the square of the minutes beyond `easyLegMinutes`, so that a day keeps to a part of town. */
     longLeg: 0.002,
     /** The most that this comes to, so that what is worth crossing town for is still reached. */
-    longestLeg: 0.8,
+    longestLeg: 1.1,
     /** The share of the way back that a day without an end pays for, since the traveller must get home anyway. */
     wayBack: 0.9,
     /** Every stop takes some attention, so that a day doesn't fill with trifles. */
     stop: 0.25,
     /** For leaving the spot at all, so that a day sees all of a square at once and doesn't come back. */
-    movingOn: 0.15,
+    movingOn: 0.35,
     /** For variety: two museums or two meals in a row are worse than the same two apart. */
     sameKindInARow: 0.45,
     foodAfterFood: 0.8,
@@ -74,6 +77,8 @@ export const PLANNER_PARAMETERS = {
   easyLegMinutes: 10,
   /** Places this near are one spot. */
   sameSpotMeters: 120,
+  /** A walk this short stays on the spot. */
+  nextDoorMeters: 240,
   scores: {
     /** Tells the solver the scale of its choices, which the large scores below would hide. */
     typical: 0.6,
@@ -83,15 +88,15 @@ export const PLANNER_PARAMETERS = {
     namedKind: 6,
     /** For each minute at a sight, however slight. Without it the day ends once the best have been seen. */
     occupiedMinute: 0.004,
-    /** For going on to where people most often do, as a share of the lesser stop's worth. */
+    /** For going on to a sight next door, or to where people most often go, as a share of the lesser stop's worth. */
     usualNext: 0.25,
   },
   /** A visit's score grows with its length to this power: one twice as long is worth far less than two.
-   * It is higher for the long outings of a broad interest, or a family's zoo would always lose to three parks. */
+   * It is higher for the long outings of a broad interest, or a zoo would always lose to three parks. */
   lengthPower: { usual: 0.12, longOuting: 0.7 },
-  /** Each further stop of a kind in a day earns this share of what the one before did. `varied` kinds hold unlike places.
+  /** Each further stop of a kind in a day earns this share of what the one before did. `varied` kinds hold unlike places, and children tire of more of the same.
    * The second of a named kind earns a small share, since the first one's score has `namedKind` in it. */
-  repeatShare: { usual: 0.8, varied: 0.9, afterNamedKind: 0.25 },
+  repeatShare: { usual: 0.8, varied: 1, withChildren: 0.3, afterNamedKind: 0.15 },
   /** Of kinds that take this long, such as zoos and shows, one a day is enough unless a filter asks for them. */
   onceADayMinutes: 120,
   /** Being this far from the start, or from the first route, halves a place's priority for the shortlist. */

@@ -1,12 +1,15 @@
 /** What the travellers have said that they want, beyond what the ranking makes of it. */
-import { BROAD_INTERESTS, KIND_NAMES, type Kind } from "../../domain/kinds.ts";
+import { BROAD_INTERESTS, KIND_NAMES, type Kind, type KindGroup, kindInfo } from "../../domain/kinds.ts";
+import { cachedPer } from "../../math/cached.ts";
 import { stringAt } from "../dataset/strings.ts";
 import type { UserHistory } from "../dataset/user-history.ts";
 import type { Query } from "../pipeline/query.ts";
 import type { PlaceTest } from "../pipeline/visibility.ts";
+import { type Content, kindOf } from "../places/content.ts";
 import { tastesAt, tastesNamed } from "../places/taste-names.ts";
+import { suitsChildren } from "../places/traits.ts";
 import type { Trip } from "./trip.ts";
-import { roleOf } from "./visits.ts";
+import { ROLES, type Role, roleOf } from "./visits.ts";
 
 export interface Traveller {
   query: Query;
@@ -17,13 +20,24 @@ export const LIKED = 4;
 export const NEUTRAL = 3;
 /** A day can't have a stop for more interests than this, and each one takes a ranking of its own. */
 const MOST_INTERESTS = 12;
+/** A park, a beach or a toy shop suits children too, but is no treat to build a day round. */
+const TREAT_GROUPS: readonly KindGroup[] = ["leisure", "exhibits", "sights"];
 
-/** An interest that a day should have a stop for: a kind, a finer taste or a category. */
+/** An interest that a day should have a stop for: a kind, a finer taste or a category. It is contested if someone dislikes it. */
 export interface NamedInterest {
   has: PlaceTest;
-  /** Another of the travellers dislikes it. */
-  isContested: boolean;
+  wantedAs: "interest" | "contested interest" | "for children";
 }
+
+/** By role and then by taste, the number of places. */
+const holdersOf = cachedPer((content: Content) => {
+  const holders = new Map(ROLES.map((role) => [role, new Map<number, number>()]));
+  for (let place = 0; place < content.kinds.length; place++) {
+    const counts = holders.get(roleOf(kindOf({ content }, place)));
+    for (const taste of tastesAt(content, place)) counts?.set(taste, (counts.get(taste) ?? 0) + 1);
+  }
+  return holders;
+});
 
 export function interestsOf({ model, query: { party } }: Trip, travellers: Traveller[]) {
   const stated = travellers.map(
@@ -32,7 +46,7 @@ export function interestsOf({ model, query: { party } }: Trip, travellers: Trave
   // A kind that is rated by name wins over a broad interest that covers it.
   const ratings = stated.map((own) => {
     const broad = Object.entries(BROAD_INTERESTS).flatMap(([name, kinds]) => {
-      const rating = own.get(name) ?? (name === "kids" && party?.children ? LIKED : undefined);
+      const rating = own.get(name);
       return rating === undefined ? [] : kinds.map((kind) => [kind, rating] as const);
     });
     return new Map<string | null, number>([...broad.sort((a, b) => a[1] - b[1]), ...own]);
@@ -50,11 +64,24 @@ export function interestsOf({ model, query: { party } }: Trip, travellers: Trave
   );
   const named = names.map((name): NamedInterest => {
     const tastes = tastesNamed(model.content, name);
+    // Someone who likes pizza wants it as a meal, and not in a bar before and after too.
+    const holders = (role: Role) =>
+      tastes.reduce((sum, taste) => sum + (holdersOf(model.content).get(role)?.get(taste) ?? 0), 0);
+    const [role] = ROLES.toSorted((a, b) => holders(b) - holders(a));
     return {
-      has: (place) => tastesAt(model.content, place).some((taste) => tastes.includes(taste)),
-      isContested: isDisliked(name),
+      has: (place) =>
+        roleOf(kindOf(model, place)) === role &&
+        tastesAt(model.content, place).some((taste) => tastes.includes(taste)),
+      wantedAs: isDisliked(name) ? "contested interest" : "interest",
     };
   });
+  // Every day of a family's has a zoo, a playground or the like.
+  if (party?.children || isLiked("kids")) {
+    const isTreat = (kind: Kind | null) =>
+      kind === "playground" || TREAT_GROUPS.includes(kindInfo(kind).group);
+    const has = (place: number) => isTreat(kindOf(model, place)) && suitsChildren(model, place) === true;
+    named.push({ has, wantedAs: "for children" });
+  }
 
   /** From 1 to 5. A kind that one likes and another dislikes is neutral. */
   function ratingOf(kind: Kind | null): number {

@@ -1,12 +1,12 @@
 /** States what makes a good trip as a team orienteering problem, and solves it. */
-import { kindInfo } from "../../domain/kinds.ts";
+import { type Kind, kindInfo } from "../../domain/kinds.ts";
 import type { Problem, Stop as SolverStop } from "../../math/orienteering/problem.ts";
 import { solveOrienteering } from "../../math/orienteering/solve.ts";
 import { strengthAt } from "../auto/candidates/links.ts";
 import type { Model } from "../model/model.ts";
 import { FREE_MEAL_MINUTES, type Stop, withSpare } from "./timetable.ts";
-import type { Point } from "./travel.ts";
-import { legBetween, type Trip } from "./trip.ts";
+import type { Leg, Point } from "./travel.ts";
+import { legBetween, type Trip, type TripDay } from "./trip.ts";
 import { availabilityOf, type Candidate, fitOf, isForFood, isVaried, type Visit } from "./visits.ts";
 
 /** One way to visit a candidate on one day. */
@@ -48,48 +48,66 @@ const priorityOf = ({ choice }: Candidate): number =>
 /** Below anything that the stop could earn at a good time. */
 const LAST_RESORT_SCORE = -3;
 const MOST_OF_A_KIND = 16;
+/** A day has a stop for each of these, if one fits. */
+const PROMISED = new Set<Candidate["wantedAs"]>(["interest", "contested interest", "for children"]);
 
 /** What counts as more of the same. Shops are much alike to someone who didn't come to shop, and so are bars. */
-function likenessOf({ kind }: Candidate): string {
+function likenessOf({ kind, wantedAs }: Candidate): string {
+  if (wantedAs === "for children") return wantedAs;
   const { group } = kindInfo(kind);
   return (group === "shopping" && kind !== "market") || group === "nightlife" || group === "shows"
     ? group
     : String(kind);
 }
 
-function scoreOf({ parameters }: Trip, { candidate, visit, isFreeHour }: Option, minutes: number): number {
+/** The one time of a day that best suits a kind of food, so that a taste for sushi doesn't take both lunch and dinner. */
+const bestMealtimeFor = ({ mealtimes }: TripDay, kind: Kind | null) =>
+  mealtimes
+    .filter(({ isDue, meal }) => isDue || !meal)
+    .sort((a, b) => fitOf(kind, a) - fitOf(kind, b))
+    .at(-1);
+
+function scoreOf(
+  { parameters, days }: Trip,
+  { candidate, day, visit, isFreeHour }: Option,
+  minutes: number,
+): number {
+  const { kind, role, worth, choice, wantedAs } = candidate;
   const { mealtime, isLastResort } = visit;
   if (isLastResort) return LAST_RESORT_SCORE;
   const due = mealtime?.isDue ? parameters.scores.dueMeal : 0;
   // Any place that can be named is better than an hour in which to look for one.
   if (isFreeHour) return due - parameters.costs.poorMeal;
+  const isPromised = PROMISED.has(wantedAs) && (!mealtime || mealtime === bestMealtimeFor(days[day], kind));
+  const named = isPromised ? parameters.scores.namedKind : 0;
   if (mealtime) {
     // A meal is no better for being long.
-    const fit = candidate.choice || candidate.wantedAs === "saved" ? 1 : fitOf(candidate.kind, mealtime);
-    return due + candidate.worth * fit - (mealtime.meal ? parameters.costs.poorMeal * (1 - fit) : 0);
+    const fit = choice || wantedAs === "saved" ? 1 : fitOf(kind, mealtime);
+    return due + named + worth * fit - (mealtime.meal ? parameters.costs.poorMeal * (1 - fit) : 0);
   }
   // A chosen café earns more in a break, which then needs no other.
-  if (candidate.choice && isForFood(candidate.role)) return 0;
-  const named =
-    candidate.wantedAs === "interest" || candidate.wantedAs === "contested interest"
-      ? parameters.scores.namedKind
-      : 0;
+  if (choice && isForFood(role)) return 0;
   const { usual, longOuting } = parameters.lengthPower;
-  const isLongAndWanted = minutes > 60 && candidate.wantedAs === "broad interest";
-  return named + candidate.worth * (minutes / 60) ** (isLongAndWanted ? longOuting : usual);
+  const isLongAndWanted = minutes > 60 && wantedAs === "broad interest";
+  return named + worth * (minutes / 60) ** (isLongAndWanted ? longOuting : usual);
 }
 
-function sharesOf({ parameters }: Trip, { candidate: { kind, role, wantedAs }, visit }: Option): number[] {
+function sharesOf(
+  { parameters, query }: Trip,
+  { candidate: { kind, role, wantedAs }, visit }: Option,
+): number[] {
   const isLong = kindInfo(kind).visitMinutes >= parameters.onceADayMinutes;
   if (
     visit.mealtime ||
     role === "meals" ||
     wantedAs === "contested interest" ||
+    wantedAs === "for children" ||
     (isLong && wantedAs !== "filter")
   )
     return [1];
-  const { usual, afterNamedKind, varied } = parameters.repeatShare;
-  const share = isVaried(kind) || wantedAs === "filter" ? varied : usual;
+  const { usual, afterNamedKind, varied, withChildren } = parameters.repeatShare;
+  const share =
+    isVaried(kind) || wantedAs === "filter" ? varied : query.party?.children ? withChildren : usual;
   return Array.from({ length: MOST_OF_A_KIND }, (_, repeats) =>
     wantedAs === "interest" && repeats > 0 ? afterNamedKind * share ** (repeats - 1) : share ** repeats,
   );
@@ -115,51 +133,54 @@ interface Site {
   isOpenEnd?: boolean;
 }
 
+/** What it costs to go from one stop straight to another, apart from the travel itself. */
+function moveCostOf({ parameters }: Trip, { minutes, meters }: Leg): number {
+  const { costs, easyLegMinutes, nextDoorMeters } = parameters;
+  const long = Math.min(costs.longLeg * Math.max(0, minutes - easyLegMinutes) ** 2, costs.longestLeg);
+  return long + costs.movingOn * Math.min(1, meters / nextDoorMeters);
+}
+
 function legsBetween(trip: Trip, sites: Site[], { isTight, costShare = 1 }: SearchSettings) {
-  const { costs, scores, easyLegMinutes, sameSpotMeters } = trip.parameters;
+  const { costs, scores, nextDoorMeters } = trip.parameters;
   const count = sites.length;
   const [time, cost, walk] = [0, 1, 2].map(() => new Float64Array(count * count));
   const likeness = sites.map(({ candidate }) =>
     candidate && !isVaried(candidate.kind) ? likenessOf(candidate) : null,
   );
   const isFood = sites.map(({ candidate }) => candidate !== undefined && isForFood(candidate.role));
-  const hasSights = sites.some(({ candidate }) => candidate?.role === "sights");
+  const isSight = sites.map(({ candidate }) => candidate?.role === "sights");
+  const hasSights = isSight.includes(true);
   const isFixed = sites.map(({ candidate, isTerminal }) => isTight && (isTerminal || candidate?.choice));
+
+  function monotonyOf(here: number, there: number, isNextDoor: boolean): number {
+    if (!hasSights) return 0;
+    if (isFood[here] && isFood[there]) return costs.foodAfterFood;
+    return likeness[here] && likeness[here] === likeness[there] && !isNextDoor ? costs.sameKindInARow : 0;
+  }
 
   sites.forEach((from, here) => {
     const usualNext = from.candidate && usualNextOf(trip.model, from.candidate.place);
     for (let there = 0; there < count; there++) {
       const { point, candidate, isTerminal, isOpenEnd, minutes: stay } = sites[there];
-      const { minutes, meters, walkMeters } = legBetween(trip, from.point, point);
+      const way = legBetween(trip, from.point, point);
       const leg = here * count + there;
+      let sum = costs.travelMinute * way.minutes;
       if (isOpenEnd) {
-        cost[leg] = costShare * costs.wayBack * costs.travelMinute * minutes;
+        cost[leg] = costShare * costs.wayBack * sum;
         continue;
       }
-      time[leg] = isTerminal || (isFixed[here] && isFixed[there]) ? minutes : withSpare(trip, minutes);
-      walk[leg] = walkMeters;
-      let sum = costs.travelMinute * minutes;
-      if (!from.isTerminal && !isTerminal) {
-        const moved = Math.min(1, meters / (4 * sameSpotMeters));
-        sum +=
-          Math.min(costs.longLeg * Math.max(0, minutes - easyLegMinutes) ** 2, costs.longestLeg) +
-          costs.movingOn * moved;
-        if (hasSights && isFood[here] && isFood[there]) sum += costs.foodAfterFood;
-        else if (
-          hasSights &&
-          likeness[here] &&
-          likeness[here] === likeness[there] &&
-          meters > 2 * sameSpotMeters
-        )
-          sum += costs.sameKindInARow;
-      }
-      if (candidate) {
-        sum += costs.stop - (hasSights && candidate.role !== "sights" ? 0 : scores.occupiedMinute * stay);
-        const habit = usualNext?.size && usualNext.get(candidate.place);
-        if (habit && from.candidate)
-          sum -= scores.usualNext * habit * Math.min(from.candidate.worth, candidate.worth);
+      const isNextDoor = way.meters <= nextDoorMeters;
+      if (!from.isTerminal && !isTerminal) sum += moveCostOf(trip, way) + monotonyOf(here, there, isNextDoor);
+      if (candidate) sum += costs.stop - (hasSights && !isSight[there] ? 0 : scores.occupiedMinute * stay);
+      if (candidate && from.candidate) {
+        // Sights that stand together are seen together, whether or not anyone has been seen to.
+        const habit = isNextDoor && isSight[here] && isSight[there] ? 1 : usualNext?.get(candidate.place);
+        if (habit) sum -= scores.usualNext * habit * Math.min(from.candidate.worth, candidate.worth);
       }
       cost[leg] = costShare * sum;
+      time[leg] =
+        isTerminal || (isFixed[here] && isFixed[there]) ? way.minutes : withSpare(trip, way.minutes);
+      walk[leg] = way.walkMeters;
     }
   });
   const reader = (matrix: Float64Array) => (from: number, to: number) => matrix[from * count + to];

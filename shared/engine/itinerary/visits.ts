@@ -1,8 +1,10 @@
 /** The ways in which a place can be visited on a day: for how long, when, and as which meal. */
 import { type Kind, type KindGroup, kindInfo } from "../../domain/kinds.ts";
+import { cachedPer } from "../../math/cached.ts";
 import { fieldAt } from "../dataset/place-columns.ts";
 import { openIntervals } from "../hours/hours.ts";
-import { ranksOf } from "../pipeline/rank.ts";
+import type { Model } from "../model/model.ts";
+import { isErrand, kindOf } from "../places/content.ts";
 import { type ClockHours, joined, overlap, type Window } from "./day.ts";
 import { type Meal, type Mealtime, mealtimeNear } from "./meals.ts";
 import type { PlannerParameters } from "./parameters.ts";
@@ -39,7 +41,7 @@ export interface Candidate extends Point {
   /** What an hour there is worth. */
   worth: number;
   /** Why it is wanted, beyond its rank: it is saved, or the request names its kind in a filter or as an interest. */
-  wantedAs?: "saved" | "filter" | "interest" | "contested interest" | "broad interest";
+  wantedAs?: "saved" | "filter" | "interest" | "contested interest" | "for children" | "broad interest";
   choice?: Choice;
   /** By day, as `availabilityOf` works them out. */
   availability: Availability[];
@@ -72,17 +74,28 @@ export const isLook = (kind: Kind | null, minutes: number): boolean =>
 const USUAL_PARK = { squareMeters: 100_000, power: 0.22, least: 0.45, most: 2.5 };
 /** A statue or a bridge takes longer if it is among so many of the city's best-known places, or the traveller chose it. */
 const HIGHLIGHT = { places: 25, leastMinutes: 25, perMinuteAway: 1.5, farMinutes: 60 };
-/** Of kinds that may mean a palace or a doorway, a place that is no highlight takes this share of the usual time. */
-const LESSER_SHARE = 0.55;
+/** Of kinds that may mean a palace or one room, a place that is no highlight takes this share of the usual time. */
+const LESSER = { kinds: new Set<Kind | null>(["museum", "amusement", "mall", "neighbourhood"]), share: 0.55 };
+
+/** The city's best-known sights, whoever asks. */
+const highlightsOf = cachedPer((model: Model) => {
+  const highlights = new Set<number>();
+  for (const place of model.byFlooredPopularity) {
+    if (highlights.size === HIGHLIGHT.places) break;
+    if (roleOf(kindOf(model, place)) === "sights" && !isErrand(model, place)) highlights.add(place);
+  }
+  return highlights;
+});
 
 /** On a day out, even a quick meal is a rest. */
 const SHORTEST_MEAL_MINUTES = 40;
+const CHILDREN_MUSEUM_MINUTES = 60;
 
 /** Two places of one of these kinds may have little in common. */
 export const isVaried = (kind: Kind | null): boolean =>
   kind === null || kind === "attraction" || kind === "historic_site";
 
-function minutesAt({ model, pace, travel, days }: Trip, candidate: Candidate): number {
+function minutesAt({ model, query, pace, travel, days }: Trip, candidate: Candidate): number {
   const { place, kind, role, choice, wantedAs } = candidate;
   if (choice?.minutes) return choice.minutes;
   const attributes = fieldAt(model.places, place, "attributes");
@@ -98,8 +111,7 @@ function minutesAt({ model, pace, travel, days }: Trip, candidate: Candidate): n
     const size = (Number(attributes.area_m2) / USUAL_PARK.squareMeters) ** USUAL_PARK.power || 1;
     minutes *= Math.min(Math.max(size, USUAL_PARK.least), USUAL_PARK.most);
   }
-  const isHighlight =
-    choice || wantedAs === "saved" || ranksOf(model.byFlooredPopularity)[place] < HIGHLIGHT.places;
+  const isHighlight = choice || wantedAs === "saved" || highlightsOf(model).has(place);
   if (isHighlight && role === "sights" && !errand) {
     // Nobody rides for 40 minutes to stay for 10.
     const forTheWay = Math.min(
@@ -107,7 +119,8 @@ function minutesAt({ model, pace, travel, days }: Trip, candidate: Candidate): n
       HIGHLIGHT.farMinutes,
     );
     minutes = Math.max(minutes, HIGHLIGHT.leastMinutes, forTheWay);
-  } else if (isVaried(kind)) minutes *= LESSER_SHARE;
+  } else if (isVaried(kind) || LESSER.kinds.has(kind)) minutes *= LESSER.share;
+  if (query.party?.children && kind === "museum") minutes = Math.min(minutes, CHILDREN_MUSEUM_MINUTES);
   return 5 * Math.max(1, Math.round((minutes * pace.visitFactor) / 5));
 }
 

@@ -1,5 +1,5 @@
 /** Who is travelling. Open data says little, so this drops what is known not to suit, and prefers what is known to. */
-import { type KindGroup, kindInfo } from "../../domain/kinds.ts";
+import { type Diet, type KindGroup, kindInfo } from "../../domain/kinds.ts";
 import { cachedPer } from "../../math/cached.ts";
 import { ratingOffsetAt, type UserHistory } from "../dataset/user-history.ts";
 import type { Model } from "../model/model.ts";
@@ -11,6 +11,8 @@ import type { PlaceTest } from "./visibility.ts";
 
 /** What a place keeps of its score where it isn't known to suit. A diet matters most: few places serve one by chance. */
 const IF_UNKNOWN = { children: 0.3, wheelchair: 0.2, diet: 0.01 };
+/** A place that feeds vegetarians is the next best for a vegan. */
+const IF_ONLY_VEGETARIAN = 0.4;
 
 const TO_EAT: readonly KindGroup[] = ["meals", "snacks"];
 const TO_EAT_OR_DRINK: readonly KindGroup[] = [...TO_EAT, "nightlife"];
@@ -36,10 +38,19 @@ export function partyFactor(model: Model, party: Party | undefined): (place: num
     let factor = 1;
     if (children && !suitsChildren(model, place)) factor *= IF_UNKNOWN.children;
     if (wheelchair && wheelchairAccess(model, place) !== "yes") factor *= IF_UNKNOWN.wheelchair;
-    if (diet.length > 0 && isIn(TO_EAT, model, place))
-      for (const each of diet) if (!servesDiet(model, place, each)) factor *= IF_UNKNOWN.diet;
-    return factor;
+    return diet.length > 0 && isIn(TO_EAT, model, place) ? factor * dietFactor(model, place, diet) : factor;
   };
+}
+
+/** 1 for a place that is known to serve all these diets, and far less for each that it may not. */
+export function dietFactor(model: Model, place: number, diets: readonly Diet[]): number {
+  let factor = 1;
+  for (const diet of diets) {
+    if (servesDiet(model, place, diet)) continue;
+    factor *=
+      diet === "vegan" && servesDiet(model, place, "vegetarian") ? IF_ONLY_VEGETARIAN : IF_UNKNOWN.diet;
+  }
+  return factor;
 }
 
 /** By taste, how many more of its places are for adults only than are not. */

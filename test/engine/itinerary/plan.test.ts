@@ -196,6 +196,39 @@ test("a party's day suits it, and notes say where that isn't known", async () =>
   );
 });
 
+test("a family's day has one treat, however far down it ranks, and short museum visits", async () => {
+  const zoos = [30, 32].map((north) => placeAt(`zoo-${north}`, "zoo", north, 0));
+  const { stops } = planItinerary(await autoModelOf([...town, ...zoos]), {
+    ...DAY,
+    party: { children: true },
+  });
+  expect(stops.filter(({ kind }) => kind === "zoo")).toHaveLength(1);
+  expect(stops.find(({ kind }) => kind === "museum").minutes).toBe(60);
+});
+
+test("a taste in food gets one meal, even out of the way, and a vegan goes where vegetarians can eat", async () => {
+  const attributes = { cuisine: "sushi", "diet:vegetarian": "yes" };
+  const far = [14, 15].map((north) => placeAt(`sushi-${north}`, "restaurant", north, 12, { attributes }));
+  const city = await autoModelOf([...town, ...far]);
+  const mealsThere = (fields) =>
+    planItinerary(city, { ...DAY, ...fields }).stops.filter(({ placeId }) => placeId.startsWith("sushi"));
+  expect(mealsThere({})).toEqual([]);
+  expect(mealsThere({ interests: new Map([["sushi", 5]]) })).toMatchObject([{ meal: "dinner" }]);
+  expect(mealsThere({ party: { diet: ["vegan"] } })).not.toEqual([]);
+});
+
+test("a guide to restaurants gives no day of pool halls, brands or banquets, and says that it has little to see", async () => {
+  const city = await autoModelOf([
+    placeAt("pool hall", "amusement", 0, 1, { categories: ["Pool Halls", "Nightlife"], likes: 900 }),
+    placeAt("Hard Rock Cafe", "restaurant", 1, 0, { likes: 900 }),
+    placeAt("banquet", "restaurant", 1, 1, { likes: 900, attributes: { price: 4 } }),
+    placeAt("bistro", "restaurant", 2, 2, { likes: 10 }),
+  ]);
+  const day = planItinerary(city, { ...DAY, until: "2027-05-05T19:00" });
+  expect(idsOf(day)).toEqual(["bistro"]);
+  expect(day.notes.join()).toMatch(/We know of little else to see/);
+});
+
 test("a couple of whom one loves museums and one hates them gets one, and each gets their own", () => {
   const people = [{ museum: 5 }, { museum: 1, park: 5 }].map((own) => ({
     interests: new Map(Object.entries(own)),
