@@ -10,7 +10,6 @@ import { encodeModel } from "../shared/engine/model-file/file.ts";
 import { applyUserChange } from "../shared/intake/apply-changes.ts";
 import { tableOfFile } from "../shared/intake/plan.ts";
 import type { ImportReport } from "../shared/intake/report.ts";
-import { buildOnWorkers } from "../shared/jobs/workers.ts";
 import type { FileOptions } from "./arguments.ts";
 import { cacheFolder, readCached, writeCached } from "./cache.ts";
 import { inputFiles, loadCity } from "./city-files.ts";
@@ -84,6 +83,8 @@ async function build({ path, options, needsAuto }: Files): Promise<BuiltFiles> {
     loadCity(path, { ...options, onProgress }),
   );
   noteFindings(report);
+  // Its word lists take a while to load, and an answer from the cache needs none.
+  const { buildOnWorkers } = await import("../shared/jobs/workers.ts");
   const now = Date.now();
   const methods = needsAuto ? undefined : [];
   const model = await buildOnWorkers(city, { methods, now, onStep: (step) => note(`${step}…`) });

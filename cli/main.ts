@@ -7,8 +7,11 @@ if (parentPort && "path" in workerData) {
   await runFilesThread(workerData, parentPort);
 } else if (parentPort) {
   const { runJobThread } = await import("./local/job-thread.ts");
-  await runJobThread(workerData, parentPort);
+  const port = parentPort;
+  port.on("message", (data) => runJobThread(data, port));
 } else {
+  // The job's code loads on another core while the server's does.
+  if (process.argv[2] === "serve") (await import("./local/start-job-thread.ts")).jobThread();
   const { runProgram } = await import("./program.ts");
   await runProgram(process.argv.slice(2));
 }

@@ -16,6 +16,7 @@ import { bboxOption, type FileOptions, fileOptionsOf, noCacheOption, withFileOpt
 import { type FilesToBuild, profileOf } from "../built-files.ts";
 import { inputFiles } from "../city-files.ts";
 import type { FilesThreadMessage } from "../local/files-thread.ts";
+import { threadEntry } from "../local/start-job-thread.ts";
 import { describeFailure, note } from "../output.ts";
 import { type RoutingOptions, routerOf, routingOption } from "../routing-option.ts";
 
@@ -28,13 +29,6 @@ interface McpOptions extends FileOptions, RoutingOptions {
 
 /** Clients commonly give up on a call after 60 seconds. */
 const BUILD_PATIENCE_MS = 45_000;
-
-/** The bundle is its own thread entry: see main.ts. */
-const threadEntry = () =>
-  new URL(
-    import.meta.url.endsWith(".ts") ? "../local/job-thread.source.mjs" : import.meta.url,
-    import.meta.url,
-  );
 
 async function build(data: FilesToBuild) {
   const worker = new Worker(threadEntry(), { workerData: data, stdout: true });

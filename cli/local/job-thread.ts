@@ -1,6 +1,7 @@
-import { totalmem } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { MessagePort } from "node:worker_threads";
+import { editGapMs, type RebuildCost } from "../../shared/control/pacing.ts";
+import { DEFAULT_REBUILD_MEMORY_MB } from "../../shared/engine/build/capacity.ts";
 import type { JobTrigger } from "../../shared/jobs/context.ts";
 import { runJob } from "../../shared/jobs/run.ts";
 import { createLog } from "../../shared/ports/log.ts";
@@ -9,6 +10,7 @@ import { dynamoControlStore } from "../../shared/stores/dynamo/control-store.ts"
 import { folderBlobStore } from "../../shared/stores/folder.ts";
 import { connectLocalTable } from "../../shared/stores/local-table.ts";
 import { withSettledInbox } from "./inbox.ts";
+import { machineMemoryMb } from "./start-job-thread.ts";
 
 export interface JobThreadData {
   city: string;
@@ -18,7 +20,8 @@ export interface JobThreadData {
   trigger: JobTrigger;
 }
 
-export type JobThreadMessage = { kind: "wake" } | { kind: "log"; line: string } | { kind: "ended" };
+export type JobThreadMessage =
+  { kind: "wake" } | { kind: "log"; line: string } | { kind: "ended"; hasFailed: boolean };
 
 const INBOX_QUIET_MS = 1_500;
 
@@ -40,12 +43,12 @@ export async function runJobThread(data: JobThreadData, port: MessagePort): Prom
     requestMemoryMb,
     rebuildMemoryMb: machineMemoryMb(),
     isAlone: true,
+    // Paced as a deployed city is, whatever this machine's memory.
+    editGapMs: (cost: RebuildCost) => editGapMs({ ...cost, memoryMb: DEFAULT_REBUILD_MEMORY_MB }),
     inboxQuietMs: INBOX_QUIET_MS,
   };
   // The job has logged and recorded its own failure, and there is no failure queue to pass it to.
-  await runJob(job, data.trigger).catch(() => {});
-  post({ kind: "ended" });
+  const outcome = await runJob(job, data.trigger).catch(() => null);
+  table.disconnect();
+  post({ kind: "ended", hasFailed: outcome === null });
 }
-
-/** Locally, this stands for the memory of both functions. */
-export const machineMemoryMb = (): number => Math.floor(totalmem() / 2 ** 20);

@@ -22,8 +22,8 @@ import { publishAddress, withdrawAddress } from "./claim-folder.ts";
 import { cityNameOf, type FolderLock, installAdminKey, partsOf, writeManifest } from "./data-folder.ts";
 import type { LocalCity } from "./find-city.ts";
 import { withSettledInbox } from "./inbox.ts";
-import { machineMemoryMb } from "./job-thread.ts";
 import { type Handler, listen } from "./listener.ts";
+import { machineMemoryMb } from "./start-job-thread.ts";
 import { type ThreadedJob, threadedJob } from "./threaded-job.ts";
 import { erasureCheck, triggerCheck, unusableNotes } from "./triggers.ts";
 

@@ -1,7 +1,9 @@
-import { Worker } from "node:worker_threads";
+import { on } from "node:events";
+import type { Worker } from "node:worker_threads";
 import type { JobTrigger } from "../../shared/jobs/context.ts";
 import { describeError, type Log } from "../../shared/ports/log.ts";
-import { type JobThreadData, type JobThreadMessage, machineMemoryMb } from "./job-thread.ts";
+import type { JobThreadData, JobThreadMessage } from "./job-thread.ts";
+import { jobThread } from "./start-job-thread.ts";
 
 export interface JobRunner {
   /** Starts a run, or one more after the run under way. */
@@ -50,11 +52,13 @@ interface Surroundings {
 /** Lambda tries a run that died this many times, too. */
 const CRASH_RETRIES = 2;
 
-/** The bundle is its own thread entry: see main.ts. */
-const entry = () =>
-  new URL(import.meta.url.endsWith(".ts") ? "./job-thread.source.mjs" : import.meta.url, import.meta.url);
+/** In a process this large, the job's thread ends after its run, which gives the build's memory back. */
+const LARGE_PROCESS_BYTES = 2 ** 30;
 
-/** Each run gets a new thread, so that requests are answered meanwhile and the build's memory is given back. */
+/**
+ * Runs the job on a thread, so that requests are answered meanwhile. As on Lambda, the next run finds the code loaded
+ * and compiled, which is half of a small rebuild's time.
+ */
 export function threadedJob(
   data: Omit<JobThreadData, "trigger">,
   { log, write, afterRun }: Surroundings,
@@ -63,23 +67,26 @@ export function threadedJob(
   let isStopped = false;
 
   /** False if the thread died, for lack of memory say, before the job ended. */
-  function runThread(trigger: JobTrigger): Promise<boolean> {
-    const worker = new Worker(entry(), {
-      workerData: { ...data, trigger },
-      resourceLimits: { maxOldGenerationSizeMb: machineMemoryMb() },
-    });
+  async function runThread(trigger: JobTrigger): Promise<boolean> {
+    const worker = jobThread();
     thread = worker;
-    let hasEnded = false;
-    worker.on("message", (message: JobThreadMessage) => {
-      if (message.kind === "log") write(message.line);
-      if (message.kind === "wake") runner.wake();
-      if (message.kind === "ended") {
-        hasEnded = true;
-        void worker.terminate();
+    worker.postMessage({ ...data, trigger } satisfies JobThreadData);
+    try {
+      for await (const [message] of on(worker, "message", { close: ["exit"] }) as AsyncIterable<
+        [JobThreadMessage]
+      >) {
+        if (message.kind === "log") write(message.line);
+        if (message.kind === "wake") runner.wake();
+        if (message.kind !== "ended") continue;
+        // A failed run may have left calls under way.
+        if (message.hasFailed || process.memoryUsage.rss() > LARGE_PROCESS_BYTES) await worker.terminate();
+        return true;
       }
-    });
-    worker.on("error", (error) => log.error("job thread died", { cause: describeError(error) }));
-    return new Promise((resolve) => worker.once("exit", () => resolve(hasEnded)));
+    } catch (error) {
+      log.error("job thread died", { cause: describeError(error) });
+      await worker.terminate();
+    }
+    return false;
   }
 
   const runner = jobRunner(async (trigger) => {
