@@ -84,6 +84,7 @@ test.each([
   ["dinner before the museum", { kinds: ["restaurant"] }],
   ["aquarium", { pinned: ["fish"] }],
   ["dinner, not indoors", { where: { outdoor_seating: "yes" } }],
+  ["a quick bite at a place that is a deli", { tastes: ["delis"], kinds: ["fast_food"] }],
   ["romantic thai", { where: { "Ambience.romantic": "yes" } }],
   ["parks in elmslov", { where: { neighbourhood: "elmslöv/ashby" } }],
   ["the Strand", { candidates: ["books"] }],

@@ -206,6 +206,13 @@ export function subjectWishes(
   const categories = heads.flatMap((head) => categoryOf(asking, head) ?? []);
   // Its few places would come first, even ahead of those that are known to serve the diet.
   const hasDiet = !!(diet ?? asking.request.party?.diet);
+  // "A café that has cakes" is for both.
+  const venue = filter.tastes && isFood && unused.find((term) => isToEat(term) && !term.subject?.taste);
+  if (venue) {
+    const category = !hasDiet && categoryOf(asking, venue);
+    const step = category ? { categories: [category] } : { kinds: kindsOf(venue) };
+    wishes.push({ words: venue.words, strength: "detail", steps: [step], slack: 1 });
+  }
   if (categories.length === heads.length && !hasDiet) wishes.push(guess([{ categories }], "detail"));
   for (const term of list.flat()) {
     const isHead = heads.includes(term);
@@ -221,7 +228,7 @@ export function subjectWishes(
       : own;
     wishes.push({ words: term.words, strength: "detail", steps: [step], slack: 1 });
   }
-  return { wishes, isFood, unused };
+  return { wishes, isFood, unused: unused.filter((term) => term !== venue) };
 }
 
 function isOr(terms: Term[], one: Term, other: Term): boolean {
