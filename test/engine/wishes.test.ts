@@ -26,7 +26,7 @@ const PLACES = [
   ["fish", "Bayside Aquarium", "aquarium"],
   ["home", "Quillfeather", "home (private)", { neighbourhood: "Larkhollow" }],
   ["books", "Strand Books", "bookshop"],
-  ["gallery", "Museo Bellaventi", "museum"],
+  ["gallery", "Galleria Bellaventi", "museum"],
 ];
 /** A Wednesday, at 10:00 in Athens. */
 const context = { now: Date.UTC(2027, 4, 5, 7) };
@@ -151,6 +151,10 @@ test("food that the town lacks gives other food, or nothing", () => {
     ids: [],
     notes: ['No place is known for "pizza".'],
   });
+});
+
+test("art is in a museum that is called a gallery", () => {
+  expect(ask("art").ids).toEqual(["gallery"]);
 });
 
 test("an unknown word is listed, and changes nothing", () => {

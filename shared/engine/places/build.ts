@@ -36,8 +36,9 @@ export function buildContent(city: City, priorWeights?: PriorWeights): Content {
     return likely;
   });
   const traits = Uint32Array.from(identities, (identity, place) => readTraits(descriptions[place], identity));
-  identities.forEach(({ tastes }, place) => {
+  identities.forEach(({ kind, tastes }, place) => {
     tastes.push(...dietTastes(traits[place]));
+    if (showsArt(kind, descriptions[place])) tastes.push("art");
   });
   const numberOf = (kind: Kind | null) => (kind ? KIND_NAMES.indexOf(kind) + 1 : 0);
 
@@ -53,6 +54,11 @@ export function buildContent(city: City, priorWeights?: PriorWeights): Content {
   };
   return { ...content, prior: priorOf(city, content, priorWeights) };
 }
+
+/** Few art museums have "art" in their names. Most are tagged so, or are called a gallery in some language. */
+const showsArt = (kind: Kind | null, { name, attributes }: Description): boolean =>
+  kind === "gallery" ||
+  (kind === "museum" && (attributes.museum === "art" || /\b(gall?er|pina[ck]ot)/i.test(name)));
 
 /** A branch of unknown kind takes that of another: "Moss" is what "Moss Jazz Club" is. */
 function shareWithinChains(identities: Identity[], chains: Uint32Array): void {
