@@ -21,7 +21,7 @@ export async function requestWriter({ client }: Server): Promise<(scenario: Scen
 }
 
 export interface Pace {
-  /** How long each release spends on each kind of request, after warming up for half as long. */
+  /** The processor time that the slower release spends on each kind of request, after warming up for as long. */
   seconds: number;
   connections: number;
 }
@@ -78,22 +78,24 @@ export async function timeInTurns(
   { seconds, connections }: Pace,
 ) {
   const loads = await Promise.all(servers.map(loadsFor));
-  const figures: Record<string, object> = {};
-  for (const name of Object.keys(loads[0])) {
-    note(name);
+  async function takeTurns(name: string): Promise<Turn[][]> {
     const turns = servers.map((): Turn[] => []);
-    let amount = connections;
-    for (let round = -ROUNDS / 2, sent = 0; round < ROUNDS; round++) {
-      let slowestMs = 0;
-      for (const [i, server] of servers.entries()) {
-        const turn = await takeTurn(server, loads[i][name], sent, amount, connections);
-        if (round >= 0) turns[i].push(turn);
-        slowestMs = Math.max(slowestMs, turn.p50Ms);
-      }
+    for (let round = 0, sent = 0, amount = 2 * connections; round < ROUNDS; round++) {
+      for (const [i, server] of servers.entries())
+        turns[i].push(await takeTurn(server, loads[i][name], sent, amount, connections));
       sent += amount;
-      amount = connections * Math.ceil((1000 * seconds) / ROUNDS / slowestMs);
+      const slowestMs = Math.max(...turns.map((each) => each[round].cpuMs));
+      amount = Math.max(connections, Math.ceil((1000 * seconds) / ROUNDS / slowestMs));
     }
-    figures[name] = compared(turns);
+    // The first turn only tells how many requests the next should have.
+    return turns.map((each) => each.slice(1));
+  }
+  const figures: Record<string, object> = {};
+  for (const pass of ["warming up", "timing"]) {
+    for (const name of Object.keys(loads[0])) {
+      note(`${pass}: ${name}`);
+      figures[name] = compared(await takeTurns(name));
+    }
   }
   return figures;
 }
