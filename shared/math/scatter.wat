@@ -50,4 +50,32 @@
         (if (f64.ge (f64.mul (local.get $sign)) (local.get $bar)) (then (return (local.get $cells))))
         (local.set $cells (i32.add (local.get $cells) (i32.const 4)))
         (br $eachCell))))
-    (local.get $end)))
+    (local.get $end))
+
+  ;; The same among all places in order, but for those whose sum is 0. Both addresses are of sums.
+  (func (export "nextReachingInOrder")
+    (param $at i32) (param $end i32) (param $factors i32) (param $sign f64) (param $bar f64) (result i32)
+    (local $a i32) (local $lanes i32) (local $signs v128) (local $bars v128)
+    (local.set $signs (f64x2.splat (local.get $sign)))
+    (local.set $bars (f64x2.splat (local.get $bar)))
+    (loop $eachEight
+      (if (i32.ge_u (local.get $at) (local.get $end)) (then (return (local.get $end))))
+      (local.set $a (i32.add (local.get $factors) (local.get $at)))
+      (f64x2.ge (f64x2.mul (f64x2.mul (v128.load offset=0 (local.get $at)) (v128.load offset=0 (local.get $a))) (local.get $signs)) (local.get $bars))
+      (f64x2.ge (f64x2.mul (f64x2.mul (v128.load offset=16 (local.get $at)) (v128.load offset=16 (local.get $a))) (local.get $signs)) (local.get $bars))
+      (f64x2.ge (f64x2.mul (f64x2.mul (v128.load offset=32 (local.get $at)) (v128.load offset=32 (local.get $a))) (local.get $signs)) (local.get $bars))
+      (f64x2.ge (f64x2.mul (f64x2.mul (v128.load offset=48 (local.get $at)) (v128.load offset=48 (local.get $a))) (local.get $signs)) (local.get $bars))
+      v128.or v128.or v128.or
+      (if (i32.eqz (v128.any_true)) (then
+        (local.set $at (i32.add (local.get $at) (i32.const 64)))
+        (br $eachEight)))
+      (local.set $lanes (i32.const 8))
+      (loop $eachLane
+        (if (i32.eq (local.get $at) (local.get $end)) (then (return (local.get $end))))
+        (f64.mul (f64.load (local.get $at)) (f64.load (i32.add (local.get $factors) (local.get $at))))
+        (f64.ge (f64.mul (local.get $sign)) (local.get $bar))
+        (if (i32.and (f64.ne (f64.load (local.get $at)) (f64.const 0))) (then (return (local.get $at))))
+        (local.set $at (i32.add (local.get $at) (i32.const 8)))
+        (br_if $eachLane (local.tee $lanes (i32.sub (local.get $lanes) (i32.const 1)))))
+      (br $eachEight))
+    unreachable))

@@ -7,7 +7,12 @@ import { asDoubles, asFloats, ITEM_BYTES, memoryLayoutFor } from "./wasm.ts";
 interface Kernels {
   addRow(cells: number, values: number, count: number, weight: number): void;
   nextReaching(cells: number, end: number, factors: number, sign: number, bar: number): number;
+  nextReachingInOrder(at: number, end: number, factors: number, sign: number, bar: number): number;
 }
+
+/** Past this share of the places, it is quicker to pass over all sums in order than to visit those that were written. */
+const MOST_SHARE_NOTED = 1 / 5;
+const SUM_BYTES = 8;
 
 export type ScoreSheet = ReturnType<typeof createSheet>;
 
@@ -20,13 +25,15 @@ export function createSheet(places: number) {
     2 * places,
     2 * places,
     2 * places,
-    places,
+    // `nextReachingInOrder` reads up to eight doubles past the factors.
+    places + 16,
   ]);
   const [sums, factorsCopy] = arrays.slice(0, 2).map(asDoubles);
-  /** The cells written, repeats included, then room for one more list. Once `count` passes `places`, any may have been. */
+  /** The cells written, repeats included, then room for one more list. Past `mostNoted`, any may have been. */
   const cells = arrays[2];
   const rowValues = asFloats(arrays[3]);
   const [factorsAt, cellsAt, valuesAt] = arrays.slice(1).map((array) => array.byteOffset);
+  const mostNoted = Math.floor(MOST_SHARE_NOTED * places);
   let count = 0;
   let factors: Float64Array | undefined;
 
@@ -34,7 +41,7 @@ export function createSheet(places: number) {
    * Records cells of `sums` that the caller wrote directly. Returns where their numbers are in WebAssembly's memory.
    */
   function noteCells(written: Uint32Array): number {
-    const start = Math.min(count, places);
+    const start = Math.min(count, mostNoted);
     cells.set(written, start);
     count += written.length;
     return cellsAt + ITEM_BYTES * start;
@@ -42,12 +49,14 @@ export function createSheet(places: number) {
 
   return {
     sums,
+    /** A scan has just read these, so they are in the cache. */
+    factors: factorsCopy,
     noteCells,
     noteEveryCell(): void {
       count = places + 1;
     },
     /** With repeats; null where any cell may have been. */
-    written: (): Uint32Array | null => (count > places ? null : cells.subarray(0, count)),
+    written: (): Uint32Array | null => (count > mostNoted ? null : cells.subarray(0, count)),
 
     /** Empties the sheet, and sets its factors, which must never change. */
     reset(newFactors: Float64Array): void {
@@ -68,6 +77,16 @@ export function createSheet(places: number) {
         row.count,
         weight,
       );
+    },
+
+    /** As `scan`, among all places whose sum isn't 0. */
+    scanAll(sign: number, best: TopK, visit: (place: number) => void): void {
+      const end = SUM_BYTES * places;
+      for (let at = 0; ; at += SUM_BYTES) {
+        at = kernels.nextReachingInOrder(at, end, factorsAt, sign, lessNoise(best.threshold));
+        if (at === end) return;
+        visit(at / SUM_BYTES);
+      }
     },
 
     /** Calls `visit` once for each place of `among` whose score, times `sign`, may be high enough to enter `best`. */

@@ -57,7 +57,10 @@ function rankScored(
   };
 
   const places = within ?? scoring.reached;
-  if (scoring.scan) scoring.scan(places, sign, best, (place) => consider(place, sign * scoring.score(place)));
+  if (scoring.scan)
+    scoring.scan(places, sign, best, (place) => {
+      if (allows(place)) best.offer(place, sign * scoring.score(place), scoring.tieBreak?.(place));
+    });
   else {
     for (let i = 0; i < places.length; i++) {
       if (scoring.lazy && scoring.lazy.bound(places[i]) < best.threshold) continue;

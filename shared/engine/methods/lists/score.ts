@@ -36,16 +36,17 @@ export function scoreLists(
     profile.weights.push(weight);
   }
   const sheet = sheetOf(workspace, index);
-  const factors = factorsOf(measure, graph);
-  sheet.reset(factors);
+  sheet.reset(factorsOf(measure, graph));
   addWeightedSum(sheet, profile);
 
-  const { sums } = sheet;
+  const { sums, factors } = sheet;
   const { groupsOf, listed } = graph;
   return {
-    score: (place) => (rowLength(groupsOf, place) > 0 ? withoutNoise(sums[place] * factors[place]) : NaN),
+    score: (place) =>
+      sums[place] !== 0 || rowLength(groupsOf, place) > 0 ? withoutNoise(sums[place] * factors[place]) : NaN,
     reached: sheet.written() ?? listed,
-    scan: sheet.scan,
+    scan: (places, sign, best, visit) =>
+      places === listed ? sheet.scanAll(sign, best, visit) : sheet.scan(places, sign, best, visit),
     // All of the rest score 0, so they stand by id in either order.
     rest: listed,
     isReached: (place) => sums[place] !== 0,
