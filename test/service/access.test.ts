@@ -64,10 +64,10 @@ test.each(ROUTES.map((route) => [route.method, route.path, route]))(
   },
 );
 
-test("nothing but the description and the console is mounted outside the route table", () => {
+test("nothing but MCP, the description and the console is mounted outside the route table", () => {
   const fromTable = new Set(ROUTES.map(({ path }) => path.replaceAll(/\{(\w+)\}/g, ":$1")));
   const others = service.app.routes.map(({ path }) => path).filter((path) => !fromTable.has(path));
-  expect(others).toEqual(["/openapi.json", "/", "/assets/:name"]);
+  expect(others).toEqual(["/mcp", "/openapi.json", "/", "/assets/:name"]);
 });
 
 test("with no key stored, every route but health refuses", async () => {
