@@ -1,5 +1,5 @@
 /** A client for the `/route` action of a Valhalla server: https://github.com/valhalla/valhalla */
-import { decode } from "@googlemaps/polyline-codec";
+import { decode } from "@googlemaps/polyline-codec/dist/index.esm.js";
 import * as z from "zod";
 import type { RoutedLeg, RoutedMode, Router } from "../engine/itinerary/router.ts";
 import { type Point, WALKING_KM_PER_HOUR } from "../engine/itinerary/travel.ts";

@@ -1,6 +1,6 @@
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
-import { encode } from "@googlemaps/polyline-codec";
+import { encode } from "@googlemaps/polyline-codec/dist/index.esm.js";
 import { distanceMeters } from "../../shared/math/geography.ts";
 
 /** A server on the loopback address. `answer` turns the body of a `/route` call into Valhalla's JSON, or writes its own reply. */
