@@ -58,9 +58,9 @@ test("a first start that was cut short is begun again", async () => {
 test("a folder from a newer release is refused at the start", async () => {
   const folder = await newFolder();
   const local = await startLocalTable(folder);
-  await putItem(local.table, { pk: "format", sk: "format", version: 3 });
+  await putItem(local.table, { pk: "format", sk: "format", version: 99 });
   await local.close();
-  await expect(startLocalTable(folder)).rejects.toThrow(/format 3.*upgrade Placewise/);
+  await expect(startLocalTable(folder)).rejects.toThrow(/format 99.*upgrade Placewise/);
 });
 
 test("a folder that is in use is refused by name", async () => {
