@@ -1,8 +1,4 @@
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import fc from "fast-check";
-import { afterAll } from "vitest";
 
 // No test may reach AWS or the instance metadata address, even by mistake.
 delete process.env.AWS_PROFILE;
@@ -15,10 +11,5 @@ Object.assign(process.env, {
   AWS_EC2_METADATA_DISABLED: "true",
   CDK_DISABLE_CLI_TELEMETRY: "true",
 });
-
-// Nor may a command that a test runs touch the developer's own cache folder.
-const cacheHome = mkdtempSync(join(tmpdir(), "placewise-cache-"));
-process.env.XDG_CACHE_HOME = cacheHome;
-afterAll(() => rmSync(cacheHome, { recursive: true, force: true }));
 
 fc.configureGlobal({ seed: Number(process.env.SEED ?? 20261231) });
