@@ -14,7 +14,7 @@ const MAX_MCP_BYTES = 450_000;
 const JOB_ONLY = [
   /^shared\/evaluation\//,
   // The API judges tips itself, and shares the constants of an import's options and report.
-  /^shared\/intake\/(?!(sentiment|changes|apply-changes|input-file|options|report)\.ts)/,
+  /^shared\/intake\/(?!(sentiment|changes|apply-changes|input-file|options|report(-schema)?|ignored-causes)\.ts)/,
   /^shared\/math\/train-network\.ts/,
   // The migration of an old model derives a little of `auto` and `lists` itself.
   /^shared\/engine\/(?!auto\/|methods\/lists\/).*\/(build|builder|tasks)\.ts/,
