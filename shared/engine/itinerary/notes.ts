@@ -35,7 +35,8 @@ function partyNotes({ model, query: { party = {} } }: Trip, stops: Stop[], shown
   const { wheelchair, children, diet = [] } = party;
   const note = (test: (place: number, stop: Stop) => unknown, text: (names: string) => string) => {
     const some = shown.filter((_, index) => test(stops[index].candidate.place, stops[index]));
-    return some.length > 0 ? [text(namesOf(some))] : [];
+    if (some.length === 0) return [];
+    return [text(some.length > 2 && some.length === shown.length ? "all these stops" : namesOf(some))];
   };
   const hasAccess = (access: string | null) => (place: number) =>
     wheelchair && wheelchairAccess(model, place) === access;
@@ -68,7 +69,8 @@ export function notesOn(
 
   const assumed = shown.filter(({ hoursAssumed, at }) => hoursAssumed && at === null);
   if (assumed.length > 0) {
-    const which = assumed.length === shown.length ? "these stops" : namesOf(assumed);
+    const most = assumed.length === shown.length ? "these stops" : "most of these stops";
+    const which = 2 * assumed.length > shown.length ? most : namesOf(assumed);
     notes.push(
       `Opening hours are unknown for ${which}, so the usual ones of each kind of place are assumed.`,
     );
@@ -91,7 +93,7 @@ export function notesOn(
   const isFilled = trip.query.fill !== false;
   for (const { mealtime, free } of missedMeals) {
     const { meal, starts } = mealtime;
-    const cause = isFilled ? `No place for ${meal} was found on the way` : `No stop is for ${meal}`;
+    const cause = isFilled ? `No place for ${meal} was found on the way` : `No ${meal} is planned`;
     if (free) notes.push(`${cause}, so ${clock(free[0])} to ${clock(free[1])} is left free for it.`);
     else if (finish > starts[1] && meal !== "breakfast")
       notes.push(`There is no time for ${meal}. To make room, drop or shorten a stop.`);

@@ -28,7 +28,7 @@ export const PLANNER_PARAMETERS = {
   shortlistPerDay: 0.35,
   /** About so many of the best-ranked sights are worth seeing whatever their kind: a city's emblem may be a bridge. */
   landmarks: 20,
-  /** Among those, the best bridge or park is a better stop than a fifth museum, so it counts as if at this share of its rank. */
+  /** Among those, the best of each kind counts as if at this share of its rank: a bridge beats a fifth museum. */
   bestOfKindRank: 0.4,
   /** What the worth of a place is multiplied by. */
   factors: {
@@ -46,7 +46,7 @@ export const PLANNER_PARAMETERS = {
     nameless: 0.1,
     /** A restaurant in the top price range is an occasion, not a stop between two sights. */
     dearest: 0.3,
-    /** For each better sight on the spot of one that is no landmark, so that a day isn't spent on the doors and towers of one cathedral. */
+    /** For each better sight on the same spot, so that a day isn't spent on the doors of one cathedral. */
     sameSpot: 0.7,
   },
   costs: {
@@ -83,7 +83,7 @@ export const PLANNER_PARAMETERS = {
     /** Tells the solver the scale of its choices, which the large scores below would hide. */
     typical: 0.6,
     /** More than any sight that it displaces, or any wait, so that a day which spans a mealtime has that meal. */
-    dueMeal: 9,
+    dueMeal: 15,
     /** For a day's first stop of each kind that is named as an interest: enough to cross town for the only zoo. */
     namedKind: 6,
     /** For each minute at a sight, however slight. Without it the day ends once the best have been seen. */
@@ -91,11 +91,13 @@ export const PLANNER_PARAMETERS = {
     /** For going on to a sight next door, or to where people most often go, as a share of the lesser stop's worth. */
     usualNext: 0.25,
   },
-  /** A visit's score grows with its length to this power: one twice as long is worth far less than two.
-   * It is higher for the long outings of a broad interest, or a zoo would always lose to three parks. */
-  lengthPower: { usual: 0.12, longOuting: 0.7 },
-  /** Each further stop of a kind in a day earns this share of what the one before did. `varied` kinds hold unlike places, and children tire of more of the same.
-   * The second of a named kind earns a small share, since the first one's score has `namedKind` in it. */
+  /** A visit's score grows with its length to this power: one twice as long is worth far less than two. */
+  lengthPower: 0.12,
+  /**
+   * Each further stop of a kind in a day earns this share of what the one before did. `varied` kinds hold unlike places,
+   * and children soon tire of more of the same. The second of a named kind earns a small share, since the first one's
+   * score has `namedKind` in it.
+   */
   repeatShare: { usual: 0.8, varied: 1, withChildren: 0.3, afterNamedKind: 0.15 },
   /** Of kinds that take this long, such as zoos and shows, one a day is enough unless a filter asks for them. */
   onceADayMinutes: 120,

@@ -88,11 +88,7 @@ function findStops(trip: Trip, places: Findings & { chosen: ChosenStop[] }): Sto
 function planOnEstimates(trip: Trip): PlannedTrip {
   const places = placesFor(trip);
   const plan = findStops(trip, places);
-  return describeTrip(
-    trip,
-    trip.days.map((day) => fitted(trip, day, plan[day.index])),
-    places,
-  );
+  return describeTrip(trip, timetablesOf(trip, plan), places);
 }
 
 /** Plans on estimates, routes the legs that were chosen, and plans once more if a day then no longer fits. */
@@ -114,16 +110,15 @@ async function planWithRouter(trip: Trip, router: Router): Promise<PlannedTrip> 
   if (!trip.days.every((day) => timetableOf(trip, day, plan[day.index]))) {
     plan = findStops(trip, places);
     await learnLegs(trip, router, plan);
-    plan = trip.days.map((day) => fitted(trip, day, plan[day.index]).stops);
+    plan = timetablesOf(trip, plan).map(({ stops }) => stops);
     await learnLegs(trip, router, plan);
   }
   // Other requests have used the model's scores during the wait.
-  return describeTrip(
-    trip,
-    trip.days.map((day) => fitted(trip, day, plan[day.index])),
-    { ...places, scores: scoresFor(trip) },
-  );
+  return describeTrip(trip, timetablesOf(trip, plan), { ...places, scores: scoresFor(trip) });
 }
+
+const timetablesOf = (trip: Trip, plan: Stop[][]): Timetable[] =>
+  trip.days.map((day) => fitted(trip, day, plan[day.index]));
 
 /** Times a day's stops. Where they don't fit, as when a router finds a leg longer, it drops those that matter least. */
 function fitted(trip: Trip, day: TripDay, stops: Stop[]): Timetable {

@@ -1,5 +1,5 @@
 /** What the travellers have said that they want, beyond what the ranking makes of it. */
-import { BROAD_INTERESTS, KIND_NAMES, type Kind, type KindGroup, kindInfo } from "../../domain/kinds.ts";
+import { BROAD_INTERESTS, KIND_NAMES, type Kind } from "../../domain/kinds.ts";
 import { cachedPer } from "../../math/cached.ts";
 import { stringAt } from "../dataset/strings.ts";
 import type { UserHistory } from "../dataset/user-history.ts";
@@ -9,7 +9,7 @@ import { type Content, kindOf } from "../places/content.ts";
 import { tastesAt, tastesNamed } from "../places/taste-names.ts";
 import { suitsChildren } from "../places/traits.ts";
 import type { Trip } from "./trip.ts";
-import { ROLES, type Role, roleOf } from "./visits.ts";
+import { promiseOf, ROLES, type Role, roleOf } from "./visits.ts";
 
 export interface Traveller {
   query: Query;
@@ -20,8 +20,6 @@ export const LIKED = 4;
 export const NEUTRAL = 3;
 /** A day can't have a stop for more interests than this, and each one takes a ranking of its own. */
 const MOST_INTERESTS = 12;
-/** A park, a beach or a toy shop suits children too, but is no treat to build a day round. */
-const TREAT_GROUPS: readonly KindGroup[] = ["leisure", "exhibits", "sights"];
 
 /** An interest that a day should have a stop for: a kind, a finer taste or a category. It is contested if someone dislikes it. */
 export interface NamedInterest {
@@ -55,8 +53,10 @@ export function interestsOf({ model, query: { party } }: Trip, travellers: Trave
   const isLiked = (name: string | null) => opinionsOf(name).some((rating) => rating >= LIKED);
   const isDisliked = (name: string | null) => opinionsOf(name).some((rating) => rating < NEUTRAL);
 
+  // A broad interest shapes the whole day, so it needs no promise of a stop unless someone dislikes it.
+  const needsAStop = (name: string) => !Object.hasOwn(BROAD_INTERESTS, name) || isDisliked(name);
   const liked = stated.flatMap((own) =>
-    [...own].filter(([name, rating]) => rating >= LIKED && !Object.hasOwn(BROAD_INTERESTS, name)),
+    [...own].filter(([name, rating]) => rating >= LIKED && needsAStop(name)),
   );
   const names = [...new Set(liked.sort((a, b) => b[1] - a[1]).map(([name]) => name))].slice(
     0,
@@ -77,9 +77,8 @@ export function interestsOf({ model, query: { party } }: Trip, travellers: Trave
   });
   // Every day of a family's has a zoo, a playground or the like.
   if (party?.children || isLiked("kids")) {
-    const isTreat = (kind: Kind | null) =>
-      kind === "playground" || TREAT_GROUPS.includes(kindInfo(kind).group);
-    const has = (place: number) => isTreat(kindOf(model, place)) && suitsChildren(model, place) === true;
+    const has = (place: number) =>
+      promiseOf(kindOf(model, place), "for children") > 0 && suitsChildren(model, place) === true;
     named.push({ has, wantedAs: "for children" });
   }
 
@@ -92,7 +91,6 @@ export function interestsOf({ model, query: { party } }: Trip, travellers: Trave
   const byKind = new Map([null, ...KIND_NAMES].map((kind) => [kind, ratingOf(kind)]));
   return {
     named,
-    broadlyLiked: KIND_NAMES.filter((kind) => byKind.get(kind) === LIKED && !names.includes(kind)),
     ratingOf: (kind: Kind | null) => byKind.get(kind) ?? NEUTRAL,
   };
 }

@@ -7,7 +7,15 @@ import type { Model } from "../model/model.ts";
 import { FREE_MEAL_MINUTES, type Stop, withSpare } from "./timetable.ts";
 import type { Leg, Point } from "./travel.ts";
 import { legBetween, type Trip, type TripDay } from "./trip.ts";
-import { availabilityOf, type Candidate, fitOf, isForFood, isVaried, type Visit } from "./visits.ts";
+import {
+  availabilityOf,
+  type Candidate,
+  fitOf,
+  isForFood,
+  isVaried,
+  promiseOf,
+  type Visit,
+} from "./visits.ts";
 
 /** One way to visit a candidate on one day. */
 export interface Option {
@@ -48,8 +56,6 @@ const priorityOf = ({ choice }: Candidate): number =>
 /** Below anything that the stop could earn at a good time. */
 const LAST_RESORT_SCORE = -3;
 const MOST_OF_A_KIND = 16;
-/** A day has a stop for each of these, if one fits. */
-const PROMISED = new Set<Candidate["wantedAs"]>(["interest", "contested interest", "for children"]);
 
 /** What counts as more of the same. Shops are much alike to someone who didn't come to shop, and so are bars. */
 function likenessOf({ kind, wantedAs }: Candidate): string {
@@ -78,18 +84,17 @@ function scoreOf(
   const due = mealtime?.isDue ? parameters.scores.dueMeal : 0;
   // Any place that can be named is better than an hour in which to look for one.
   if (isFreeHour) return due - parameters.costs.poorMeal;
-  const isPromised = PROMISED.has(wantedAs) && (!mealtime || mealtime === bestMealtimeFor(days[day], kind));
-  const named = isPromised ? parameters.scores.namedKind : 0;
+  const named = parameters.scores.namedKind * promiseOf(kind, wantedAs);
   if (mealtime) {
     // A meal is no better for being long.
     const fit = choice || wantedAs === "saved" ? 1 : fitOf(kind, mealtime);
-    return due + named + worth * fit - (mealtime.meal ? parameters.costs.poorMeal * (1 - fit) : 0);
+    const isEncore = named > 0 && mealtime !== bestMealtimeFor(days[day], kind);
+    const earned = isEncore ? parameters.repeatShare.afterNamedKind * worth * fit : named + worth * fit;
+    return due + earned - (mealtime.meal ? parameters.costs.poorMeal * (1 - fit) : 0);
   }
   // A chosen café earns more in a break, which then needs no other.
   if (choice && isForFood(role)) return 0;
-  const { usual, longOuting } = parameters.lengthPower;
-  const isLongAndWanted = minutes > 60 && wantedAs === "broad interest";
-  return named + worth * (minutes / 60) ** (isLongAndWanted ? longOuting : usual);
+  return named + worth * (minutes / 60) ** parameters.lengthPower;
 }
 
 function sharesOf(

@@ -47,6 +47,21 @@ export interface Candidate extends Point {
   availability: Availability[];
 }
 
+/** How much of a treat each kind is, where the place suits children. An amusement may be only a bowling alley. */
+const TREATS: Partial<Record<Kind, number>> = {
+  zoo: 1,
+  museum: 0.8,
+  attraction: 0.8,
+  playground: 0.5,
+  amusement: 0.3,
+};
+
+/** From 0 to 1: how firmly a day promises a stop that is wanted in this way. */
+export function promiseOf(kind: Kind | null, wantedAs: Candidate["wantedAs"]): number {
+  if (wantedAs === "for children") return (kind && TREATS[kind]) ?? 0;
+  return Number(wantedAs === "interest" || wantedAs === "contested interest");
+}
+
 export interface Availability {
   minutes: number;
   /** When the place is open or, where that is unknown, when its kind usually is. */
