@@ -13,17 +13,14 @@ const SWITCHES: Record<string, Query["parameters"]> = {
   "all on": {},
   "advice network": { adviceWeight: 0 },
   "tempered lift": { liftPower: 1 },
-  audience: { audienceWeight: 0 },
   taste: { tasteOdds: 0 },
   agreement: { agreementPower: 0 },
   "words of names": { wordWeight: 0 },
   "carry-over": { carryOver: 0 },
-  "doubt of guesses": { guessWeight: 1 },
   "popularity discount": { discountAtDefault: 0 },
   "dislikes by links": { dislikeLinks: 0 },
   "dislikes by taste": { dislikeTaste: 0 },
-  "calibration, stated": { calibrationStated: 0 },
-  "calibration, habits": { calibrationHabit: 0 },
+  calibration: { calibrationStated: 0 },
   balance: { balance: 0 },
 };
 

@@ -1,4 +1,4 @@
-// How well the default answer foretells held-out visits, for three ways of asking.
+// How well the default answer foretells held-out visits, for four ways of asking.
 import type { UserHistory } from "../../shared/engine/dataset/user-history.ts";
 import { historyOf } from "../../shared/engine/dataset/user-history.ts";
 import type { Model, Query } from "../../shared/engine/index.ts";
@@ -41,15 +41,16 @@ export function measureAccuracy(model: Model, testUsers: readonly TestUser[], qu
     }));
     const [centre] = sampleOf(wanted, 1, seed);
     const { top, ndcg } = ask(user.history);
+    const rater = historyOf({ ...user.history, friends: new Uint32Array(0) }, ratings);
+    const isNear = (place: number) =>
+      !(distanceMeters(lat[centre], lon[centre], lat[place], lon[place]) > FILTER_METERS);
     const kindShare = (places: number[], kind: number) =>
       mean(places.map((place) => +(kinds[place] === kind)));
     return {
       visits: ndcg,
-      ratings: ask(historyOf({ ...user.history, friends: new Uint32Array(0) }, ratings)).ndcg,
-      filtered: ask(
-        user.history,
-        (place) => !(distanceMeters(lat[centre], lon[centre], lat[place], lon[place]) > FILTER_METERS),
-      ).ndcg,
+      ratings: ask(rater).ndcg,
+      filtered: ask(user.history, isNear).ndcg,
+      filteredRatings: ask(rater, isNear).ndcg,
       bestKnown: mean(top.map((place) => +(ranks[place] < ranks.length / 100))),
       kindMix: [...new Set(own.map((place) => kinds[place]))].reduce(
         (sum, kind) => sum + Math.min(kindShare(own, kind), kindShare(top, kind)),
@@ -65,6 +66,8 @@ export function measureAccuracy(model: Model, testUsers: readonly TestUser[], qu
     ratings: meanOf("ratings"),
     /** Asked with the visits, within a kilometre of one held-out place. */
     filtered: meanOf("filtered"),
+    /** The same, asked with the ratings. */
+    filteredRatings: meanOf("filteredRatings"),
     /** The share of answers that are among the 1% best-known places. */
     bestKnown: meanOf("bestKnown"),
     /** How far the answer's mix of kinds overlaps the profile's, from 0 to 1. */

@@ -95,7 +95,7 @@ interface EventRules<Kind extends EventKind, Event = UserEvent<Kind>> {
 export const RATING_RANGE = { min: 1, max: 5 };
 export const NEUTRAL_RATING = 3;
 /** How far the best rating is above neutral. */
-export const MOST_LIKING = RATING_RANGE.max - NEUTRAL_RATING;
+export const MOST_PREFERENCE = RATING_RANGE.max - NEUTRAL_RATING;
 
 export const visitCount = (visits: Visits): number => visits.times.length + visits.untimed;
 

@@ -6,10 +6,9 @@ import { FIND_NEAREST, nearestPlaces } from "./candidates/content-links.ts";
 import { PROJECT_LINKS } from "./candidates/links.ts";
 import { defaultMixture, SOURCE_NAMES } from "./candidates/sources.ts";
 import { featuresOf } from "./features/features.ts";
-import { SOLVE_VECTORS } from "./features/low-rank.ts";
-import { TRAINING } from "./parameters.ts";
+import { LIMITS, LINKS, TRAINING } from "./parameters.ts";
 import { buildSignals, quickSignals } from "./signals.ts";
-import { COLLECT_OUTCOMES, fitMixture } from "./training/fit-mixture.ts";
+import { COLLECT_SHARES, fitMixture } from "./training/fit-mixture.ts";
 import { COLLECT_EXAMPLES, fitRanker, TRAIN_NETWORKS } from "./training/fit-ranker.ts";
 import { foldsOf } from "./training/folds.ts";
 import type { PreparedFold } from "./training/queries.ts";
@@ -25,15 +24,21 @@ import {
 export const AUTO_TASKS = [
   FIND_NEAREST,
   PROJECT_LINKS,
-  SOLVE_VECTORS,
-  COLLECT_OUTCOMES,
+  COLLECT_SHARES,
   COLLECT_EXAMPLES,
   TRAIN_NETWORKS,
   SCORE_QUERIES,
 ];
 
 /** What a rebuild fits. It is part of a model's fingerprint, so a new feature or source is fitted at the next nightly run. */
-export const autoRecipe = () => [SOURCE_NAMES, featuresOf("general"), featuresOf("next"), TRAINING];
+export const autoRecipe = () => [
+  SOURCE_NAMES,
+  featuresOf("general"),
+  featuresOf("next"),
+  TRAINING,
+  LIMITS,
+  LINKS,
+];
 
 type Fitted = Omit<AutoIndex, "signals">;
 

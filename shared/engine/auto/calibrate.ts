@@ -1,25 +1,42 @@
-import { type TopK, topK } from "../../math/top-k.ts";
+import { keepLargest, type TopK, topK } from "../../math/top-k.ts";
 import { scratchPer } from "../../math/workspace.ts";
-import type { Signals } from "../model/auto-index.ts";
+import { placeCount } from "../dataset/city.ts";
+import type { Model } from "../model/model.ts";
 import type { Preferences } from "./adjust/preferences.ts";
 import { tasteIndexOf } from "./adjust/tastes.ts";
 import type { SourceSums } from "./candidates/accumulator.ts";
+import { LIMITS } from "./parameters.ts";
 import type { AdviceRequest, Factor } from "./request.ts";
 
 interface Contest {
-  scoreAt: Factor;
+  /** Two of the factors that a score has besides its chance and taste: one that is quick to find, and the rest. */
+  discount: Factor;
+  suitability: Factor;
   /** False for a place that comes last anyway, and so takes none of its taste's quota. */
   competes(place: number): boolean;
 }
 
-/** A place that is far weaker than the best of all is not worth raising further than this. */
-const MOST_RAISE = 200;
-
-/** By candidate: its score before calibration, and its factor. */
-const scratchOf = scratchPer(({ popularity: { length } }: Signals) => ({
-  scores: new Float64Array(length),
-  factors: new Float64Array(length),
+/** By candidate. A bound is its chance times its lift and discount. */
+const scratchOf = scratchPer((model: Model) => ({
+  tastes: new Uint32Array(placeCount(model)),
+  bounds: new Float64Array(placeCount(model)),
+  factors: new Float64Array(placeCount(model)),
+  keys: new Float32Array(placeCount(model)),
+  order: new Uint32Array(placeCount(model)),
+  /** By taste that has a share: the factor of its places past the quota. */
+  rests: new Float64Array(tasteIndexOf(model).popularity.length),
 }));
+
+/** How firmly the quotas hold. Visits get none, because the ranker follows habits already. */
+function powerOf(
+  { model, query, likes, strength, parameters }: AdviceRequest,
+  { stated, shares }: Preferences,
+) {
+  if (query.isCalibrated === false) return 0;
+  if (shares.size > 0) return strength * stated * parameters.calibrationStated;
+  const hasHabits = stated === 0 && likes.some(({ place }) => !model.content.errands[place]);
+  return hasHabits ? 0 : strength * parameters.calibrationNoProfile;
+}
 
 /**
  * Calibration (Steck 2018) makes the answer's mix of tastes follow the profile's. Each place counts as one taste, so
@@ -27,66 +44,84 @@ const scratchOf = scratchPer(({ popularity: { length } }: Signals) => ({
  * It is a factor of the score, settled before any filter, so filters and pages can't change it.
  */
 export function calibrate(
-  { model, signals, query, context, strength, parameters, workspace }: AdviceRequest,
-  { all, stated, tasteAt }: Preferences,
-  { slots, places, count }: SourceSums,
-  { scoreAt, competes }: Contest,
+  request: AdviceRequest,
+  preferences: Preferences,
+  { slots, places, scores, count }: SourceSums,
+  { discount, suitability, competes }: Contest,
 ) {
-  const { calibrationStated, calibrationHabit, calibrationNoProfile, otherShare } = parameters;
-  const shares = new Map(all.filter(({ share }) => share > 0).map(({ taste, share }) => [taste, share]));
-  const fullPower =
-    shares.size > 0 ? stated * calibrationStated + (1 - stated) * calibrationHabit : calibrationNoProfile;
-  const power = query.isCalibrated === false ? 0 : strength * fullPower;
-  const depth = power > 0 ? Math.ceil(parameters.calibrationDepth) : 0;
-
-  // Each kind has a quota under its own number, and the finer tastes that the user likes follow.
-  const { kindInfos, kindCount } = tasteIndexOf(model);
-  const tastes = [...kindInfos.keys(), ...[...shares.keys()].filter((taste) => taste >= kindCount)];
-  const quotaOf = (taste: number) => (taste < kindCount ? taste : tastes.indexOf(taste, kindCount));
-  const { scores, factors } = scratchOf(workspace, signals);
-  const leaders: TopK[] = [];
+  const { model, history, query, context, strength, parameters, workspace } = request;
+  const { stated, shares, hasShare, lifts, tasteAt } = preferences;
+  const { tastes, bounds, factors, keys, order, rests } = scratchOf(workspace, model);
   for (let slot = 0; slot < count; slot++) {
-    const place = places[slot];
-    const quota = quotaOf(tasteAt(place));
-    scores[slot] = scoreAt(place);
-    factors[slot] = NaN;
-    leaders[quota] ??= topK(depth);
-    if (scores[slot] > leaders[quota].threshold && competes(place)) leaders[quota].offer(place, scores[slot]);
+    tastes[slot] = tasteAt(places[slot]);
+    bounds[slot] = scores[slot] * (1 + lifts[tastes[slot]]) * discount(places[slot]);
+  }
+  const power = powerOf(request, preferences);
+  if (power === 0) return { at: () => 1, most: () => 1, boundAt: (slot: number) => bounds[slot] };
+
+  // The user's own places take nothing from a quota. Of the other tastes' places only the best few do, unless the
+  // time, the position or the party may put those behind.
+  const first = history.places.length;
+  let cut = 0;
+  if (shares.size > 0 && !query.at && !query.party && count - first > LIMITS.rivals) {
+    for (let slot = first; slot < count; slot++) keys[slot - first] = bounds[slot];
+    keepLargest(keys, order, count - first, LIMITS.rivals);
+    cut = keys[LIMITS.rivals];
+  }
+  const depth = Math.ceil(parameters.calibrationDepth);
+  const leaders = new Map<number, TopK>();
+  const scoreAt = (slot: number) => bounds[slot] * suitability(places[slot]);
+  for (let slot = first; slot < count; slot++) {
+    if (bounds[slot] < cut && !hasShare[tastes[slot]]) continue;
+    let best = leaders.get(tastes[slot]);
+    if (!best) {
+      best = topK(depth);
+      leaders.set(tastes[slot], best);
+    }
+    if (bounds[slot] > best.threshold && competes(places[slot])) best.offer(slot, scoreAt(slot));
   }
 
-  const best = Math.max(
-    ...[...shares.keys()].map((taste) => scores[slots[leaders[quotaOf(taste)]?.sorted()[0]]] ?? 0),
-  );
+  const { kindInfos } = tasteIndexOf(model);
+  const divisors = [1];
+  while (divisors.length <= depth) divisors.push(Math.exp(power * Math.log(2 * divisors.length + 1)));
+  // With no taste to follow, kinds get shares by how much a visitor would want them.
+  const otherWeight = parameters.otherShare ** power;
+  const weights = shares.size > 0 ? [] : kindInfos.map(({ appeal }) => (appeal || 0.5) ** (2 * power));
+  const weightOf = (taste: number) => (taste < weights.length ? weights[taste] : otherWeight);
+  const restOf = (taste: number) => (hasShare[taste] ? rests[taste] : weightOf(taste) / divisors[depth]);
+
+  let bestScore = 0;
+  for (const taste of shares.keys()) {
+    const slot = leaders.get(taste)?.sorted()[0];
+    rests[taste] = otherWeight / divisors[depth];
+    if (slot !== undefined) bestScore = Math.max(bestScore, scoreAt(slot));
+  }
   // With `at`, a taste whose best place is far away or shut must stay behind.
   const balance = context ? 0 : parameters.balance * stated * strength;
-  const divisors = Array.from({ length: depth + 1 }, (_, others) => (2 * others + 1) ** power);
   const { chains } = model.content;
-  const restFactors = tastes.map((taste, quota) => {
-    // With no taste to follow, kinds get shares by how much a visitor would want them.
-    const share =
-      shares.size > 0 ? Math.max(shares.get(taste) ?? 0, otherShare) : (kindInfos[taste].appeal || 0.5) ** 2;
-    const weight = share ** power;
+  factors.fill(1, 0, first).fill(0, first, count);
+  for (const [taste, best] of leaders) {
+    const share = shares.get(taste);
+    const weight = share ? Math.max(share ** power, otherWeight) : weightOf(taste);
     const taken: number[] = [];
     let raise = 1;
-    for (const place of leaders[quota]?.sorted() ?? []) {
+    for (const slot of best.sorted()) {
       // Raising each liked taste towards the best lets the shares decide the mix, and not which taste is more popular.
-      if (shares.has(taste)) raise = Math.min(MOST_RAISE, (best / scores[slots[place]]) ** balance);
-      factors[slots[place]] = (raise * weight) / divisors[taken.length];
+      if (share) raise = Math.min(parameters.mostRaise, (bestScore / scoreAt(slot)) ** balance);
+      factors[slot] = (raise * weight) / divisors[taken.length];
       // A chain counts once, as a page shows one of its branches.
-      if (chains[place] === 0 || !taken.includes(chains[place])) taken.push(chains[place]);
+      const chain = chains[places[slot]];
+      if (chain === 0 || !taken.includes(chain)) taken.push(chain);
     }
-    return (raise * weight) / divisors[depth];
-  });
-  const at: Factor = (place) =>
-    (slots[place] >= 0 && factors[slots[place]]) || restFactors[quotaOf(tasteAt(place))];
+    rests[taste] = (raise * weight) / divisors[depth];
+  }
+  const factorAt = (slot: number) => factors[slot] || restOf(tastes[slot]);
   return {
-    at,
-    /** A candidate's score with its factor. */
-    calibrated: (place: number) => scores[slots[place]] * at(place),
+    at: (place: number) => (slots[place] >= 0 ? factorAt(slots[place]) : restOf(tasteAt(place))),
     /** The factor of a taste's places outside the candidates. With -1, the highest among the kinds that have no share. */
     most: (taste: number) =>
-      taste >= 0
-        ? restFactors[quotaOf(taste)]
-        : Math.max(...restFactors.filter((_, i) => !shares.has(tastes[i]))),
+      taste >= 0 ? restOf(taste) : Math.max(otherWeight, ...weights) / divisors[depth],
+    /** An upper bound on a candidate's score, but for its boost. */
+    boundAt: (slot: number) => bounds[slot] * factorAt(slot),
   };
 }

@@ -16,9 +16,6 @@ export interface Opinion {
   lastSeconds: number;
 }
 
-/** Of longer profiles, the strongest and latest likes count, and as many dislikes. This bounds a request's cost. */
-const MOST_OPINIONS = 500;
-
 /** As `ratingOffsetAt`, but a tip's words say little beside the visit itself: only a harsh tip makes a dislike. */
 export function preferenceAt(interactions: Interactions, entry: number): number {
   const offset = ratingOffsetAt(interactions, entry);
@@ -45,8 +42,8 @@ export function likesOnly(history: UserHistory): UserHistory {
   return { ...history, places: gather(history.places, entries), ...gatherInteractions(history, entries) };
 }
 
-/** The profile's likes with a `sign` of 1, and its dislikes with -1. */
-export function opinionsOf(history: UserHistory, sign: 1 | -1, most = MOST_OPINIONS): Opinion[] {
+/** The profile's likes with a `sign` of 1, and its dislikes with -1. The `most` strongest and latest count. */
+export function opinionsOf(history: UserHistory, sign: 1 | -1, most: number): Opinion[] {
   const opinions: Opinion[] = [];
   for (let entry = 0; entry < history.places.length; entry++) {
     const weight = sign * preferenceAt(history, entry);

@@ -11,8 +11,6 @@ export const DEFAULT_PARAMETERS = {
   adviceWeight: 0.3,
   /** For a stated taste, a place's predicted lift over its popularity counts to this power, or its neighbours would lead. */
   liftPower: 0.5,
-  /** The most that a place outside the candidates loses if its visitors are unlike the user. */
-  audienceWeight: 0.75,
 
   // Taste
 
@@ -29,11 +27,11 @@ export const DEFAULT_PARAMETERS = {
   wordWeight: 0.5,
   /** How much of a like carries over to its kind and to its group, so that jazz runs out into other live music. */
   carryOver: 0.15,
-  /** What a place keeps of its kind's lift where that kind is a guess. */
-  guessWeight: 0.3,
 
   // Popularity
 
+  /** The best-known places are this share of the city's. The discount is measured from the least of them. */
+  bestKnownShare: 0.01,
   /** The power of the discount at the default novelty. More shows fewer landmarks, and costs accuracy. */
   discountAtDefault: 0.15,
   /** The same at a novelty of 1. With 4, places that have a third of the visitors of the last of the best known lead. */
@@ -47,6 +45,8 @@ export const DEFAULT_PARAMETERS = {
   closedFactor: 1e-4,
   /** What a place of unknown hours keeps for each hour outside its kind's usual ones. */
   offHourFactor: 0.05,
+  /** The least that it keeps if it is known to be open, or of unknown kind. A pub may open at nine, but few go then. */
+  unusualHourFactor: 0.3,
 
   // Dislikes
 
@@ -61,8 +61,6 @@ export const DEFAULT_PARAMETERS = {
 
   /** The power of the quotas for a stated taste, which should set the mix of the answer. */
   calibrationStated: 0.7,
-  /** For visits it is slight, because the ranker follows habits already, and more costs accuracy. */
-  calibrationHabit: 0.05,
   /** With no profile, it keeps one kind from filling the page. */
   calibrationNoProfile: 0.45,
   /** How many places of each taste have a quota: a page's worth. */
@@ -71,6 +69,8 @@ export const DEFAULT_PARAMETERS = {
   otherShare: 0.15,
   /** From 0 to 1: how far each liked taste is raised towards the strongest, so that museums don't crowd out jazz. */
   balance: 0.7,
+  /** A place that is far weaker than the best of all is not worth raising by more than this factor. */
+  mostRaise: 200,
 };
 
 /**
@@ -82,7 +82,6 @@ export const STATED_MIXTURE = {
   lists: 0.25,
   ownedLists: 0.05,
   friends: 0.05,
-  sequence: 0.02,
   popularity: 0.1,
   distance: 0.0005,
   categories: 0.0002,
@@ -98,8 +97,8 @@ export const TRAINING = {
   fewUsers: 100,
   /** How many training queries are made at most. This bounds a rebuild's time. */
   queries: { general: 14_000, next: 16_000 },
-  /** Each fold costs as much as linking the city again. Twice as many gave no gain. */
-  folds: 4,
+  /** Each fold costs as much as linking the city again. Six predict 1 to 3% better than four. */
+  folds: 6,
   /** Of those, how many are cut by time, and the share of all visits that each asks for. */
   timeFolds: 2,
   timeFoldShare: 0.15,
@@ -114,6 +113,57 @@ export const TRAINING = {
   labelPower: 0.7,
   /** Later visits are fewer and noisier than the others, so their network's weights decay this many times faster. */
   adviceDecay: 2,
+  /** The latest like leads on 1 plus this times as much as a very old one. */
+  recencyWeight: 2,
+  /** A place that the user went back to leads on more: by this times the logarithm of their visits. */
+  returnWeight: 0.5,
+  /** In a city without times, the graph filter's best place gains this much of the network's best odds. */
+  graphFilterWeight: 0.3,
+};
+
+/**
+ * How a rebuild weighs links, and how many each place keeps. A user or list counts by its length to minus `alpha`, a
+ * place by its number of those to minus `beta`, and the sum is raised to `power` (Park et al. 2024).
+ */
+export const LINKS = {
+  covisits: { alpha: 0.7, beta: 0.3, power: 0.8, linksPerPlace: 128 },
+  lists: { alpha: 0.5, beta: 0.25, power: 0.8, linksPerPlace: 64 },
+  /** Plain counts, as they stand for the chance of going on there. */
+  transitions: { beta: 0, power: 1, linksPerPlace: 32 },
+  /** A gravity model: a power of the popularity, over the distance in steps to the power of 1.5. */
+  distance: { popularityPower: 0.6, stepMeters: 30, linksPerPlace: 32 },
+  /** A shared word of a name says less than a shared category. Of equally alike places, the popular ones lead. */
+  categories: { wordWeight: 0.5, popularityPower: 0.3, power: 1.5, linksPerPlace: 16 },
+};
+
+/** The numbers that bound a request's cost. Training makes the same requests, so a change needs a rebuild. */
+export const LIMITS = {
+  /** Of a longer profile, the strongest and latest likes count, and as many dislikes. */
+  likes: 500,
+  /** The next visit follows from the latest likes and visits, so older ones are not worth their time. */
+  likesWithContext: 24,
+  visits: 600,
+  /** Up to this many ratings and nothing else are a short profile. */
+  shortProfile: 10,
+  /** How many alike users, and how many friends, have a vote. */
+  neighbours: 64,
+  friends: 256,
+  /** The least `covisitTrust` at which the graph's features gain anything. New York has 0.1, and Gowalla 1. */
+  trustForGraph: 0.3,
+  /** For each sort of request: the links followed from each like, and how many of the best places the ranker gets. */
+  effort: {
+    short: { links: 24, top: 20, topPerLike: 4, mostTop: 60 },
+    shortWithGraph: { links: 48, top: 20, topPerLike: 4, mostTop: 60 },
+    usual: { links: 48, top: 100, topPerLike: 4, mostTop: 240 },
+    usualWithGraph: { links: 128, top: 120, topPerLike: 6, mostTop: 320 },
+    next: { links: 48, top: 140, topPerLike: 0, mostTop: 140 },
+  },
+  /** With `at`, the user's own places are ranked too. They have room of their own, so as to crowd out no new one. */
+  topReturns: 80,
+  /** The latest and strongest likes show a taste well enough. */
+  tasteVotes: 60,
+  /** In calibration, a place of a taste that the profile lacks needs to be among this many of the best candidates. */
+  rivals: 32,
 };
 
 export type Parameters = typeof DEFAULT_PARAMETERS;

@@ -1,10 +1,13 @@
+import { cachedPer } from "../../math/cached.ts";
 import { applyNetwork, createNetworkWorkspace, MOST_ROWS, type Network } from "../../math/network.ts";
 import { roughLog } from "../../math/rough-log.ts";
 import { keepLargest } from "../../math/top-k.ts";
 import { scratchPer } from "../../math/workspace.ts";
 import type { Mixture, Ranker, Signals } from "../model/auto-index.ts";
 import { type Candidates, topCandidatesOf } from "./candidates/candidates.ts";
+import { covisitTrust } from "./candidates/sources.ts";
 import { FEATURE_GROUPS } from "./features/features.ts";
+import { TRAINING } from "./parameters.ts";
 
 const scratchOf = scratchPer(({ popularity }: Signals) => {
   const network = createNetworkWorkspace();
@@ -13,14 +16,14 @@ const scratchOf = scratchPer(({ popularity }: Signals) => {
     places: new Uint32Array(MOST_ROWS),
     rows: new Uint16Array(popularity.length),
     keys: new Float32Array(MOST_ROWS),
-    plans: new WeakMap<readonly string[], Plan>(),
+    layouts: new WeakMap<readonly string[], FeatureLayout>(),
   };
 });
 
-type Plan = ReturnType<typeof planOf>;
+type FeatureLayout = ReturnType<typeof layoutOf>;
 
 /** Gives each named feature its column of the inputs. One of a group that the ranker doesn't read gets a spare column. */
-function planOf(names: readonly string[], inputs: Float32Array) {
+function layoutOf(names: readonly string[], inputs: Float32Array) {
   const columnAt = (index: number) => inputs.subarray(index * MOST_ROWS, (index + 1) * MOST_ROWS);
   const columnOf = (name: string) =>
     names.includes(name) ? columnAt(names.indexOf(name)) : new Float32Array(MOST_ROWS);
@@ -47,10 +50,10 @@ export function computeFeatures(
 ): Float32Array {
   const { request, sums } = candidates;
   const scratch = scratchOf(request.workspace, request.signals);
-  const { rows, plans } = scratch;
+  const { rows, layouts } = scratch;
   const { inputs } = scratch.network;
-  const plan = plans.get(names) ?? planOf(names, inputs);
-  plans.set(names, plan);
+  const layout = layouts.get(names) ?? layoutOf(names, inputs);
+  layouts.set(names, layout);
 
   const count = slots.length;
   const places = scratch.places.subarray(0, count);
@@ -58,12 +61,12 @@ export function computeFeatures(
     places[row] = sums.places[slots[row]];
     rows[places[row]] = row + 1;
   }
-  inputs.fill(0, 0, names.length * MOST_ROWS);
+  for (let i = 0; i < names.length; i++) inputs.fill(0, i * MOST_ROWS, i * MOST_ROWS + count);
   const batch = { request, candidates, topSlots, places, rows };
-  for (const { group, columns } of plan.groups) group.write(batch, columns);
-  for (const { column, offset } of plan.logarithmic)
+  for (const { group, columns } of layout.groups) group.write(batch, columns);
+  for (const { column, offset } of layout.logarithmic)
     for (let row = 0; row < count; row++) column[row] = roughLog(column[row] + offset);
-  plan.constant.fill(1, 0, count);
+  layout.constant.fill(1, 0, count);
   for (let row = 0; row < count; row++) rows[places[row]] = 0;
   return inputs;
 }
@@ -71,7 +74,9 @@ export function computeFeatures(
 const KNOWN_FEATURES = new Set(FEATURE_GROUPS.flatMap(({ features }) => Object.keys(features)));
 
 /** A ranker that was fitted on a feature which has since gone can't serve. */
-export const canServe = ({ features }: Ranker): boolean => features.every((name) => KNOWN_FEATURES.has(name));
+export const canServe = cachedPer(({ features }: Ranker) =>
+  features.every((name) => KNOWN_FEATURES.has(name)),
+);
 
 /** How far the network may move a place from the mixture's odds, as a natural logarithm. It keeps every score above 0. */
 const MOST_LOG_ODDS = 30;
@@ -121,9 +126,6 @@ export function applyRanker(candidates: Candidates, ranker: Ranker, adviceWeight
   return scale;
 }
 
-/** The filter's best place gains this much of the network's best odds. */
-const GRAPH_FILTER_WEIGHT = 0.3;
-
 /**
  * In a city without times, the network learns only to fill gaps in profiles, and not what comes later.
  * The two-hop graph filter is not fitted at all, so adding it makes up for some of that bias.
@@ -138,7 +140,7 @@ function addGraphFilter(
   if (start < 0) return;
   const filter = inputs.slice(start, start + odds.length).map(Math.expm1);
   // In a city where co-visits predict less than popularity does, the filter would add mostly noise.
-  const trust = Math.min(1, (mixture.covisits + mixture.neighbours) / mixture.popularity);
-  const scale = (GRAPH_FILTER_WEIGHT * trust * Math.max(...odds)) / (Math.max(...filter) || 1);
+  const scale =
+    (TRAINING.graphFilterWeight * covisitTrust(mixture) * Math.max(...odds)) / (Math.max(...filter) || 1);
   for (let i = 0; i < odds.length; i++) odds[i] += scale * filter[i];
 }

@@ -10,7 +10,7 @@ import { contextScore } from "./adjust/context.ts";
 import { demotionOf } from "./adjust/demotion.ts";
 import { dislikesOf } from "./adjust/dislikes.ts";
 import { popularityDiscount } from "./adjust/popularity.ts";
-import { preferencesOf } from "./adjust/preferences.ts";
+import { LIKED_LIFT, preferencesOf } from "./adjust/preferences.ts";
 import { tasteIndexOf } from "./adjust/tastes.ts";
 import { calibrate } from "./calibrate.ts";
 import { findCandidates } from "./candidates/candidates.ts";
@@ -20,8 +20,8 @@ import { predictorFor, rankCandidates } from "./predict.ts";
 import { reasonsFor } from "./reasons.ts";
 import { type AdviceRequest, requestOf } from "./request.ts";
 
-/** Past these factors, the profile is taken to like or dislike a place. One bad museum makes no dislike, and two do. */
-const [LIKED, DISLIKED] = [2, 0.7];
+/** Below this factor, the profile is taken to dislike a place. One bad museum makes no dislike, and two do. */
+const DISLIKED = 0.7;
 /** Keeps an upper bound above a score whose factors were multiplied in another order. */
 const ROUNDING_MARGIN = 1 + 1e-9;
 
@@ -52,7 +52,7 @@ export function scoreAuto(
   const candidates = findCandidates(request, predictor.mixture);
   const preferences = preferencesOf(request);
   const discount = popularityDiscount(request);
-  const extra = preferences.all.some(({ share }) => share > 0) ? preferences.bestKnown : discount.leading;
+  const extra = preferences.shares.size > 0 ? preferences.bestKnown : discount.leading;
 
   // 2. Features and rank: each place's chance of a visit.
   const prediction = rankCandidates(request, candidates, predictor.ranker, extra);
@@ -65,30 +65,36 @@ export function scoreAuto(
   const dislikes = dislikesOf(request, history, preferences);
   const demotion = demotionOf(request, preferences);
   const party = partyFactor(model, query.party);
-  const boost = (place: number) => model.places.boost[place];
-  const suitability = (place: number) => taste(place) * popularity(place) * context(place) * party(place);
+  const boost = (place: number) => (boosts.isUsed ? model.places.boost[place] : 1);
+  const suitability = (place: number) => context(place) * party(place);
 
   // 4. Calibrate: give each of the user's tastes its share of the answer.
   const calibration = calibrate(request, preferences, candidates.sums, {
-    scoreAt: (place) => chance(place) * suitability(place),
+    discount: popularity,
+    suitability,
     competes: (place) => demotion.shown(place) === 1,
   });
 
-  const adjustment = (place: number) => suitability(place) * calibration.at(place) * boost(place);
-  const undemoted = (place: number) => chance(place) * adjustment(place) * dislikes(place);
+  const adjustment = (place: number) =>
+    taste(place) * popularity(place) * calibration.at(place) * boost(place);
+  const undemoted = (place: number) =>
+    chance(place) * adjustment(place) * suitability(place) * dislikes(place);
   const shown = (place: number) => undemoted(place) * demotion.shown(place);
   const steps = { chance, taste, popularity, context, party, dislikes, demotion: demotion.shown, boost };
 
   // The other places are scored only if they could enter the answer. These upper bounds tell the ranking that.
-  const mostAt = (liked: number) => (1 + preferences.liftOf(liked)) * calibration.most(liked) * demotion.most;
+  const mostAt = (liked: number) =>
+    (1 + (preferences.lifts[liked] ?? 0)) * calibration.most(liked) * demotion.most;
   const { places } = tasteIndexOf(model);
-  const runs = preferences.all.map(({ taste }) => ({ places: rowOf(places, taste), factor: mostAt(taste) }));
+  const runs = Array.from(preferences.all.keys(), (taste) => ({
+    places: rowOf(places, taste),
+    factor: mostAt(taste),
+  }));
   runs.push({ places: model.auto.signals.byPopularity, factor: mostAt(-1) });
   runs.push({ places: boosts.raised, factor: boosts.most * Math.max(...runs.map(({ factor }) => factor)) });
+  const { slots } = candidates.sums;
   const boundAt = (place: number) =>
-    isReached(place)
-      ? calibration.calibrated(place) * boost(place)
-      : prediction.perPopularity * model.auto.signals.popularity[place] * adjustment(place);
+    slots[place] >= 0 ? calibration.boundAt(slots[place]) * boost(place) : chance(place) * adjustment(place);
 
   return {
     score: (place) => undemoted(place) * demotion.ranked(place),
@@ -102,7 +108,7 @@ export function scoreAuto(
       bound: (place) => ROUNDING_MARGIN * demotion.most * boundAt(place),
     },
     chains: novelty > 0 ? model.content.chains : undefined,
-    opinion: (place) => (dislikes(place) < DISLIKED ? -1 : Number(taste(place) >= LIKED)),
+    opinion: (place) => (dislikes(place) < DISLIKED ? -1 : Number(taste(place) >= LIKED_LIFT)),
     because: (page) => reasonsFor(request, candidates, preferences, page, shown),
     explain: (place) =>
       Object.fromEntries(

@@ -10,7 +10,7 @@ import type { IndexedCity } from "../model/index-city.ts";
 import type { Model } from "../model/model.ts";
 import type { Query } from "../pipeline/query.ts";
 import { type Opinion, opinionsOf } from "./likes.ts";
-import type { Parameters } from "./parameters.ts";
+import { LIMITS, type Parameters, TRAINING } from "./parameters.ts";
 
 /** One question, as every candidate source and feature reads it. */
 export interface Request extends SignalledCity {
@@ -61,10 +61,6 @@ export interface VisitContext {
   nearest: number[];
 }
 
-const MOST_PLACES_OF_A_SHORT_PROFILE = 10;
-/** The next visit follows from the latest ones, so older likes are not worth their time. */
-const MOST_LIKES_WITH_A_CONTEXT = 24;
-const MOST_VISITS = 600;
 const NEAREST_PLACES = 64;
 /** Someone this close to a place is taken to be there. */
 const AT_A_PLACE_METERS = 100;
@@ -80,12 +76,15 @@ export function requestOf(
   const found = contextOf(city, history, query);
   // In a city without times, a time alone tells the prediction nothing.
   const context = found && (signals.times || found.nearest.length > 0) ? found : null;
-  const likes = opinionsOf(history, 1, context ? MOST_LIKES_WITH_A_CONTEXT : undefined);
+  const likes = opinionsOf(history, 1, context ? LIMITS.likesWithContext : LIMITS.likes);
+  const { recencyWeight, returnWeight } = TRAINING;
+  for (const like of likes)
+    like.weight *= (1 + recencyWeight * Math.sqrt(like.recency)) * (1 + returnWeight * like.returns);
   // Likes count only against one another, so that five stars for each place predicts what a visit to each does.
   const mean = likes.reduce((sum, { weight }) => sum + weight, 0) / likes.length;
   for (const like of likes) like.weight /= mean;
   const isShortProfile =
-    history.places.length <= MOST_PLACES_OF_A_SHORT_PROFILE &&
+    history.places.length <= LIMITS.shortProfile &&
     history.friends.length === 0 &&
     history.visits.every((count) => count === 0);
   return { city, signals, query, history, likes, isShortProfile, context, workspace, overlaps: null };
@@ -100,7 +99,7 @@ function contextOf(
   const seconds = at.time === undefined ? 0 : secondsOf(at.time);
   const all = visitsInOrder(history);
   const end = seconds > 0 ? all.seconds.findLastIndex((time) => time <= seconds) + 1 : all.seconds.length;
-  const from = Math.max(0, end - MOST_VISITS);
+  const from = Math.max(0, end - LIMITS.visits);
   const visits = { places: all.places.subarray(from, end), seconds: all.seconds.subarray(from, end) };
 
   const last = end > 0 ? all.places[end - 1] : -1;

@@ -8,13 +8,11 @@ import {
   covisitProjection,
   editorialListProjection,
   ownedListProjection,
-  sequenceProjection,
   transitionProjection,
 } from "./candidates/behaviour-links.ts";
 import { categoryProjection, distanceLinks, quickNearestPlaces } from "./candidates/content-links.ts";
 import { type Projection, projectLinks, quickLinks } from "./candidates/links.ts";
 import { type Contributors, contributorsOf } from "./candidates/people.ts";
-import { lowRankOf } from "./features/low-rank.ts";
 import { placeFeaturesOf } from "./features/place-features.ts";
 import { visitTimesOf } from "./features/visit-times.ts";
 import { type Liked, likedPlaces, likesOnly } from "./likes.ts";
@@ -23,12 +21,11 @@ type Projected = Exclude<LinkName, "distance">;
 
 /** Derives from a city all that scoring reads. `nearest` is what `nearestPlaces` gives. */
 export async function buildSignals(city: IndexedCity, nearest: Sparse, parallel: Parallel): Promise<Signals> {
-  const { liked, projections, withLinks } = planSignals(city, nearest);
+  const { projections, withLinks } = planSignals(city, nearest);
   const links: [string, Links][] = [];
   for (const [name, projectionOf] of Object.entries(projections))
     links.push([name, await projectLinks(projectionOf(), parallel)]);
-  const signals = withLinks(Object.fromEntries(links) as Record<Projected, Links>);
-  return { ...signals, lowRank: await lowRankOf(liked, signals.byPopularity, parallel) };
+  return withLinks(Object.fromEntries(links) as Record<Projected, Links>);
 }
 
 /** The same on this thread, in about a second: links that would take longer are left out. */
@@ -55,7 +52,6 @@ function planSignals(city: IndexedCity, nearest: Sparse) {
     covisits: () => covisitProjection(allLiked, people),
     lists: () => editorial,
     ownedLists: () => owned,
-    sequence: () => sequenceProjection(sequences, timedPeople),
     transitions: () => transitionProjection(sequences, timedPeople),
     categories: () => categoryProjection(city, popularity),
   };
@@ -72,10 +68,9 @@ function planSignals(city: IndexedCity, nearest: Sparse) {
       density: distance.density,
       nowSeconds: times?.nowSeconds ?? 0,
     }),
-    lowRank: null,
     times,
   });
-  return { liked, projections, withLinks };
+  return { projections, withLinks };
 }
 
 /** Each user's visits to places that they like, in order, and who counts among the users that have some. */

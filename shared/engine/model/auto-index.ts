@@ -1,4 +1,3 @@
-import type { Factors } from "../../math/factors.ts";
 import type { Network } from "../../math/network.ts";
 import type { Sparse } from "../../math/sparse.ts";
 import type { IndexedCity } from "./index-city.ts";
@@ -14,8 +13,7 @@ export interface Links extends Sparse {
   support: Uint8Array | null;
 }
 
-export type LinkName =
-  "covisits" | "lists" | "ownedLists" | "sequence" | "transitions" | "distance" | "categories";
+export type LinkName = "covisits" | "lists" | "ownedLists" | "transitions" | "distance" | "categories";
 
 /** When places are visited. Each value is a lift: how much likelier than usual a visit is, times `EVEN_LIFT`. */
 export interface VisitTimes {
@@ -33,11 +31,6 @@ export interface VisitTimes {
   nextKindLifts: Uint8Array;
 }
 
-export interface LowRank extends Factors {
-  /** Each place's row of `vectors`, or -1. */
-  rows: Int32Array;
-}
-
 /** All that is derived from the facts to score a profile. */
 export interface Signals {
   links: Record<LinkName, Links>;
@@ -51,7 +44,6 @@ export interface Signals {
   byPopularity: Uint32Array;
   /** A column for each of `PLACE_FEATURES`. */
   placeFeatures: Record<string, Int8Array>;
-  lowRank: LowRank | null;
   /** Null for a city without times. */
   times: VisitTimes | null;
 }

@@ -1,4 +1,4 @@
-import { MOST_LIKING, NEUTRAL_RATING } from "../../domain/event.ts";
+import { MOST_PREFERENCE, NEUTRAL_RATING } from "../../domain/event.ts";
 import type { ProfileView } from "../../domain/profile.ts";
 import type { City } from "../dataset/city.ts";
 import { withSavedPlaces } from "../dataset/saved.ts";
@@ -20,9 +20,9 @@ export function interestsOf(model: City & { content: Content }, profile: Profile
     const { sum, places } = byKind.get(kind) ?? { sum: 0, places: 0 };
     byKind.set(kind, { sum: sum + ratingOffsetAt(history, entry), places: places + 1 });
   });
-  const most = Math.max(MOST_LIKING, ...Array.from(byKind.values(), ({ sum }) => sum));
+  const most = Math.max(MOST_PREFERENCE, ...Array.from(byKind.values(), ({ sum }) => sum));
   const derived = Array.from(byKind, ([kind, { sum, places }]): [string, number] => {
-    const offset = sum > 0 ? MOST_LIKING * Math.sqrt(sum / most) : sum / places;
+    const offset = sum > 0 ? MOST_PREFERENCE * Math.sqrt(sum / most) : sum / places;
     return [kind, Math.round((NEUTRAL_RATING + offset) * 10) / 10];
   });
   return new Map([...new Map([...derived, ...(profile.interests ?? [])])].sort((a, b) => b[1] - a[1]));

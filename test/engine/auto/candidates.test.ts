@@ -4,6 +4,7 @@ import { findCandidates, shareOf } from "../../../shared/engine/auto/candidates/
 import { projectLinks, strengthAt } from "../../../shared/engine/auto/candidates/links.ts";
 import { contributorsOf } from "../../../shared/engine/auto/candidates/people.ts";
 import { mixtureOf, SOURCE_NAMES } from "../../../shared/engine/auto/candidates/sources.ts";
+import { featuresOf } from "../../../shared/engine/auto/features/features.ts";
 import { onThisThread } from "../../../shared/engine/model/parallel.ts";
 import { range, rowOf, sparseFromRows, transpose } from "../../../shared/math/sparse.ts";
 import { listFact, placeFact, placesIn, userFact } from "../../support/cities.ts";
@@ -15,13 +16,11 @@ const IDS = ["start", "best", "second", "none"];
 
 const visiting = (id, placeIds) => [userFact(id, placeIds)];
 const listing = (ownerOf) => (id, placeIds) => [listFact(id, placeIds, { ownerId: ownerOf(id) })];
-const hourly =
-  (from, step = 1) =>
-  (id, placeIds) => [
-    userFact(id, [], {
-      visits: visitsAt(placeIds.map((placeId, i) => [placeId, NOON + (from + i * step) * HOUR])),
-    }),
-  ];
+const hourly = (from) => (id, placeIds) => [
+  userFact(id, [], {
+    visits: visitsAt(placeIds.map((placeId, i) => [placeId, NOON + (from + i) * HOUR])),
+  }),
+];
 
 /** So many people with these places. Each has one more of their own, or they would count as one. */
 const crowd = (count, placeIds, factsOf, name = placeIds.join("+")) =>
@@ -60,7 +59,6 @@ const CASES = {
       ),
     ),
   ],
-  sequence: [tied(hourly(0, -24), crowd(9, ["start", "none"], hourly(0, 24 * 30)))],
   transitions: [
     tied(hourly(0), crowd(9, ["none", "start"], hourly(0))),
     { profile: visitor, at: { time: NOON + HOUR } },
@@ -79,7 +77,6 @@ const CASES = {
       }).profile,
     },
   ],
-  companions: [tied(hourly(0.5), crowd(9, ["start", "none"], hourly(2)))],
   returns: [
     tied(hourly(0)),
     {
@@ -124,6 +121,60 @@ test("a liked place leads on by how much it is liked", async () => {
     mixtureOf(() => 1),
   );
   expect(shareOf(candidates, SOURCE_NAMES.indexOf("lists"), numberOf(model, "best"))).toBeCloseTo(2 / 3);
+});
+
+test.each([
+  [
+    "the later of two visits",
+    [
+      ["none", NOON],
+      ["start", NOON + HOUR],
+    ],
+  ],
+  [
+    "a place that the user went back to",
+    [
+      ["start", NOON],
+      ["start", NOON + HOUR],
+      ["start", NOON + 2 * HOUR],
+      ["none", NOON + 3 * HOUR],
+    ],
+  ],
+])("%s leads on more", async (_, visits) => {
+  const model = await unfittedModelOf([
+    ...places(),
+    listFact("a", ["start", "best"]),
+    listFact("b", ["none", "second"]),
+  ]);
+  const { profile } = userFact("visitor", [], { visits: visitsAt(visits) });
+  const candidates = findCandidates(
+    requestFor(model, { profile }),
+    mixtureOf(() => 1),
+  );
+  expect(shareOf(candidates, SOURCE_NAMES.indexOf("lists"), numberOf(model, "best"))).toBeGreaterThan(0.52);
+});
+
+test("where co-visits predict little, a request follows fewer links and its ranker has no features of the graph", async () => {
+  const many = placesOf("far", 60);
+  const model = await unfittedModelOf([
+    ...places(),
+    ...many.map((id) => placeFact(id)),
+    listFact("a", ["start", ...many]),
+  ]);
+  const reachedWith = (popularity) => {
+    const mixture = mixtureOf((signal) => (signal === "popularity" ? popularity : 1));
+    const candidates = findCandidates(
+      requestFor(model, { profile: userFact("visitor", ["start", "none"]).profile }),
+      mixture,
+    );
+    return many.filter((id) => shareOf(candidates, SOURCE_NAMES.indexOf("lists"), numberOf(model, id)) > 0)
+      .length;
+  };
+  expect([reachedWith(1), reachedWith(100)]).toEqual([60, 48]);
+  expect([true, false].map((hasGraph) => featuresOf("general", hasGraph).includes("firstHop"))).toEqual([
+    true,
+    false,
+  ]);
 });
 
 test("projected links are the strongest cells of the dense projection that 2 people support", async () => {

@@ -10,7 +10,7 @@ import { computeFeatures } from "../../../shared/engine/auto/ranker.ts";
 import { cachedPer } from "../../../shared/math/cached.ts";
 import { distanceMeters } from "../../../shared/math/geography.ts";
 import { MOST_ROWS } from "../../../shared/math/network.ts";
-import { listsIn, placeFact, placesIn, profilesIn, userFact } from "../../support/cities.ts";
+import { placeFact, placesIn, profilesIn, userFact } from "../../support/cities.ts";
 import {
   EVERYTHING,
   idAt,
@@ -18,8 +18,6 @@ import {
   numberOf,
   placesOf,
   requestFor,
-  THEMES,
-  themeOf,
   townFacts,
   unfittedModelOf,
   visitsAt,
@@ -54,7 +52,6 @@ const FACTS = [
   ...withCrowd("lunch", { categories: ["deli"] }, 7 * DAY),
   ...withCrowd("club", { categories: ["nightclub"] }, 38 * DAY + 13 * HOUR),
   ...withCrowd("airport", { categories: ["airport"], lat: 40.4 }, 8 * DAY, 43 * DAY),
-  ...[1, 2, 3].map((i) => placeFact(`branch-${i}`, { name: "Zorblat Coffee", lat: 40 + i / 10, lon: 22.1 })),
   placeFact("praised", { rating: 4.9, likes: 500 }),
   placeFact("plain", { rating: 3, likes: 5 }),
 ];
@@ -86,16 +83,12 @@ beforeAll(async () => {
   expect(model.auto.signals.likeCounts).not.toContain(0);
 });
 
-function batchFor(
-  task,
-  query = { profile: ANN, ...(task === "next" && { at: { time: ago(0) } }) },
-  town = model,
-) {
-  const request = requestFor(town, query);
+function batchFor(task, query = { profile: ANN, ...(task === "next" && { at: { time: ago(0) } }) }) {
+  const request = requestFor(model, query);
   const candidates = findCandidates(request, defaultMixture(task));
   const topSlots = topCandidatesOf(candidates).slice();
   const places = topSlots.map((slot) => candidates.sums.places[slot]);
-  const rows = new Uint16Array(town.auto.signals.popularity.length);
+  const rows = new Uint16Array(model.auto.signals.popularity.length);
   for (const [row, place] of places.entries()) rows[place] = row + 1;
   return {
     request,
@@ -103,7 +96,7 @@ function batchFor(
     topSlots,
     places,
     rows,
-    ids: Array.from(places, (place) => idAt(town, place)),
+    ids: Array.from(places, (place) => idAt(model, place)),
   };
 }
 
@@ -148,7 +141,10 @@ function meanOverLinks(id, amountOf) {
   );
 }
 
-const likeness = (visits) => overLikes((like) => (visits.has(like) ? visitorsOf(like).length ** -0.75 : 0));
+const pull = (like) => (1 + 2 * Math.sqrt(RECENCY[like])) * (1 + RETURNS[like] / 2);
+const weightOf = (like) => (LIKES.length * pull(like)) / overLikes(pull);
+const likeness = (visits) =>
+  overLikes((like) => (visits.has(like) ? weightOf(like) * visitorsOf(like).length ** -0.75 : 0));
 function supportersOf(id) {
   const supporters = visitorsOf(id).filter(likeness);
   return visitorsOf(id).length >= 3 && supporters.length >= 2 ? supporters : [];
@@ -175,7 +171,6 @@ const [LAST_WEEK, SUNDAY] = [fading(7 * DAY), fading(3 * DAY)];
 const GENERAL = {
   mixture: mixed,
   mixtureToBest: toBest,
-  recentLinks: (id) => overLikes((like) => RECENCY[like] * link("covisits", like, id)),
   linkCount: (id) => overLikes((like) => Math.sign(link("covisits", like, id))),
   bestLink: (id) => bestOverLikes((like) => link("covisits", like, id)),
   bestOverlap: (id) => bestOverLikes((like) => overlap(like, id)),
@@ -192,12 +187,8 @@ const GENERAL = {
 
   profileSize: Math.log(5),
   isShortProfile: 0,
-  friendCount: Math.log(4),
   profilePopularity: overLikes((like) => Math.log1p(visitorsOf(like).length)) / 4,
-  profileLightUsers: overLikes((like) => stored(lightUsers(like))) / 4,
   profileLinks: () => overLikes((like) => stored(linkTotal(like))) / 4,
-  profileReturns: Math.log(6) / 4,
-  timedShare: 1,
   profileSpan: Math.log(0.2 + 7 + 1 / 24),
   idleDays: Math.log(0.2 + Math.max(0, lastVisit - (NOW - HOUR)) / DAY),
   nearestLike: (id) => Math.min(...LIKES.map((like) => squareMeters(like, id))),
@@ -207,7 +198,6 @@ const GENERAL = {
   aroundReturns: (id) => overLikes((like) => closeness(like, id) * RETURNS[like]),
   aroundDistrict: (id) => overLikes((like) => closeness(like, id, 1_500)) / 4,
   samePeriod: ["lunch", "plain", "club"],
-  sameTimeOfDay: ["lunch", "plain", "club"],
   kindShare: { "cafes-5": 1 / 4, "parks-5": 1 / 4, "bars-5": 0, plain: 0 },
   categoryShare: ["art-5", "cafes-5", "bars-5"],
 
@@ -217,14 +207,10 @@ const GENERAL = {
   returnVisits: { airport: stored(Math.log(13 / 7)), lunch: 0 },
   trend: ["lunch", "club"],
   recentTrend: ["airport", "club"],
-  newness: ["lunch", "airport"],
-  listCount: (id) =>
-    stored(Math.log1p(listsIn(FACTS).filter(({ placeIds }) => placeIds.includes(id)).length)),
   density: ["art-5", "airport", "plain"],
   linkTotal: (id) => stored(linkTotal(id)),
   prior: ["praised", "plain"],
   isErrand: { airport: 1, club: 0 },
-  isChain: { "branch-1": 1, club: 0 },
 };
 
 const NEXT = {
@@ -235,32 +221,18 @@ const NEXT = {
   sinceVisitBefore: Math.log(2 + 30 / HOUR),
   dayCosine: -1,
   daySine: 0,
-  isWeekend: 0,
-  visitCount: Math.log(8),
-  newShare: (2 * 5) / 8,
-  recentNewShare: (2 * 5) / 8,
 
   squareMeters: (id) => squareMeters("art-1", id),
   nearerPlaces: ["parks-5", "cafes-5", "bars-5", "art-5", "art-1"],
   speed: (id) => Math.min(meters("art-1", id), FAR) / (HOUR + 30),
-  fromVisitBefore: (id) => squareMeters("art-0", id),
-  crowding: [...PLACES.keys()].map((id) => squareMeters("art-1", id)).sort((a, b) => a - b)[63],
   isHere: (id) => Number(id === "art-1"),
-  transitionsFromHere: (id) => link("transitions", "art-1", id),
-  sequenceFromHere: (id) => link("sequence", "art-1", id),
   covisitsFromHere: (id) => link("covisits", "art-1", id),
-  transitionsFromRecent: (id) =>
-    link("transitions", "art-0", id) +
-    link("transitions", "parks-0", id) / 2 +
-    link("transitions", "art-1", id) / 3,
   nextKind: ["art-5", "bars-5"],
   placeHour: ["lunch", "plain", "club"],
-  placeDay: ["lunch", "plain", "club"],
   typeHour: ["lunch", "club"],
 
   ownVisits: { "art-1": 3, "art-0": 2, "cafes-0": 1, "art-5": 0 },
   ownVisitsThisWeek: { "cafes-0": 16 / (16 + 49), "parks-0": 16 / (16 + 9), "art-5": 0 },
-  ownVisitsThisMonth: { "cafes-0": 400 / (400 + 49), "parks-0": 400 / (400 + 9), "art-5": 0 },
   secondsSinceOwnVisit: { "art-1": HOUR, "cafes-0": 7 * DAY, "art-5": 400 * DAY },
   visitsSinceOwnVisit: { "art-1": 0, "art-0": 1, "cafes-0": 4, "art-5": 1_000 },
   ownVisitsAtThisMinute: {
@@ -277,14 +249,9 @@ const NEXT = {
   ownVisitsOnThisWeekday: { "cafes-0": LAST_WEEK, "parks-0": 0 },
   ownTransitions: { "cafes-0": LAST_WEEK, "parks-0": SUNDAY, "art-0": 0 },
   ownTransitionsAtThisPace: ["cafes-0", "parks-0", "art-0"],
-  ownPathsOfTwo: { "cafes-0": LAST_WEEK, "parks-0": 0 },
-  ownReverseTransitions: { "art-0": fading(7 * DAY + 2 * HOUR) + fading(2 * HOUR), "parks-0": 0 },
   ownVisitsAfterSuchGaps: ["art-1", "cafes-0", "parks-0", "art-5"],
   ownKindAtThisHour: ["cafes-5", "parks-5", "bars-5"],
 };
-
-/** Only places with many visitors have these, so they are tested on a busier town. */
-const LATENT = ["lowRank", "lowRankLog"];
 
 for (const [source, name] of SOURCE_NAMES.entries())
   (featuresOf("general").includes(name) ? GENERAL : NEXT)[name] = (id) => share(source, id);
@@ -293,7 +260,7 @@ const near = (value) => expect.closeTo(value, -Math.log10(0.05 * Math.abs(value)
 
 test("every feature has one name and one test", () => {
   const names = FEATURE_GROUPS.flatMap(({ features }) => Object.keys(features));
-  expect([...Object.keys(GENERAL), ...Object.keys(NEXT), ...LATENT].sort()).toEqual(names.sort());
+  expect([...Object.keys(GENERAL), ...Object.keys(NEXT)].sort()).toEqual(names.sort());
 });
 
 test.each([
@@ -317,7 +284,6 @@ test.each([
 
 test.each([
   ["isShortProfile", "general", { ratings: new Map([["art-0", 5]]) }, 1],
-  ["timedShare", "general", { profile: ANN, ratings: new Map([["bars-0", 5]]) }, 4 / 5],
   [
     "idleDays",
     "general",
@@ -328,19 +294,6 @@ test.each([
   ["hasPosition", "next", { at: { time: ago(0) } }, 0],
   ["isAtLastVisit", "next", { profile: ANN, at: { lat: 40.3, lon: 22, time: ago(0) } }, 0],
   ["daySine", "next", { at: { time: ago(6 * HOUR) } }, 1],
-  ["isWeekend", "next", { at: { time: ago(3 * DAY) } }, 1],
-  ["visitCount", "next", { profile: ANN, at: { time: ago(DAY) } }, Math.log(6)],
-  [
-    "recentNewShare",
-    "next",
-    {
-      profile: userFact("regular", [], {
-        visits: visitsAt(Array.from({ length: 30 }, (_, day) => ["art-0", ago((30 - day) * DAY)])),
-      }).profile,
-      at: { time: ago(0) },
-    },
-    2 / 21,
-  ],
 ])("%s follows the request", (name, task, query, expected) => {
   expect(columnOf(name, batchFor(task, query))[0]).toEqual(near(expected));
 });
@@ -363,24 +316,3 @@ test.each([
     expect(Math.max(...gaps), name).toBeLessThan(0.01);
   }
 });
-
-test.each(LATENT)(
-  "%s is highest on the profile's theme, and 0 where too few people tie a place to it",
-  async (name) => {
-    const islanders = placesOf("islander", 20).flatMap((id, i) => [
-      placeFact(id),
-      userFact(id, ["island", "bars-0", i === 0 ? "art-0" : id]),
-    ]);
-    const mainland = townFacts(["visits"], { users: 2_400, placesPerTheme: 30 });
-    const town = await unfittedModelOf([...mainland, placeFact("island"), ...islanders]);
-    const from = batchFor("general", { profile: userFact("ann", placesOf("art", 5)).profile }, town);
-    const column = columnOf(name, from);
-    const meanOn = (theme) => {
-      const values = column.filter((_, row) => themeOf(from.ids[row]) === theme);
-      return sum(values, Number) / values.length;
-    };
-    expect(meanOn("art")).toBeGreaterThan(0);
-    for (const theme of THEMES.slice(1)) expect(meanOn(theme)).toBeLessThan(meanOn("art") / 2);
-    expect(column[from.ids.indexOf("island")]).toBe(0);
-  },
-);

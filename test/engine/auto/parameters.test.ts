@@ -6,10 +6,10 @@ import { DEFAULT_PARAMETERS } from "../../../shared/engine/auto/parameters.ts";
 import { recommend } from "../../../shared/engine/index.ts";
 import { placeFact, userFact } from "../../support/cities.ts";
 import { at, CENTRE, cityFacts } from "./named-city.ts";
-import { idsOf, placesOf, rated, themeOf, townFacts, unfittedModelOf } from "./towns.ts";
+import { idsOf, linksOf, placesOf, rated, themeOf, townFacts, unfittedModelOf } from "./towns.ts";
 
 const busy = await unfittedModelOf(cityFacts());
-const HOURS = { "museum-0": "08:00-09:00" };
+const HOURS = { "museum-0": "08:00-09:00", "museum-2": "24/7" };
 const quiet = await unfittedModelOf([
   ...cityFacts({ users: 0, fieldsOf: (id) => ({ openingHours: HOURS[id] ?? null }) }),
   ...placesOf("gallery", 8).map((id, i) => placeFact(id, { name: `Zga${i} Gallery` })),
@@ -21,14 +21,6 @@ const rare = await unfittedModelOf([
   ...placesOf("bookshop", 3).map((id, i) => placeFact(id, { name: `Zbo${i} Bookshop` })),
 ]);
 const town = await unfittedModelOf(townFacts(["visits"], { users: 1_200, placesPerTheme: 150 }));
-/** The same city, with its cafés' kind taken to be a guess. */
-const guessed = {
-  ...quiet,
-  content: {
-    ...quiet.content,
-    kinds: quiet.content.kinds.map((kind) => (quiet.content.kindNames[kind - 1] === "cafe" ? 0 : kind)),
-  },
-};
 
 const likes = (...sorts) => rated(sorts.flatMap(([sort, count]) => placesOf(sort, count)));
 const interests = (wishes) => new Map(Object.entries(wishes));
@@ -50,12 +42,14 @@ const CASES = {
   liftPower: [
     "a link doesn't outweigh all else",
     1,
-    fewer(lead(town, { ratings: likes(["art", 3]) }, "art-9", "bars-9")),
-  ],
-  audienceWeight: [
-    "places that no source reached stand by who likes them",
-    0,
-    count(town, { ratings: likes(["art", 2]), novelty: 0, limit: 100 }, "art"),
+    fewer(
+      lead(
+        town,
+        { ratings: likes(["art", 3]) },
+        [...linksOf(town, "covisits", "art-0").keys()].find((id) => id.startsWith("art-1")),
+        "bars-9",
+      ),
+    ),
   ],
   tasteOdds: ["a stated taste beats popularity", 0, count(busy, { ratings: likes(["jazz", 3]) }, "jazz")],
   agreementPower: [
@@ -88,10 +82,10 @@ const CASES = {
     0,
     lead(quiet, { ratings: likes(["museum", 3]) }, "gallery-1", "park-1"),
   ],
-  guessWeight: [
-    "a guessed kind counts for less",
+  bestKnownShare: [
+    "the discount spares places that few people know",
     1,
-    lead(guessed, { interests: interests({ cafe: 5, park: 5 }), isCalibrated: false }, "park-1", "cafe-1"),
+    fewer(lead(busy, { profile: visitor("cafe-1"), novelty: 1 }, "jazz-50", "park-30")),
   ],
   discountAtDefault: [
     "popular places count for less",
@@ -127,6 +121,11 @@ const CASES = {
       ),
     ),
   ],
+  unusualHourFactor: [
+    "a place that is known to be open counts, at an hour unusual for its kind",
+    0,
+    lead(quiet, { at: { time: at(3).time } }, "museum-2", "museum-1"),
+  ],
   dislikeLinks: [
     "places with a disliked one's audience fall",
     0,
@@ -147,16 +146,16 @@ const CASES = {
     0,
     sorts(quiet, { ratings: likes(["museum", 4], ["jazz", 2]) }),
   ],
-  calibrationHabit: [
-    "visited kinds gain",
-    0,
-    lead(busy, { profile: visitor(...placesOf("cafe", 5)) }, "cafe-50", "park-50"),
-  ],
   calibrationNoProfile: ["no kind fills the page", 0, sorts(quiet, {})],
   calibrationDepth: [
     "the quotas hold for a whole page",
     1,
-    count(quiet, { ratings: likes(["museum", 3], ["jazz", 3]) }, "museum"),
+    (parameters) =>
+      Math.min(
+        ...["museum", "jazz"].map((sort) =>
+          count(quiet, { ratings: likes(["museum", 3], ["jazz", 3]) }, sort)(parameters),
+        ),
+      ),
   ],
   otherShare: [
     "another kind can get in",
@@ -167,6 +166,11 @@ const CASES = {
     "a weak taste isn't crowded out",
     0,
     count(busy, { ratings: likes(["museum", 4], ["jazz", 1]) }, "jazz"),
+  ],
+  mostRaise: [
+    "a weaker taste may be raised",
+    1,
+    lead(busy, { ratings: likes(["museum", 4], ["jazz", 1]) }, "jazz-50", "museum-50"),
   ],
 };
 

@@ -62,18 +62,16 @@ describe("a model with a network", () => {
     }
   });
 
-  test("the advice network and the ranker count for visits and for a few ratings, but not at a novelty of 0", () => {
+  test("the advice network counts for visits, but not for a few ratings or at a novelty of 0", () => {
     const advised = withPredictors(({ mixture, ranker }) => ({
       mixture,
       ranker: { ...ranker, adviceNetwork: ranker.network.toReversed() },
     }));
-    for (const query of queries.slice(0, 2)) {
-      expect(scoresOf(advised, query)).not.toEqual(scoresOf(model, query));
-      expect(scoresOf(advised, { ...query, parameters: { adviceWeight: 0 } })).toEqual(
-        scoresOf(model, query),
-      );
-      expect(scoresOf(advised, { ...query, novelty: 0 })).toEqual(scoresOf(model, { ...query, novelty: 0 }));
-    }
+    const [ratings, query] = queries;
+    expect(scoresOf(advised, query)).not.toEqual(scoresOf(model, query));
+    expect(scoresOf(advised, { ...query, parameters: { adviceWeight: 0 } })).toEqual(scoresOf(model, query));
+    for (const same of [ratings, { ...query, novelty: 0 }])
+      expect(scoresOf(advised, same)).toEqual(scoresOf(model, same));
   });
 
   test("one harsh word in a tip makes no dislike, and two do", () => {

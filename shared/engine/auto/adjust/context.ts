@@ -6,10 +6,8 @@ import { placePositions } from "../candidates/content-links.ts";
 import type { AdviceRequest, Factor } from "../request.ts";
 import { tasteIndexOf } from "./tastes.ts";
 
-/** What a place with no position keeps of its score. */
+/** What a place with no position keeps of its score: as much as one that is ten times the half distance away. */
 const NO_POSITION = 0.01;
-/** What a place keeps at an unusual hour if it is known to be open, or of unknown kind. A pub may open at nine, but few go then. */
-const POSSIBLE_AT_THIS_HOUR = 0.3;
 
 /** From 0 to 1: how a place suits where and when the user is. */
 export function contextScore(request: AdviceRequest, isRanked: boolean): Factor {
@@ -32,7 +30,7 @@ export function contextScore(request: AdviceRequest, isRanked: boolean): Factor 
 
 /** By a place's own opening hours where they are known, and else by when people usually go to its kind. */
 function timeliness(
-  { model, parameters: { closedFactor, offHourFactor } }: AdviceRequest,
+  { model, parameters: { closedFactor, offHourFactor, unusualHourFactor } }: AdviceRequest,
   zone: string,
   time: number,
 ): Factor {
@@ -45,12 +43,12 @@ function timeliness(
     // A place that is probably shut stays ahead of one that is known to be.
     return Math.min(
       1,
-      Math.max(kind === 0 ? POSSIBLE_AT_THIS_HOUR : 5 * closedFactor, offHourFactor ** hoursOff),
+      Math.max(kind === 0 ? unusualHourFactor : 5 * closedFactor, offHourFactor ** hoursOff),
     );
   });
   return (place) => {
     const state = stateOf(place);
     if (state === CLOSED) return Math.min(1, closedFactor);
-    return Math.max(usual[likelyKinds[place]], state === OPEN ? POSSIBLE_AT_THIS_HOUR : 0);
+    return Math.max(usual[likelyKinds[place]], state === OPEN ? Math.min(1, unusualHourFactor) : 0);
   };
 }

@@ -3,14 +3,14 @@ import type { Signals } from "../../model/auto-index.ts";
 import { DEFAULT_NOVELTY } from "../../pipeline/query.ts";
 import type { AdviceRequest } from "../request.ts";
 
-/** The best-known places are this share of the city's, and at least this many. */
-const BEST_KNOWN_SHARE = 0.01;
+/** The best-known places are at least this many. */
 const FEWEST_BEST_KNOWN = 10;
 const LEADING_PLACES = 100;
 
 /** Each place's discount is worked out when first needed, and kept for as long as requests ask for the same curve. */
 const scratchOf = scratchPer(({ popularity }: Signals) => ({
-  curve: "",
+  power: NaN,
+  famous: NaN,
   discounts: new Float32Array(popularity.length),
 }));
 
@@ -24,15 +24,16 @@ export function popularityDiscount({ signals, novelty, parameters, workspace }: 
   const past = Math.max(0, novelty - DEFAULT_NOVELTY) / (1 - DEFAULT_NOVELTY);
   const power =
     (1 - past ** 2) * discountAtDefault * (novelty / DEFAULT_NOVELTY) + past ** 2 * discountAtMost;
-  const rank = Math.max(FEWEST_BEST_KNOWN, Math.ceil(BEST_KNOWN_SHARE * popularity.length));
+  const rank = Math.max(FEWEST_BEST_KNOWN, Math.ceil(parameters.bestKnownShare * popularity.length));
   const famous = popularity[byPopularity[Math.min(rank, popularity.length) - 1]];
   const discountOf = (share: number) => (1 + share / famous) ** -power;
 
   const scratch = scratchOf(workspace, signals);
   const { discounts } = scratch;
-  const curve = `${power} ${famous}`;
-  if (scratch.curve !== curve) discounts.fill(0);
-  scratch.curve = curve;
+  if (scratch.power !== power || scratch.famous !== famous) discounts.fill(0);
+  scratch.power = power;
+  scratch.famous = famous;
+  const at = (place: number) => (discounts[place] ||= Math.fround(discountOf(popularity[place])));
   // Popularity times its discount is highest here.
   const peak = power > 1 ? famous / (power - 1) : Infinity;
   return {
@@ -41,11 +42,9 @@ export function popularityDiscount({ signals, novelty, parameters, workspace }: 
       byPopularity.subarray(0, LEADING_PLACES),
       byPopularity.subarray(rank, power > 1 ? rank + 4 * LEADING_PLACES : 0),
     ],
-    at: (place: number) => (discounts[place] ||= Math.fround(discountOf(popularity[place]))),
+    at,
     /** No place that is at most this popular has a higher popularity times discount. The margin covers rounding. */
-    ceiling(place: number): number {
-      const share = Math.min(popularity[place], peak);
-      return 1.001 * share * discountOf(share);
-    },
+    ceiling: (place: number) =>
+      1.001 * (popularity[place] < peak ? popularity[place] * at(place) : peak * discountOf(peak)),
   };
 }

@@ -1,9 +1,10 @@
-import { MOST_LIKING, NEUTRAL_RATING } from "../../../domain/event.ts";
+import { MOST_PREFERENCE, NEUTRAL_RATING } from "../../../domain/event.ts";
 import type { Kind } from "../../../domain/kinds.ts";
 import { findAscending, rowLength, rowOf } from "../../../math/sparse.ts";
 import { scratchPer } from "../../../math/workspace.ts";
 import { tastesAt, tastesNamed } from "../../places/taste-names.ts";
 import { opinionsOf } from "../likes.ts";
+import { LIMITS } from "../parameters.ts";
 import type { AdviceRequest } from "../request.ts";
 import { type TasteIndex, tasteIndexOf } from "./tastes.ts";
 
@@ -28,8 +29,8 @@ interface Vote {
   isStated: boolean;
 }
 
-/** The latest and strongest likes show a taste well enough, and this bounds a request's cost. */
-const MOST_VOTES = 60;
+/** A place whose taste multiplies its score by this much is one that the user is said to like. */
+export const LIKED_LIFT = 2;
 
 /** Whoever likes a famous statue or square wants more sights, and not every statue. */
 const LANDMARK_KINDS = new Set<Kind>(["attraction", "monument", "square", "neighbourhood"]);
@@ -37,11 +38,13 @@ const LANDMARK_KINDS = new Set<Kind>(["attraction", "monument", "square", "neigh
 function votesOf({ model, history, interests, strength, parameters }: AdviceRequest): Vote[] {
   const { content } = model;
   const votes: Vote[] = [];
-  for (const { place } of strength > 0 ? opinionsOf(history, 1, MOST_VOTES) : []) {
+  // Visits alone state no taste, since the prediction follows habits already. They only weigh against what is stated.
+  const isAnyStated = interests.size > 0 || history.ratings?.some(Boolean);
+  for (const { place } of strength > 0 && isAnyStated ? opinionsOf(history, 1, LIMITS.tasteVotes) : []) {
     const rating = history.ratings?.[findAscending(history.places, place)];
     // Going to an airport or an office shows no taste for them.
     if (content.errands[place] && !rating) continue;
-    const weight = rating ? (rating - NEUTRAL_RATING) / MOST_LIKING : parameters.visitWeight;
+    const weight = rating ? (rating - NEUTRAL_RATING) / MOST_PREFERENCE : parameters.visitWeight;
     const tastes = tastesAt(content, place).filter(
       (taste) => content.kinds[place] > 0 || taste !== content.likelyKinds[place],
     );
@@ -49,7 +52,7 @@ function votesOf({ model, history, interests, strength, parameters }: AdviceRequ
   }
   for (const [name, rating] of interests) {
     const tastes = tastesNamed(content, name).filter((taste) => tasteIndexOf(model).popularity[taste] > 0);
-    const weight = (parameters.interestWeight * (rating - NEUTRAL_RATING)) / MOST_LIKING;
+    const weight = (parameters.interestWeight * (rating - NEUTRAL_RATING)) / MOST_PREFERENCE;
     // One name may stand for several tastes. They share it by popularity, so that "food" is mostly restaurants.
     const { popularity } = tasteIndexOf(model);
     const total = tastes.reduce((sum, taste) => sum + popularity[taste], 0);
@@ -64,9 +67,10 @@ function votesOf({ model, history, interests, strength, parameters }: AdviceRequ
   return votes;
 }
 
-/** By taste, its lift for the request, and the tastes that must be cleared before the next one. */
+/** By taste, its lift for the request and whether it has a share, and the tastes that must be cleared before the next one. */
 const scratchOf = scratchPer(({ popularity }: TasteIndex) => ({
   lifts: new Float64Array(popularity.length),
+  hasShare: new Uint8Array(popularity.length),
   used: [] as number[],
 }));
 
@@ -84,10 +88,10 @@ export function preferencesOf(request: AdviceRequest) {
   const votes = votesOf(request);
   const total = votes.reduce((sum, { weight }) => sum + weight, 0);
 
-  const seen = new Map<number, Preference & { support: number }>();
+  const all = new Map<number, Preference & { support: number }>();
   function entryOf(taste: number) {
-    const entry = seen.get(taste) ?? { taste, share: 0, lift: 0, places: [], support: 0 };
-    seen.set(taste, entry);
+    const entry = all.get(taste) ?? { taste, share: 0, lift: 0, places: [], support: 0 };
+    all.set(taste, entry);
     return entry;
   }
   for (const { place, tastes, weight } of votes) {
@@ -117,7 +121,7 @@ export function preferencesOf(request: AdviceRequest) {
     const kind = best.taste < kindCount ? best.taste : (kinds[place] ?? 0);
     const isLandmark = place >= 0 && best.taste === kind && LANDMARK_KINDS.has(kindNames[kind - 1]);
     if (!isLandmark) best.share += part;
-    // A visit gives a share but no lift, since the prediction follows habits already.
+    // A visit gives a share but no lift.
     if (!isStated) continue;
     agreement += part * (place < 0 ? 1 : best.support);
     if (!isLandmark) best.lift += part * rarity(index.popularity[best.taste]);
@@ -128,7 +132,7 @@ export function preferencesOf(request: AdviceRequest) {
       entryOf(kind).lift += part * parameters.carryOver * rarity(index.popularity[kind]);
     groups.set(group, (groups.get(group) ?? 0) + part * (isLandmark ? 1 : parameters.carryOver));
   }
-  for (let kind = 1; kind < kindCount; kind++) {
+  for (let kind = 1; groups.size > 0 && kind < kindCount; kind++) {
     const { group } = kindInfos[kind];
     if (groups.has(group))
       entryOf(kind).lift += (groups.get(group) ?? 0) * rarity(index.groupPopularity[group]);
@@ -139,14 +143,21 @@ export function preferencesOf(request: AdviceRequest) {
     (1 + agreement ** parameters.agreementPower * parameters.tasteOdds) **
       (votes.some(({ place }) => place < 0) ? 1 : strength) -
     1;
-  const all: Preference[] = [...seen.values()].filter(({ lift, share }) => lift + share > 0);
-  const { lifts, used } = scratchOf(request.workspace, index);
-  for (const taste of used.splice(0)) lifts[taste] = 0;
-  for (const preference of all) {
+  const { lifts, hasShare, used } = scratchOf(request.workspace, index);
+  for (const taste of used.splice(0)) lifts[taste] = hasShare[taste] = 0;
+  const shares = new Map<number, number>();
+  for (const preference of all.values()) {
+    if (preference.lift + preference.share === 0) {
+      all.delete(preference.taste);
+      continue;
+    }
     // Any lift above 0 sorts places into their tastes for calibration.
-    preference.lift = preference.lift * odds || Number.MIN_VALUE;
+    preference.lift = preference.lift * odds || 1e-30;
     lifts[preference.taste] = preference.lift;
     used.push(preference.taste);
+    if (preference.share === 0 || stated === 0) continue;
+    hasShare[preference.taste] = 1;
+    shares.set(preference.taste, preference.share);
   }
   const hasFiner = used.some((taste) => taste >= kindCount);
   const likedKinds = new Set(votes.map(({ place }) => kinds[place]));
@@ -154,32 +165,30 @@ export function preferencesOf(request: AdviceRequest) {
   /** The one taste that a place counts as: of those it has, the one that lifts it most, or else its kind. */
   function tasteAt(place: number): number {
     let best = likelyKinds[place];
-    for (let i = tastes.offsets[place]; hasFiner && i < tastes.offsets[place + 1]; i++) {
+    if (!hasFiner) return best;
+    for (let i = tastes.offsets[place]; i < tastes.offsets[place + 1]; i++) {
       const taste = kindCount + tastes.columns[i];
       // A word counts only among the liked kinds: whoever likes parks has no taste for the Park Grill.
       if (lifts[taste] > lifts[best] && (taste < firstWord || likedKinds.has(kinds[place]))) best = taste;
     }
     return best;
   }
-  function liftAt(place: number): number {
-    const taste = tasteAt(place);
-    return (
-      1 + lifts[taste] * (taste < kindCount && kinds[place] === 0 ? Math.min(1, parameters.guessWeight) : 1)
-    );
-  }
-  const depth = parameters.calibrationDepth;
   return {
-    all,
+    /** By taste. */
+    all: all as ReadonlyMap<number, Preference>,
     /** From 0 to 1: how much of the profile is ratings, saved places and interests, as against visits. */
     stated,
     /** The tastes for errands that a rating or an interest asks for. */
     askedErrands,
     /** The places that must be candidates for each stated taste to get its share. */
-    bestKnown: all.map(({ taste, share }) =>
-      rowOf(index.places, taste).subarray(0, share > 0 && stated > 0 ? 2 * depth : 0),
+    bestKnown: Array.from(shares, ([taste, share]) =>
+      rowOf(index.places, taste).subarray(0, Math.ceil(Math.min(2, 4 * share) * parameters.calibrationDepth)),
     ),
+    shares,
+    hasShare,
+    /** By taste. A place's score is multiplied by 1 plus that of its taste. */
+    lifts,
     tasteAt,
-    liftAt,
-    liftOf: (taste: number) => lifts[taste] ?? 0,
+    liftAt: (place: number) => 1 + lifts[tasteAt(place)],
   };
 }

@@ -15,6 +15,7 @@ import {
 } from "../../../math/sparse.ts";
 import { type City, placeCount, userCount } from "../../dataset/city.ts";
 import type { VisitSequences } from "../../dataset/user-history.ts";
+import { LINKS } from "../parameters.ts";
 import { OUTING_SECONDS } from "../request.ts";
 import type { Projection } from "./links.ts";
 import { type Contributors, contributorsOf } from "./people.ts";
@@ -27,31 +28,22 @@ const LONGEST_GROUP = 600;
 const MOST_COVISIT_LINKS = 20_000_000;
 const STEPS_AHEAD = 3;
 
-interface Weighting {
-  weightOf(group: number): number;
-  /** A place counts by its number of groups to the power of minus this. */
-  beta: number;
-  power: number;
-  linksPerPlace: number;
-}
+type Weighting = typeof LINKS.transitions & { weightOf(group: number): number };
 
 /** The normalised projection of users' places (Park et al. 2024, Turbo-CF). */
 export function covisitProjection(liked: Sparse, people: Contributors): Projection {
   const commonPlaces = people.isCommon.reduce((sum, mark) => sum + mark, 0);
   const projection = personalProjection(liked, range(rowCount(liked)), people, {
-    weightOf: (user) => rowLength(liked, user) ** -0.7,
-    beta: 0.3,
-    power: 0.8,
-    linksPerPlace: Math.min(128, Math.ceil(MOST_COVISIT_LINKS / commonPlaces)),
+    ...LINKS.covisits,
+    weightOf: (user) => rowLength(liked, user) ** -LINKS.covisits.alpha,
+    linksPerPlace: Math.min(LINKS.covisits.linksPerPlace, Math.ceil(MOST_COVISIT_LINKS / commonPlaces)),
   });
   return { ...projection, keepsSupport: true };
 }
 
 const listWeighting = ({ lists }: City, chosen: Uint32Array): Weighting => ({
-  weightOf: (group) => lists.size[chosen[group]] ** -0.5,
-  beta: 0.25,
-  power: 0.8,
-  linksPerPlace: 64,
+  ...LINKS.lists,
+  weightOf: (group) => lists.size[chosen[group]] ** -LINKS.lists.alpha,
 });
 
 export function editorialListProjection(city: City): Projection {
@@ -80,8 +72,8 @@ export function ownedListProjection(city: City): Projection {
   );
 }
 
-/** Pairs of different places that one user visited within a few steps, in that order. */
-function visitPairs(sequences: VisitSequences, longestGapSeconds: number) {
+/** Pairs of different places that one user visited within a few steps of one outing, in that order. */
+function visitPairs(sequences: VisitSequences) {
   const [places, owners, weights] = [growable(Uint32Array), growable(Uint32Array), growable(Float32Array)];
   sequences.forEach((visits, user) => {
     // Someone who makes the same trip every day says little more than someone who made it once.
@@ -89,7 +81,7 @@ function visitPairs(sequences: VisitSequences, longestGapSeconds: number) {
     for (let from = 0; from < visits.places.length; from++) {
       for (let to = from + 1; to <= from + STEPS_AHEAD && to < visits.places.length; to++) {
         const gapSeconds = visits.seconds[to] - visits.seconds[from];
-        if (gapSeconds > longestGapSeconds) break;
+        if (gapSeconds > OUTING_SECONDS) break;
         if (visits.places[to] === visits.places[from]) continue;
         const pair = visits.places[from] * 2 ** 24 + visits.places[to];
         const count = (repeats.get(pair) ?? 0) + 1;
@@ -105,16 +97,10 @@ function visitPairs(sequences: VisitSequences, longestGapSeconds: number) {
   return { pairs, owners: trimmed(owners), weightOf: (pair: number) => weights.values[pair] };
 }
 
-/** Links the places that people went to within days of each other, in either order. */
-export function sequenceProjection(sequences: VisitSequences, people: Contributors): Projection {
-  const { pairs, owners, weightOf } = visitPairs(sequences, 30 * OUTING_SECONDS);
-  return personalProjection(pairs, owners, people, { weightOf, beta: 0.2, power: 1, linksPerPlace: 24 });
-}
-
 /** Links a place to those that people went on to, on the same outing. */
 export function transitionProjection(sequences: VisitSequences, people: Contributors): Projection {
-  const { pairs, owners, weightOf } = visitPairs(sequences, OUTING_SECONDS);
-  const both = personalProjection(pairs, owners, people, { weightOf, beta: 0, power: 1, linksPerPlace: 32 });
+  const { pairs, owners, weightOf } = visitPairs(sequences);
+  const both = personalProjection(pairs, owners, people, { ...LINKS.transitions, weightOf });
   const { offsets, columns } = both.placesOf;
   return {
     ...both,

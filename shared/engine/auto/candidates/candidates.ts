@@ -1,9 +1,10 @@
 import { keepLargest } from "../../../math/top-k.ts";
 import { scratchPer } from "../../../math/workspace.ts";
 import type { Mixture, Signals } from "../../model/auto-index.ts";
+import { LIMITS } from "../parameters.ts";
 import type { Request } from "../request.ts";
 import { clearSums, createSums, type SourceSums, slotFor } from "./accumulator.ts";
-import { POPULARITY, SIGNAL_NAMES, SOURCE_NAMES, SOURCES } from "./sources.ts";
+import { isGraphWorthwhile, POPULARITY, SIGNAL_NAMES, SOURCE_NAMES, SOURCES } from "./sources.ts";
 
 /** The places that the sources found for one request. It lives in the request's workspace. */
 export interface Candidates {
@@ -13,11 +14,10 @@ export interface Candidates {
   sums: SourceSums;
   /** What turns each of `SIGNAL_NAMES` into shares that sum to 1; 0 for one that found nothing. */
   scales: number[];
+  /** How many of each liked place's links were followed, and how many new places the ranker gets. */
+  mostLinks: number;
+  topCount: number;
 }
-
-const MOST_TOP_CANDIDATES = 320;
-/** With `at`, the user's own places are candidates too. They have room of their own, so as to crowd out no new one. */
-const MOST_TOP_RETURNS = 80;
 
 const scratchOf = scratchPer(({ popularity: { length } }: Signals) => ({
   sums: createSums(length, SOURCE_NAMES.length),
@@ -25,18 +25,25 @@ const scratchOf = scratchPer(({ popularity: { length } }: Signals) => ({
   slots: new Uint32Array(length),
 }));
 
-function topCandidateCount({ likes, isShortProfile, context }: Request): number {
-  if (context) return 140;
-  return isShortProfile ? 20 + 4 * likes.length : Math.min(120 + 6 * likes.length, MOST_TOP_CANDIDATES);
+function effortFor({ likes, isShortProfile, context }: Request, mixture: Mixture) {
+  const sort = isShortProfile ? "short" : "usual";
+  const effort =
+    LIMITS.effort[context ? "next" : isGraphWorthwhile(mixture) ? (`${sort}WithGraph` as const) : sort];
+  return {
+    // One like has time for all of its links.
+    mostLinks: likes.length > 1 || context ? effort.links : Infinity,
+    topCount: Math.min(effort.top + effort.topPerLike * likes.length, effort.mostTop),
+  };
 }
 
 /** Asks each source that the mixture weighs, and scores the places reached by that mixture. */
 export function findCandidates(request: Request, mixture: Mixture): Candidates {
   const { signals, history, context, workspace } = request;
+  const { mostLinks, topCount } = effortFor(request, mixture);
   const sums = clearSums(scratchOf(workspace, signals).sums);
   for (const place of history.places) slotFor(sums, place);
   // Enough popular places to fill the top candidates, so that no place left out can outrank one of them.
-  const wanted = Math.min(sums.count + topCandidateCount(request), signals.byPopularity.length);
+  const wanted = Math.min(sums.count + topCount, signals.byPopularity.length);
   for (let rank = 0; sums.count < wanted; rank++) slotFor(sums, signals.byPopularity[rank]);
 
   // Without `at`, only new places are predicted, so the shares are of what falls outside the profile.
@@ -49,11 +56,11 @@ export function findCandidates(request: Request, mixture: Mixture): Candidates {
   };
   const scales = SOURCE_NAMES.map((name, index) => {
     const column = { sums, index, total: 0 };
-    if (mixture[name] > 0) SOURCES[name].collect(request, column);
+    if (mixture[name] > 0) SOURCES[name].collect(request, column, mostLinks);
     return scaleOf(column.total, (slot) => sums.cells[slot * sums.width + index]);
   });
   scales[POPULARITY] = scaleOf(1, (slot) => signals.popularity[sums.places[slot]]);
-  const candidates = { request, mixture, sums, scales };
+  const candidates = { request, mixture, sums, scales, mostLinks, topCount };
   scoreByMixture(candidates, mixture);
   return candidates;
 }
@@ -64,14 +71,19 @@ export function shareOf({ request, sums, scales }: Candidates, signal: number, p
   return sums.slots[place] < 0 ? 0 : scales[signal] * sums.cells[sums.slots[place] * sums.width + signal];
 }
 
+/** Each of `SIGNAL_NAMES`' weight in the mixture, times its scale. */
+export const weightsOf = (scales: number[], mixture: Mixture): number[] =>
+  scales.map((scale, signal) => scale && scale * mixture[SIGNAL_NAMES[signal]]);
+
 /** Writes each slot's weighted sum of shares to its score. */
 export function scoreByMixture({ request, sums, scales }: Candidates, mixture: Mixture): void {
   const { cells, places, scores, count, width } = sums;
   const { popularity } = request.signals;
-  const perPopularity = mixture.popularity * scales[POPULARITY];
+  const weights = weightsOf(scales, mixture);
+  const perPopularity = weights[POPULARITY];
   for (let slot = 0; slot < count; slot++) scores[slot] = perPopularity * popularity[places[slot]];
   for (let source = 0; source < POPULARITY; source++) {
-    const weight = mixture[SIGNAL_NAMES[source]] * scales[source];
+    const weight = weights[source];
     if (!(weight > 0)) continue;
     for (let slot = 0, at = source; slot < count; slot++, at += width) scores[slot] += weight * cells[at];
   }
@@ -81,7 +93,7 @@ export function scoreByMixture({ request, sums, scales }: Candidates, mixture: M
  * The slots of the places that the mixture scores highest, for the ranker: new ones, then any of the user's own.
  * Filters play no part, so they can't change a score.
  */
-export function topCandidatesOf({ request, sums }: Candidates): Uint32Array {
+export function topCandidatesOf({ request, sums, topCount }: Candidates): Uint32Array {
   const { keys, slots } = scratchOf(request.workspace, request.signals);
   let length = 0;
   const takeBest = (from: number, to: number, most: number): void => {
@@ -93,7 +105,7 @@ export function topCandidatesOf({ request, sums }: Candidates): Uint32Array {
     length += Math.min(most, to - from);
   };
   const seen = request.history.places.length;
-  takeBest(seen, sums.count, topCandidateCount(request));
-  if (request.context) takeBest(0, seen, MOST_TOP_RETURNS);
+  takeBest(seen, sums.count, topCount);
+  if (request.context) takeBest(0, seen, LIMITS.topReturns);
   return slots.subarray(0, length);
 }

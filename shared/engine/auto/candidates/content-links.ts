@@ -17,16 +17,15 @@ import { stringCount } from "../../dataset/strings.ts";
 import type { Links } from "../../model/auto-index.ts";
 import type { IndexedCity } from "../../model/index-city.ts";
 import { blocksOf, type Parallel, type Task } from "../../model/parallel.ts";
+import { LINKS } from "../parameters.ts";
 import { linkWriter, type Projection } from "./links.ts";
 
 // Links from what places are and where. They hold nothing personal, so the privacy floor doesn't apply.
 
-const NEAREST_PLACES = 32;
-const CATEGORY_LINKS = 16;
+const NEAREST_PLACES = LINKS.distance.linksPerPlace;
 const MOST_TASTES = 12;
 /** A category or word leads to this many of its places, the most popular. */
 const PLACES_PER_TASTE = 48;
-const NAME_WORD_WEIGHT = 0.5;
 
 /** Derived on first use, which costs less than reading them from a model file. */
 export const placePositions = cachedPer(positionsOf);
@@ -66,14 +65,15 @@ export function distanceLinks(
   popularity: Float32Array,
 ): { links: Links; density: Float32Array } {
   const positions = placePositions(places);
-  const appeal = popularity.map((share) => (share * popularity.length) ** 0.6);
+  const appeal = popularity.map((share) => (share * popularity.length) ** LINKS.distance.popularityPower);
   const density = new Float32Array(popularity.length);
   const values = new Float32Array(NEAREST_PLACES);
   const writer = linkWriter(popularity.length, nearest.columns.length > 0 ? NEAREST_PLACES : 0);
   for (let place = 0; place < popularity.length; place++) {
     const cells = rowOf(nearest, place);
     for (let i = 0; i < cells.length; i++) {
-      const steps = 1 + Math.sqrt(squareMetersBetween(positions, place, positions, cells[i])) / 30;
+      const steps =
+        1 + Math.sqrt(squareMetersBetween(positions, place, positions, cells[i])) / LINKS.distance.stepMeters;
       values[i] = appeal[cells[i]] / (steps * Math.sqrt(steps));
       density[place] += values[i];
     }
@@ -88,7 +88,8 @@ const rarestTastesOf = cachedPer(({ tastes, tasteNames, firstWord, kinds }: Inde
   const holders = columnCounts(tastes, stringCount(tasteNames));
   // Squared inverse document frequency, so that sums over shared tastes are the cosine's numerator.
   const weights = new Float32Array(holders).map(
-    (held, taste) => (Math.log(kinds.length / (held || 1)) * (taste < firstWord ? 1 : NAME_WORD_WEIGHT)) ** 2,
+    (held, taste) =>
+      (Math.log(kinds.length / (held || 1)) * (taste < firstWord ? 1 : LINKS.categories.wordWeight)) ** 2,
   );
   const rows = Array.from(range(kinds.length), (place) =>
     rowOf(tastes, place)
@@ -115,9 +116,11 @@ export function categoryProjection({ content }: IndexedCity, popularity: Float32
     placesOf: filterEntries(holders, (taste, _, entry) => entry - holders.offsets[taste] < PLACES_PER_TASTE),
     weights,
     originScales,
-    targetScales: originScales.map((scale, place) => scale * (popularity[place] * popularity.length) ** 0.3),
-    power: 1.5,
-    linksPerPlace: CATEGORY_LINKS,
+    targetScales: originScales.map(
+      (scale, place) => scale * (popularity[place] * popularity.length) ** LINKS.categories.popularityPower,
+    ),
+    power: LINKS.categories.power,
+    linksPerPlace: LINKS.categories.linksPerPlace,
     owners: null,
     keepsSupport: false,
   };

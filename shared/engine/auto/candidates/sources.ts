@@ -1,16 +1,17 @@
 import { positionOf, squareMetersBetween } from "../../../math/geography.ts";
 import type { LinkName, Mixture } from "../../model/auto-index.ts";
+import { LIMITS } from "../parameters.ts";
 import type { Request } from "../request.ts";
 import { addLinks, addPlace, type Column } from "./accumulator.ts";
 import { placePositions } from "./content-links.ts";
-import { addCompanions, addFriends, addNeighbours } from "./votes.ts";
+import { addFriends, addNeighbours } from "./votes.ts";
 
 /** A way to find places for a request. What it adds is scaled to sum to 1, so only the proportions matter. */
 export interface CandidateSource {
   /** Its weight in each task's mixture where nothing is fitted, and where a fit starts. With 0, it is never asked. */
   general: number;
   next: number;
-  collect(request: Request, column: Column): void;
+  collect(request: Request, column: Column, mostLinks: number): void;
   /** Set where it follows these links from each liked place, which can then be given as a reason. */
   links?: LinkName;
 }
@@ -18,21 +19,14 @@ export interface CandidateSource {
 /** Which of the model's two predictors is meant. */
 export type PredictionTask = "general" | "next";
 
-const LINKS_OF_A_SHORT_PROFILE = 48;
 /** Beyond the nearest places, only so many of the most popular can be worth a longer way. */
 const POPULAR_PLACES_NEARBY = 1_500;
 const NEARBY_SQUARE_METERS = 60 ** 2;
 
-/** How many of each liked place's links the request follows. */
-export const linksFollowed = ({ isShortProfile, likes, context }: Request): number =>
-  context || (isShortProfile && likes.length > 1) ? LINKS_OF_A_SHORT_PROFILE : Infinity;
-
 const following = (links: LinkName) => ({
   links,
-  collect(request: Request, column: Column): void {
-    const most = linksFollowed(request);
-    for (const { place, weight } of request.likes)
-      addLinks(column, request.signals.links[links], place, weight, most);
+  collect({ likes, signals }: Request, column: Column, mostLinks: number): void {
+    for (const { place, weight } of likes) addLinks(column, signals.links[links], place, weight, mostLinks);
   },
 });
 
@@ -40,7 +34,6 @@ export const SOURCES = {
   covisits: { general: 0.3, next: 0.1, ...following("covisits") },
   lists: { general: 0.25, next: 0.1, ...following("lists") },
   ownedLists: { general: 0.1, next: 0.02, ...following("ownedLists") },
-  sequence: { general: 0.05, next: 0.02, ...following("sequence") },
   distance: { general: 0.1, next: 0.02, ...following("distance") },
   categories: { general: 0.1, next: 0.05, ...following("categories") },
   neighbours: {
@@ -49,7 +42,6 @@ export const SOURCES = {
     collect: (request, column) => request.isShortProfile || addNeighbours(request, column),
   },
   friends: { general: 0.05, next: 0.02, collect: addFriends },
-  companions: { general: 0.02, next: 0, collect: addCompanions },
   nearby: { general: 0, next: 0.3, collect: addNearby },
   transitions: {
     general: 0,
@@ -74,6 +66,13 @@ export const mixtureOf = (weightOf: (signal: SignalName, index: number) => numbe
 
 export const defaultMixture = (task: PredictionTask): Mixture =>
   mixtureOf((signal) => (signal === "popularity" ? 0.08 : SOURCES[signal][task]));
+
+/** From 0 to 1: how well other users' places predict in this city, beside popularity. */
+export const covisitTrust = ({ covisits, neighbours, popularity }: Mixture): number =>
+  Math.min(1, (covisits + neighbours) / popularity);
+
+/** Whether they predict well enough to pay for every link, more candidates and the features of the graph. */
+export const isGraphWorthwhile = (mixture: Mixture): boolean => covisitTrust(mixture) >= LIMITS.trustForGraph;
 
 /** A gravity model around the user's position, over the nearest places and the most popular. */
 function addNearby({ city, signals, context }: Request, column: Column): void {

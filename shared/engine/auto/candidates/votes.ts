@@ -8,22 +8,21 @@ import { cachedPer } from "../../../math/cached.ts";
 import { rowLength, type Sparse, transpose } from "../../../math/sparse.ts";
 import { keepLargest } from "../../../math/top-k.ts";
 import { scratchPer } from "../../../math/workspace.ts";
-import { firstTime, lastTime, placeCount, userCount } from "../../dataset/city.ts";
+import { placeCount, userCount } from "../../dataset/city.ts";
 import { FLOOR_SUPPORTERS } from "../../dataset/privacy.ts";
 import type { IndexedCity } from "../../model/index-city.ts";
 import { isLiked, likedPlaces } from "../likes.ts";
+import { LIMITS } from "../parameters.ts";
 import type { Request } from "../request.ts";
 import { addPlace, type Column } from "./accumulator.ts";
 
 // Candidates from other users' places. By the privacy floor, users are matched only through places that several
 // people have, and a place counts only if several of the matched users have it.
 
-const MOST_VOTERS = 64;
 /** A place with more visitors says little about who is alike, so an even sample of them stands for all. */
 const MOST_VISITORS = 600;
 /** Someone who has been nearly everywhere is no guide, and slow to count. */
 const MOST_PLACES_OF_A_VOTER = 2_000;
-const COMPANION_SECONDS = 3_600;
 
 /** Place → the users who like it. */
 export const likersOf = cachedPer((city: IndexedCity): Sparse => {
@@ -67,51 +66,17 @@ export function overlapsOf(request: Request): Accumulator {
 }
 
 export const addNeighbours = (request: Request, column: Column): void =>
-  addVotes(request, column, overlapsOf(request));
+  addVotes(request, column, overlapsOf(request), LIMITS.neighbours);
 
 export function addFriends(request: Request, column: Column): void {
   const { voters } = scratchOf(request.workspace, request.city);
   clearAccumulator(voters);
   for (const friend of request.history.friends) addToCell(voters, friend, 1);
-  addVotes(request, column, voters, 4 * MOST_VOTERS);
-}
-
-const FEWEST_VISITORS_KEPT = 32;
-const spansOf = cachedPer((_: IndexedCity) => new Map<number, Uint32Array>());
-
-/** For an even sample of a place's visitors: the user, and their first and last time. Kept, as they lie far apart in memory. */
-function visitSpansAt(city: IndexedCity, place: number): Uint32Array {
-  const known = spansOf(city).get(place);
-  if (known) return known;
-  const { visitors, activity } = city;
-  const values: number[] = [];
-  for (let i = visitors.offsets[place]; i < visitors.offsets[place + 1]; i += strideOver(visitors, place)) {
-    const entry = visitors.entries[i];
-    values.push(visitors.columns[i], firstTime(activity, entry), lastTime(activity, entry));
-  }
-  const spans = Uint32Array.from(values);
-  if (spans.length >= 3 * FEWEST_VISITORS_KEPT) spansOf(city).set(place, spans);
-  return spans;
-}
-
-/** The votes of those who were at one of the profile's places at the same time. */
-export function addCompanions(request: Request, column: Column): void {
-  const { city, signals, likes, workspace } = request;
-  const { voters } = scratchOf(workspace, city);
-  clearAccumulator(voters);
-  for (const { place, firstSeconds, lastSeconds } of likes) {
-    if (lastSeconds === 0 || !signals.times?.rows[place]) continue;
-    const spans = visitSpansAt(city, place);
-    for (let i = 0; i < spans.length; i += 3) {
-      const apart = Math.min(Math.abs(spans[i + 1] - firstSeconds), Math.abs(spans[i + 2] - lastSeconds));
-      if (apart < COMPANION_SECONDS) addToCell(voters, spans[i], 1);
-    }
-  }
-  addVotes(request, column, voters);
+  addVotes(request, column, voters, LIMITS.friends);
 }
 
 /** Counts the users of highest sum² / places, which is a squared cosine but for a constant. */
-function addVotes(request: Request, column: Column, voters: Accumulator, most = MOST_VOTERS): void {
+function addVotes(request: Request, column: Column, voters: Accumulator, most: number): void {
   const { city, signals, history, workspace } = request;
   const { activity } = city;
   const { closest, closeness, votes, heads } = scratchOf(workspace, city);

@@ -3,7 +3,7 @@ import type { PredictionTask } from "../candidates/sources.ts";
 import type { Request } from "../request.ts";
 
 /** The places that the ranker is about to score: all the top candidates or, in training, a sample of them. */
-export interface Batch {
+export interface FeatureBatch {
   request: Request;
   candidates: Candidates;
   /** Slots. */
@@ -21,9 +21,11 @@ export type Scale = "linear" | number;
 export interface FeatureGroup<Name extends string = string> {
   /** The one task that has them; both, if left out. */
   task?: PredictionTask;
+  /** It is costly, so a ranker has it only where `isGraphWorthwhile`. */
+  needsGraph?: boolean;
   features: Record<Name, Scale>;
   /** Writes each feature's value for each row of the batch. The columns start as zeros. */
-  write(batch: Batch, columns: Record<Name, Float32Array>): void;
+  write(batch: FeatureBatch, columns: Record<Name, Float32Array>): void;
 }
 
 export const featureGroup = <Name extends string>(group: FeatureGroup<Name>): FeatureGroup<Name> => group;

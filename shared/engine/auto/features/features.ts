@@ -3,9 +3,8 @@ import { CONTEXT, HOURS, ONWARD, TRAVEL } from "./context-features.ts";
 import type { FeatureGroup } from "./feature.ts";
 import { HABITS } from "./habit-features.ts";
 import { COVISIT_LINKS, HOPS, MIXTURE, REVERSE, sourceShare } from "./link-features.ts";
-import { LOW_RANK } from "./low-rank.ts";
 import { PLACE } from "./place-features.ts";
-import { SAME_CONTENT, SAME_TIMES, SURROUNDINGS, USER } from "./profile-features.ts";
+import { SAME_CONTENT, SAME_PERIOD, SURROUNDINGS, USER } from "./profile-features.ts";
 
 /** All that the ranker may be told of a place. A model stores the names of those that its ranker was fitted on. */
 export const FEATURE_GROUPS: readonly FeatureGroup[] = [
@@ -18,12 +17,11 @@ export const FEATURE_GROUPS: readonly FeatureGroup[] = [
   COVISIT_LINKS,
   REVERSE,
   HOPS,
-  LOW_RANK,
   USER,
   SURROUNDINGS,
-  SAME_TIMES,
+  SAME_PERIOD,
   SAME_CONTENT,
-  ...PLACE,
+  PLACE,
   CONTEXT,
   TRAVEL,
   ONWARD,
@@ -31,7 +29,7 @@ export const FEATURE_GROUPS: readonly FeatureGroup[] = [
   HABITS,
 ];
 
-export const featuresOf = (task: PredictionTask): string[] =>
-  FEATURE_GROUPS.filter((group) => (group.task ?? task) === task).flatMap((group) =>
-    Object.keys(group.features),
+export const featuresOf = (task: PredictionTask, hasGraph = true): string[] =>
+  FEATURE_GROUPS.filter((group) => (group.task ?? task) === task && (hasGraph || !group.needsGraph)).flatMap(
+    (group) => Object.keys(group.features),
   );

@@ -13,7 +13,6 @@ export const HABITS = featureGroup({
   features: {
     ownVisits: 0.3,
     ownVisitsThisWeek: 0.02,
-    ownVisitsThisMonth: 0.05,
     secondsSinceOwnVisit: 300,
     visitsSinceOwnVisit: 1,
     ownVisitsAtThisMinute: 0.01,
@@ -22,8 +21,6 @@ export const HABITS = featureGroup({
     ownVisitsOnThisWeekday: 0.01,
     ownTransitions: 0.05,
     ownTransitionsAtThisPace: 0.02,
-    ownPathsOfTwo: 0.1,
-    ownReverseTransitions: 0.1,
     ownVisitsAfterSuchGaps: 0.02,
     ownKindAtThisHour: 0.02,
   },
@@ -39,7 +36,6 @@ export const HABITS = featureGroup({
     const [today, isWeekendNow] = [weekdayOf(localNow), isWeekend(localNow)];
     const logGap = (from: number, to: number): number => Math.log(to - from + 120);
     const gapNow = logGap(seconds[count - 1], now);
-    const before = visited[count - (context.isLastVisit ? 2 : 1)];
     const { kinds, kindNames } = city.content;
     const kindsAtThisHour = new Array<number>(kindNames.length + 1).fill(0);
     let allAtThisHour = 0.5;
@@ -62,7 +58,6 @@ export const HABITS = featureGroup({
       const sameGap = i > 0 ? hasTime * weight * kernel(logGap(seconds[i - 1], seconds[i]) - gapNow, 0.5) : 0;
       out.ownVisits[row]++;
       out.ownVisitsThisWeek[row] += kernel(age, 4 * DAY_SECONDS);
-      out.ownVisitsThisMonth[row] += kernel(age, 20 * DAY_SECONDS);
       out.secondsSinceOwnVisit[row] = age;
       out.visitsSinceOwnVisit[row] = count - 1 - i;
       out.ownVisitsAtThisMinute[row] += routine * kernel(apart, 600);
@@ -71,11 +66,9 @@ export const HABITS = featureGroup({
       if (weekdayOf(local) === today)
         out.ownVisitsOnThisWeekday[row] += routine * kernel(apart, 3 * HOUR_SECONDS);
       out.ownVisitsAfterSuchGaps[row] += sameGap;
-      if (visited[i + 1] === context.place) out.ownReverseTransitions[row] += weight;
       if (i === 0 || visited[i - 1] !== context.place) continue;
       out.ownTransitions[row] += weight;
       out.ownTransitionsAtThisPace[row] += sameGap;
-      if (i > 1 && visited[i - 2] === before) out.ownPathsOfTwo[row] += weight;
     }
     for (let row = 0; row < places.length; row++)
       out.ownKindAtThisHour[row] = kindsAtThisHour[kinds[places[row]]] / allAtThisHour;

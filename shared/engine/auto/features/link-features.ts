@@ -2,7 +2,7 @@ import { rowLength } from "../../../math/sparse.ts";
 import { scratchPer } from "../../../math/workspace.ts";
 import { FLOOR_SUPPORTERS } from "../../dataset/privacy.ts";
 import type { Signals } from "../../model/auto-index.ts";
-import { linksFollowed, SOURCE_NAMES, type SourceName } from "../candidates/sources.ts";
+import { SOURCE_NAMES, type SourceName } from "../candidates/sources.ts";
 import { likersOf, overlapsOf, strideOver } from "../candidates/votes.ts";
 import { featureGroup } from "./feature.ts";
 
@@ -44,19 +44,17 @@ export const sourceShare = (name: SourceName) =>
 /** How the co-visit sum is made up: one strong link and many faint ones mean different things. */
 export const COVISIT_LINKS = featureGroup({
   task: "general",
-  features: { recentLinks: 0.005, linkCount: 1, bestLink: 0.01, bestOverlap: 0.1, overlaps: 0.05 },
-  write({ request, rows }, { recentLinks, linkCount, bestLink, bestOverlap, overlaps }) {
+  features: { linkCount: 1, bestLink: 0.01, bestOverlap: 0.1, overlaps: 0.05 },
+  write({ request, candidates, rows }, { linkCount, bestLink, bestOverlap, overlaps }) {
     const { offsets, columns, strengths, units, support } = request.signals.links.covisits;
-    const most = linksFollowed(request);
-    for (const { place, recency } of request.likes) {
+    for (const { place } of request.likes) {
       const perUser = 1 / Math.sqrt(rowLength(request.city.visitors, place) + 1);
-      const end = Math.min(offsets[place + 1], offsets[place] + most);
+      const end = Math.min(offsets[place + 1], offsets[place] + candidates.mostLinks);
       for (let link = offsets[place]; link < end; link++) {
         const row = rows[columns[link]] - 1;
         if (row < 0) continue;
         const strength = units[place] * strengths[link] * strengths[link];
         const overlap = (support?.[link] ?? 0) * perUser;
-        recentLinks[row] += recency * strength;
         linkCount[row]++;
         overlaps[row] += overlap * overlap;
         if (strength > bestLink[row]) bestLink[row] = strength;
@@ -69,6 +67,7 @@ export const COVISIT_LINKS = featureGroup({
 /** How much of a place's own strongest links leads to the profile, and to the rest of the top candidates. */
 export const REVERSE = featureGroup({
   task: "general",
+  needsGraph: true,
   features: { linksToProfile: 0.02, linksToCandidates: 0.02 },
   write({ request, candidates: { sums }, topSlots, places }, { linksToProfile, linksToCandidates }) {
     if (request.isShortProfile) return;
@@ -109,6 +108,7 @@ export const REVERSE = featureGroup({
  */
 export const HOPS = featureGroup({
   task: "general",
+  needsGraph: true,
   features: {
     firstHop: 0.002,
     graphFilter: "linear",

@@ -1,10 +1,11 @@
+import { cachedPer } from "../../../math/cached.ts";
 import { columnCounts, rowCount, rowLength, type Sparse } from "../../../math/sparse.ts";
-import { firstTime, lastTime, placeCount } from "../../dataset/city.ts";
-import type { Links } from "../../model/auto-index.ts";
+import { lastTime, placeCount } from "../../dataset/city.ts";
+import type { Links, Signals } from "../../model/auto-index.ts";
 import type { IndexedCity } from "../../model/index-city.ts";
 import { totalStrength } from "../candidates/links.ts";
 import type { Liked } from "../likes.ts";
-import { type FeatureGroup, featureGroup } from "./feature.ts";
+import { featureGroup } from "./feature.ts";
 import { DAY_SECONDS } from "./visit-times.ts";
 
 /** What a place's features are derived from, at each build. */
@@ -25,15 +26,11 @@ const PLACE_FEATURES = {
   returnVisits: (facts) => logMean(facts, (entry) => facts.city.activity.visits[entry], 1),
   trend: (facts) => logMean(facts, (entry) => lately(facts, entry, 60), 0.3),
   recentTrend: (facts) => logMean(facts, (entry) => lately(facts, entry, 10), 0.1),
-  /** High for a place that has just opened, or was an event. */
-  newness: (facts) => logMean(facts, (entry) => lately(facts, entry, 20, firstTime), 0.15),
-  listCount: ({ city }) => mapped(columnCounts(city.lists.places, placeCount(city)), Math.log1p),
   density: ({ density }) => mapped(density, (value) => Math.log(value + 0.001)),
   linkTotal: ({ density, covisits }) =>
     mapped(density, (_, place) => Math.log(totalStrength(covisits, place) + 0.1)),
   prior: ({ city }) => mapped(city.content.prior, Math.log),
   isErrand: ({ city }) => city.content.errands,
-  isChain: ({ city }) => mapped(city.content.chains, Math.sign),
 } satisfies Record<string, (facts: PlaceFacts) => ArrayLike<number>>;
 
 const STEPS_PER_UNIT = 12;
@@ -58,8 +55,8 @@ function logMean(facts: PlaceFacts, amountOf: (entry: number, user: number) => n
   return mapped(sums, (sum, place) => Math.log((sum + usual) / (users[place] + 1)));
 }
 
-function lately({ city, nowSeconds }: PlaceFacts, entry: number, days: number, timeOf = lastTime): number {
-  const seconds = timeOf(city.activity, entry);
+function lately({ city, nowSeconds }: PlaceFacts, entry: number, days: number): number {
+  const seconds = lastTime(city.activity, entry);
   return seconds > 0 ? Math.exp(Math.min(0, seconds - nowSeconds) / (days * DAY_SECONDS)) : 0;
 }
 
@@ -73,12 +70,27 @@ export function placeFeaturesOf(facts: PlaceFacts): Record<string, Int8Array> {
   );
 }
 
-export const PLACE: FeatureGroup[] = Object.keys(PLACE_FEATURES).map((name) =>
-  featureGroup<string>({
-    features: { [name]: "linear" },
-    write({ request, places }, columns) {
-      const [stored, column] = [request.signals.placeFeatures[name], columns[name]];
-      for (let row = 0; row < places.length; row++) column[row] = stored[places[row]] / STEPS_PER_UNIT;
-    },
-  }),
-);
+const NAMES = Object.keys(PLACE_FEATURES);
+
+/** Each place's features side by side, so that one read from memory brings them all. */
+const tableOf = cachedPer(({ placeFeatures, popularity }: Signals) => {
+  const table = new Int8Array(NAMES.length * popularity.length);
+  NAMES.forEach((name, i) => {
+    // An older model may lack a feature. Its ranker then doesn't read it.
+    const stored = placeFeatures[name] ?? [];
+    for (let place = 0; place < stored.length; place++) table[place * NAMES.length + i] = stored[place];
+  });
+  return table;
+});
+
+export const PLACE = featureGroup<string>({
+  features: Object.fromEntries(NAMES.map((name) => [name, "linear"])),
+  write({ request, places }, columns) {
+    const table = tableOf(request.signals);
+    NAMES.forEach((name, i) => {
+      const column = columns[name];
+      for (let row = 0; row < places.length; row++)
+        column[row] = table[places[row] * NAMES.length + i] / STEPS_PER_UNIT;
+    });
+  },
+});

@@ -6,7 +6,7 @@ import { placePositions } from "../candidates/content-links.ts";
 import type { Opinion } from "../likes.ts";
 import type { Request } from "../request.ts";
 import { featureGroup, requestFeatures } from "./feature.ts";
-import { DAY_SECONDS, EVEN_LIFT, hourBinOf, PLACE_BINS, periodOf } from "./visit-times.ts";
+import { DAY_SECONDS, EVEN_LIFT, PLACE_BINS, periodOf } from "./visit-times.ts";
 
 // What the user is like, and how a place compares with the places that they like.
 
@@ -29,15 +29,10 @@ const latestOf = ({ likes }: Request): number =>
 export const USER = requestFeatures(undefined, {
   profileSize: ({ history }) => Math.log1p(history.places.length),
   isShortProfile: ({ isShortProfile }) => +isShortProfile,
-  friendCount: ({ history }) => Math.log1p(history.friends.length),
   profilePopularity: (request) =>
     meanOf(request, ({ place }) => Math.log1p(rowLength(request.city.visitors, place))),
-  profileLightUsers: (request) =>
-    meanOf(request, ({ place }) => request.signals.placeFeatures.lightUsers[place] / 12),
   profileLinks: (request) =>
     meanOf(request, ({ place }) => request.signals.placeFeatures.linkTotal[place] / 12),
-  profileReturns: (request) => meanOf(request, ({ returns }) => returns),
-  timedShare: (request) => meanOf(request, ({ lastSeconds }) => Math.sign(lastSeconds)),
   profileSpan(request) {
     const latest = latestOf(request);
     return logDays(
@@ -106,31 +101,24 @@ export const SURROUNDINGS = featureGroup({
   },
 });
 
-/** How much likelier than usual a place's visits are in the profile's periods, and at its times of day. */
-export const SAME_TIMES = featureGroup({
+/** How much likelier than usual a place's visits are in the periods of the profile's. */
+export const SAME_PERIOD = featureGroup({
   task: "general",
-  features: { samePeriod: 0.1, sameTimeOfDay: 0.1 },
-  write({ request: { city, signals, likes }, places }, { samePeriod, sameTimeOfDay }) {
+  features: { samePeriod: 0.1 },
+  write({ request: { signals, likes }, places }, { samePeriod }) {
     const { times } = signals;
     const timed = likes.filter(({ firstSeconds }) => firstSeconds > 0);
-    if (!times || timed.length === 0) return;
-    const add = (column: Float32Array, bins: number[]): void => {
-      const counts = new Map<number, number>();
-      for (const bin of bins) counts.set(bin, (counts.get(bin) ?? 0) + 1);
-      for (const [bin, count] of counts) {
-        const share = count / (timed.length * EVEN_LIFT);
-        for (let row = 0; row < places.length; row++)
-          column[row] += share * times.placeLifts[times.rows[places[row]] * PLACE_BINS + bin];
-      }
-    };
-    add(
-      samePeriod,
-      timed.map(({ firstSeconds }) => periodOf(times, firstSeconds)),
-    );
-    add(
-      sameTimeOfDay,
-      timed.map(({ firstSeconds }) => hourBinOf(city, firstSeconds)),
-    );
+    if (!times) return;
+    const counts = new Map<number, number>();
+    for (const { firstSeconds } of timed) {
+      const period = periodOf(times, firstSeconds);
+      counts.set(period, (counts.get(period) ?? 0) + 1);
+    }
+    for (const [period, count] of counts) {
+      const share = count / (timed.length * EVEN_LIFT);
+      for (let row = 0; row < places.length; row++)
+        samePeriod[row] += share * times.placeLifts[times.rows[places[row]] * PLACE_BINS + period];
+    }
   },
 });
 

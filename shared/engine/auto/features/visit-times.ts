@@ -11,9 +11,9 @@ import { OUTING_SECONDS } from "../request.ts";
 export const DAY_SECONDS = 86_400;
 export const EVEN_LIFT = 16;
 
-/** A place has a bin for each period, then for each hour of the day, then for working days and weekends. */
+/** A place has a bin for each period, then for each hour of the day. */
 const PERIODS = 24;
-export const PLACE_BINS = PERIODS + 24 + 2;
+export const PLACE_BINS = PERIODS + 24;
 /** A type of place has one for each hour of a working day, then of a weekend day. */
 export const TYPE_BINS = 48;
 /** Each counts as having this many more visits, spread as the city's are. */
@@ -32,7 +32,6 @@ export const isWeekend = (local: number): boolean => weekdayOf(local) >= 5;
 
 export const hourBinOf = (city: IndexedCity, seconds: number): number =>
   PERIODS + hourOf(localSeconds(city, seconds));
-export const weekendBinOf = (local: number): number => PERIODS + 24 + Number(isWeekend(local));
 export const typeBinOf = (local: number, hour = hourOf(local)): number =>
   24 * Number(isWeekend(local)) + hour;
 
@@ -82,7 +81,6 @@ export function visitTimesOf(
       byPlace.observe(rows[place], weight);
       byType.observe(types[place], weight);
       byPlace.add(rows[place], periodOf({ periodStarts }, seconds[i]), weight);
-      byPlace.add(rows[place], weekendBinOf(local), weight);
       for (let shift = -1; shift <= 1; shift++) {
         const hour = (hourOf(local) + shift + 24) % 24;
         const part = weight * (shift === 0 ? 1 - 2 * SPILL : SPILL);

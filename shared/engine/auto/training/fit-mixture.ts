@@ -7,7 +7,7 @@ import { defaultMixture, mixtureOf, type PredictionTask, SIGNAL_NAMES } from "..
 import { type PreparedFold, requestOfQuery } from "./queries.ts";
 
 /** The shares that the sources gave to one query's hidden places. */
-export interface Outcome {
+export interface QueryShares {
   /** 1 for each of `SIGNAL_NAMES` that found any place. */
   isActive: number[];
   /** A row of shares for each hidden place. */
@@ -21,8 +21,8 @@ const ROUNDS = 25;
 /** The default mixture weighs as much as this many queries. */
 const PRIOR_QUERIES = 10;
 
-export const COLLECT_OUTCOMES: Task<{ fold: PreparedFold; task: PredictionTask }, Outcome[]> = {
-  name: "auto/collect-outcomes",
+export const COLLECT_SHARES: Task<{ fold: PreparedFold; task: PredictionTask }, QueryShares[]> = {
+  name: "auto/collect-shares",
   run({ fold, task }, from, to) {
     const workspace = createWorkspace();
     const mixture = defaultMixture(task);
@@ -46,18 +46,18 @@ export async function fitMixture(
   task: PredictionTask,
   parallel: Parallel,
 ): Promise<Mixture> {
-  const outcomes: Outcome[][] = [];
+  const found: QueryShares[][] = [];
   for (const fold of folds) {
     const queries = Math.min(fold.queries[task].users.length, Math.ceil(MOST_QUERIES / folds.length));
-    outcomes.push(
+    found.push(
       ...(await parallel(
-        COLLECT_OUTCOMES,
+        COLLECT_SHARES,
         { fold, task },
         blocksOf(queries, () => 1, 4),
       )),
     );
   }
-  const weights = maximise(outcomes.flat(), defaultMixture(task));
+  const weights = maximise(found.flat(), defaultMixture(task));
   const total = weights.reduce((sum, weight) => sum + weight, 0);
   return mixtureOf((_, signal) => weights[signal] / total);
 }
@@ -66,13 +66,13 @@ export async function fitMixture(
  * Expectation-maximisation, with each query's weights shared among the sources that were active in it
  * (Hunter 2004), so that a source is not blamed for the profiles that lack its data.
  */
-function maximise(outcomes: Outcome[], start: Mixture): number[] {
+function maximise(found: QueryShares[], start: Mixture): number[] {
   const prior = SIGNAL_NAMES.map((signal) => start[signal]);
   let weights = prior;
   for (let round = 0; round < ROUNDS; round++) {
     const credit = prior.map((weight) => PRIOR_QUERIES * weight);
     const exposure = prior.map(() => PRIOR_QUERIES);
-    for (const { isActive, shares } of outcomes) {
+    for (const { isActive, shares } of found) {
       const activeWeight = dot(weights, isActive);
       for (let signal = 0; signal < weights.length; signal++)
         exposure[signal] += isActive[signal] / activeWeight;

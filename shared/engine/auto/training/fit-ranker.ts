@@ -11,7 +11,7 @@ import { createWorkspace } from "../../../math/workspace.ts";
 import type { Mixture, Ranker } from "../../model/auto-index.ts";
 import { blocksOf, type Parallel, type Task } from "../../model/parallel.ts";
 import { findCandidates, topCandidatesOf } from "../candidates/candidates.ts";
-import type { PredictionTask } from "../candidates/sources.ts";
+import { isGraphWorthwhile, type PredictionTask } from "../candidates/sources.ts";
 import { featuresOf } from "../features/features.ts";
 import { TRAINING } from "../parameters.ts";
 import { computeFeatures } from "../ranker.ts";
@@ -36,7 +36,7 @@ export const COLLECT_EXAMPLES: Task<
   name: "auto/collect-examples",
   run({ fold, task, mixture }, from, to) {
     const workspace = createWorkspace();
-    const features = featuresOf(task);
+    const features = featuresOf(task, isGraphWorthwhile(mixture));
     const columns = features.length + 1;
     const { hidden, users, forms } = fold.queries[task];
     const examples: Example[] = [];
@@ -96,7 +96,7 @@ export async function fitRanker(
     const blocks = blocksOf(fold.queries[task].users.length, () => 1, 8);
     found.push(...(await parallel(COLLECT_EXAMPLES, { fold, task, mixture }, blocks)).flat());
   }
-  const features = featuresOf(task);
+  const features = featuresOf(task, isGraphWorthwhile(mixture));
   const columns = features.length + 1;
   const rows = found.flatMap((example) => example.rows);
   const all: RankingExamples = {
