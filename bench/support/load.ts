@@ -5,6 +5,9 @@ import type { Server } from "./server.ts";
 
 export const HEALTH: Request[] = [{ method: "GET", path: "/v1/health" }];
 
+/** MCP refuses a caller who takes only JSON. */
+const ACCEPTED = "application/json, text/event-stream";
+
 /** Makes a key of each role, and gives a function that turns a scenario into HTTP requests. */
 export async function requestWriter({ client }: Server): Promise<(scenario: Scenario) => Request[]> {
   const keys = {
@@ -15,7 +18,11 @@ export async function requestWriter({ client }: Server): Promise<(scenario: Scen
     bodies.map((body) => ({
       method: "POST",
       path,
-      headers: { authorization: `Bearer ${keys[role]}`, "content-type": "application/json" },
+      headers: {
+        authorization: `Bearer ${keys[role]}`,
+        "content-type": "application/json",
+        accept: ACCEPTED,
+      },
       body: JSON.stringify(body),
     }));
 }
@@ -26,14 +33,17 @@ export interface Pace {
   connections: number;
 }
 
+/** An MCP tool's failure has the status 200. */
+const verifyBody = (body: unknown): boolean => !String(body).includes('"isError":true');
+
 /** Gives each request's own time, since the tool's histogram counts only whole milliseconds. Throws if any fails. */
 function sendLoad(url: string, requests: Request[], connections: number, amount: number) {
   return new Promise<number[]>((resolve, reject) => {
     const timesMs: number[] = [];
     // The tool ends a run only when it takes a sample.
-    const options = { url, requests, connections, amount, timeout: 30, sampleInt: 5 };
+    const options = { url, requests, connections, amount, timeout: 30, sampleInt: 5, verifyBody };
     const run = autocannon(options, (error, result) => {
-      if (error || result.errors + result.non2xx > 0)
+      if (error || result.errors + result.non2xx + result.mismatches > 0)
         reject(error ?? new Error(`Requests failed, such as ${requests[0].path} ${requests[0].body ?? ""}`));
       else resolve(timesMs);
     });
