@@ -2,7 +2,7 @@ import type { Kind } from "../../domain/kinds.ts";
 import type { Profile } from "../../domain/profile.ts";
 import { cachedPer } from "../../math/cached.ts";
 import { boxAround, distanceMeters, isInBox } from "../../math/geography.ts";
-import { range } from "../../math/sparse.ts";
+import { range, rowOf, transpose } from "../../math/sparse.ts";
 import { pointsInBox } from "../../math/spatial-index.ts";
 import { type Condition, placesMeeting } from "../dataset/attribute-index.ts";
 import { categoriesNamed, categoryTableOf } from "../dataset/categories.ts";
@@ -10,6 +10,7 @@ import { type Places, placeCount, placeNumber } from "../dataset/city.ts";
 import { stringCount } from "../dataset/strings.ts";
 import { CLOSED, OPEN, statesAt } from "../hours/hours.ts";
 import type { Model } from "../model/model.ts";
+import type { Content } from "../places/content.ts";
 import { tastesNamed } from "../places/taste-names.ts";
 import { isIndoors, priceLevel } from "../places/traits.ts";
 import { suitsParty } from "./party.ts";
@@ -80,9 +81,9 @@ const FILTERS: { [Name in keyof FilterValues]: Filter<FilterValues[Name]> } = {
           distanceMeters(lat, lon, places.lat[place], places.lon[place]) <= radiusMeters,
       ),
   }),
-  tastes: (names, model) => (names.length > 0 ? { allows: hasAnyTaste(model, names) } : null),
+  tastes: (names, model) => (names.length > 0 ? withAnyTaste(model, names) : null),
   excludeTastes(names, model) {
-    const isExcluded = hasAnyTaste(model, names);
+    const isExcluded = withAnyTaste(model, names).allows;
     return { allows: (place) => !isExcluded(place) };
   },
   categories: (names, { places }) => (names.length > 0 ? { allows: hasAnyCategory(places, names) } : null),
@@ -124,7 +125,8 @@ export function eligibilityOf(
     const restriction = restrictionOf(name, request[name]);
     if (restriction) allows = both(allows, restriction.allows);
     if (restriction?.within) within ??= new Uint32Array(restriction.within());
-    among ??= restriction?.among;
+    if (restriction?.among && restriction.among.length < (among?.length ?? Infinity))
+      among = restriction.among;
   }
   if (among) within ??= ifFew(among, allows, placeCount(model));
   return { allows, within, privacyFloor: context.privacyFloor };
@@ -170,17 +172,28 @@ function hasAnyKind({ content: { kinds, kindNames } }: Model, wanted: readonly K
   return (place) => isWanted[kinds[place]];
 }
 
-function hasAnyTaste({ content }: Model, names: readonly string[]): PlaceTest {
-  const tastes = names.flatMap((name) => tastesNamed(content, name));
-  const isWanted = new Uint8Array(content.kindNames.length + 1 + stringCount(content.tasteNames));
-  for (const taste of tastes) isWanted[taste] = 1;
-  const { offsets, columns } = content.tastes;
-  const firstTaste = content.kindNames.length + 1;
-  return (place) => {
-    for (let entry = offsets[place]; entry < offsets[place + 1]; entry++) {
-      if (isWanted[firstTaste + columns[entry]] === 1) return true;
+const placesByTasteOf = cachedPer(({ tastes, tasteNames }: Content) =>
+  transpose(tastes, stringCount(tasteNames)),
+);
+
+function withAnyTaste({ content }: Model, names: readonly string[]): Restriction {
+  const { kinds, kindNames } = content;
+  const firstTaste = kindNames.length + 1;
+  const isKindWanted = new Uint8Array(firstTaste);
+  const hasTaste = new Uint8Array(kinds.length);
+  const among: number[] = [];
+  for (const taste of new Set(names.flatMap((name) => tastesNamed(content, name)))) {
+    if (taste < firstTaste) isKindWanted[taste] = 1;
+    else {
+      for (const place of rowOf(placesByTasteOf(content), taste - firstTaste)) {
+        if (hasTaste[place] === 0) among.push(place);
+        hasTaste[place] = 1;
+      }
     }
-    return isWanted[content.kinds[place]] === 1;
+  }
+  return {
+    allows: (place) => (hasTaste[place] | isKindWanted[kinds[place]]) === 1,
+    among: isKindWanted.includes(1) ? undefined : new Uint32Array(among),
   };
 }
 
@@ -220,11 +233,19 @@ function whereFilter(where: FilterValues["where"], model: Model): Restriction | 
 function meetingAll(conditions: [string, Condition][], model: Model): Restriction {
   // How many conditions each place has met, for as long as it has met them all.
   const met = new Uint16Array(placeCount(model));
+  const passing = new Uint32Array(met.length + 1);
+  let count = 0;
   conditions.forEach(([name, condition], turn) => {
-    for (const places of placesMeeting(model.attributeIndex, name, condition))
-      for (let i = 0; i < places.length; i++) if (met[places[i]] === turn) met[places[i]] = turn + 1;
+    count = 0;
+    for (const places of placesMeeting(model.attributeIndex, name, condition)) {
+      // Without a branch, since the processor can't predict which places pass.
+      for (let i = 0; i < places.length; i++) {
+        const passes = Number(met[places[i]] === turn);
+        met[places[i]] += passes;
+        passing[count] = places[i];
+        count += passes;
+      }
+    }
   });
-  const passing: number[] = [];
-  for (let place = 0; place < met.length; place++) if (met[place] === conditions.length) passing.push(place);
-  return { allows: (place) => met[place] === conditions.length, among: new Uint32Array(passing) };
+  return { allows: (place) => met[place] === conditions.length, among: passing.slice(0, count) };
 }

@@ -3,7 +3,7 @@ import { type Diet, type KindGroup, kindInfo } from "../../domain/kinds.ts";
 import { cachedPer } from "../../math/cached.ts";
 import { ratingOffsetAt, type UserHistory } from "../dataset/user-history.ts";
 import type { Model } from "../model/model.ts";
-import { type Content, kindOf } from "../places/content.ts";
+import type { Content } from "../places/content.ts";
 import { tastesAt, tastesNamed } from "../places/taste-names.ts";
 import { isAdultsOnly, priceLevel, servesDiet, suitsChildren, wheelchairAccess } from "../places/traits.ts";
 import type { Party, Query } from "./query.ts";
@@ -18,27 +18,32 @@ const TO_EAT: readonly KindGroup[] = ["meals", "snacks"];
 const TO_EAT_OR_DRINK: readonly KindGroup[] = [...TO_EAT, "nightlife"];
 const LIKED = 4;
 
-const isIn = (groups: readonly KindGroup[], model: Model, place: number): boolean =>
-  groups.includes(kindInfo(kindOf(model, place)).group);
+/** Tells whether a place's kind is in one of these groups. */
+function inGroups({ content: { kinds, kindNames } }: Model, groups: readonly KindGroup[]): PlaceTest {
+  const isInGroups = [false, ...kindNames.map((kind) => groups.includes(kindInfo(kind).group))];
+  return (place) => isInGroups[kinds[place]];
+}
 
 /** False for a place that is known not to suit. */
 export function suitsParty(model: Model, { children, wheelchair, diet = [], maxPrice }: Party): PlaceTest {
+  const [isToEat, isToEatOrDrink] = [inGroups(model, TO_EAT), inGroups(model, TO_EAT_OR_DRINK)];
   return (place) =>
     !(children && suitsChildren(model, place) === false) &&
     !(wheelchair && wheelchairAccess(model, place) === "no") &&
-    !(diet.some((each) => servesDiet(model, place, each) === false) && isIn(TO_EAT, model, place)) &&
-    !((priceLevel(model, place) ?? 0) > (maxPrice ?? Infinity) && isIn(TO_EAT_OR_DRINK, model, place));
+    !(isToEat(place) && diet.some((each) => servesDiet(model, place, each) === false)) &&
+    !((priceLevel(model, place) ?? 0) > (maxPrice ?? Infinity) && isToEatOrDrink(place));
 }
 
 /** A factor of the score: 1 for a place that is known to suit in every way, and less for each thing that isn't known. */
 export function partyFactor(model: Model, party: Party | undefined): (place: number) => number {
   if (!party) return () => 1;
   const { children, wheelchair, diet = [] } = party;
+  const isToEat = inGroups(model, TO_EAT);
   return (place) => {
     let factor = 1;
     if (children && !suitsChildren(model, place)) factor *= IF_UNKNOWN.children;
     if (wheelchair && wheelchairAccess(model, place) !== "yes") factor *= IF_UNKNOWN.wheelchair;
-    return diet.length > 0 && isIn(TO_EAT, model, place) ? factor * dietFactor(model, place, diet) : factor;
+    return diet.length > 0 && isToEat(place) ? factor * dietFactor(model, place, diet) : factor;
   };
 }
 

@@ -1,5 +1,6 @@
-import { DIETS, type Diet, KINDS, type Kind, type KindGroup } from "../../domain/kinds.ts";
-import { type Content, kindOf } from "./content.ts";
+import { DIETS, type Diet, type Kind, type KindGroup, kindInfo } from "../../domain/kinds.ts";
+import { cachedPer } from "../../math/cached.ts";
+import type { Content } from "./content.ts";
 
 // Whom a place suits. Each answer is one array read, and null where nobody has said.
 
@@ -25,8 +26,13 @@ const yesOrNo = (code: number): boolean | null => (code === 0 ? null : code === 
 /** What holds for a kind or a group, where the place itself says nothing. */
 type Defaults = Partial<Record<Kind | KindGroup, boolean | null>>;
 
-function byKind(defaults: Defaults, kind: Kind | null): boolean | null {
-  return kind && ((kind in defaults ? defaults[kind] : defaults[KINDS[kind].group]) ?? null);
+/** Filters ask this of every place in a city, so each kind's answer is worked out once. */
+function byKind(defaults: Defaults): (model: WithContent, place: number) => boolean | null {
+  const answersOf = cachedPer(({ kindNames }: Content) => [
+    null,
+    ...kindNames.map((kind) => (kind in defaults ? defaults[kind] : defaults[kindInfo(kind).group]) ?? null),
+  ]);
+  return ({ content }, place) => answersOf(content)[content.kinds[place]];
 }
 
 const FOR_CHILDREN: Defaults = {
@@ -34,8 +40,10 @@ const FOR_CHILDREN: Defaults = {
   ...{ nightlife: false, casino: false },
 };
 
+const childrenByKind = byKind(FOR_CHILDREN);
+
 export const suitsChildren = (model: WithContent, place: number): boolean | null =>
-  yesOrNo(codeAt(model, place, TRAIT_SHIFTS.children)) ?? byKind(FOR_CHILDREN, kindOf(model, place));
+  yesOrNo(codeAt(model, place, TRAIT_SHIFTS.children)) ?? childrenByKind(model, place);
 
 /** Sex, gambling or cannabis. A bar doesn't suit children, but is not for adults only in this sense. */
 export const isAdultsOnly = (model: WithContent, place: number): boolean =>
@@ -55,8 +63,10 @@ const INDOORS: Defaults = {
   ...{ zoo: false, market: null },
 };
 
+const indoorsByKind = byKind(INDOORS);
+
 export const isIndoors = (model: WithContent, place: number): boolean | null =>
-  yesOrNo(codeAt(model, place, TRAIT_SHIFTS.indoors)) ?? byKind(INDOORS, kindOf(model, place));
+  yesOrNo(codeAt(model, place, TRAIT_SHIFTS.indoors)) ?? indoorsByKind(model, place);
 
 const ACCESS = [null, "yes", "no", "limited"] as const;
 
