@@ -1,21 +1,14 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { gatewayApp } from "../../functions/gateway-app.ts";
+import { gatewayHandler } from "../../functions/gateway-handler.ts";
 import { startService } from "../support/service.ts";
 import { smallTown } from "../support/small-town.ts";
-
-const city = vi.hoisted(() => ({}));
-vi.mock("../../shared/service/services.ts", async (original) => {
-  const { createServices } = await original();
-  return { createServices: (parts) => city.services ?? createServices(parts) };
-});
 
 test("the handler's short way to recommendations answers as the whole app does", async () => {
   const service = await startService({ facts: smallTown });
   onTestFinished(service.close);
-  city.services = service.services;
-  for (const name of ["TABLE", "USAGE_TABLE", "BUCKET", "CITY", "REBUILD_FUNCTION", "BUCKET_ORIGIN"])
-    vi.stubEnv(`PLACEWISE_${name}`, "unused");
-  const { handler } = await import("../../functions/request.ts");
+  vi.stubEnv("PLACEWISE_BUCKET_ORIGIN", "http://127.0.0.1:9");
+  const handler = gatewayHandler(service.services);
   const whole = gatewayApp(service.services);
 
   const path = "/v1/recommendations";
