@@ -8,12 +8,13 @@ import type { Block, Parallel } from "../engine/model/parallel.ts";
 import { collectGarbageIfLarge, share } from "./shared-memory.ts";
 
 /** Below this many visits and list entries, starting threads takes longer than it saves. */
-const FEWEST_ENTRIES_FOR_THREADS = 20_000;
+const FEWEST_ENTRIES_FOR_THREADS = { full: 20_000, reusing: 400_000 };
 
 /** `buildModel`, with its row blocks spread over the machine's cores. */
 export function buildOnWorkers(city: City, options: Omit<BuildOptions, "parallel"> = {}): Promise<Model> {
   const entries = city.activity.columns.length + city.lists.places.columns.length;
-  if (entries < FEWEST_ENTRIES_FOR_THREADS || defaultThreadCount() === 1) return buildModel(city, options);
+  const fewest = FEWEST_ENTRIES_FOR_THREADS[options.reuse ? "reusing" : "full"];
+  if (entries < fewest || defaultThreadCount() === 1) return buildModel(city, options);
   return withWorkerPool(workerFile(), (parallel) => buildModel(city, { ...options, parallel }));
 }
 

@@ -4,6 +4,7 @@ import type { IndexedCity } from "../model/index-city.ts";
 import type { BuildContext } from "../model/parallel.ts";
 import { FIND_NEAREST, nearestPlaces } from "./candidates/content-links.ts";
 import { PROJECT_LINKS } from "./candidates/links.ts";
+import { type EarlierNearest, nearestAgain } from "./candidates/nearest-again.ts";
 import { defaultMixture, SOURCE_NAMES } from "./candidates/sources.ts";
 import { featuresOf } from "./features/features.ts";
 import { LIMITS, LINKS, TRAINING } from "./parameters.ts";
@@ -55,10 +56,10 @@ const UNFITTED: Fitted = {
 export async function buildAuto(
   city: IndexedCity,
   context: Pick<BuildContext, "parallel" | "onStep">,
-  { fits = true } = {},
+  { fits = true, earlier }: { fits?: boolean; earlier?: EarlierNearest } = {},
 ): Promise<AutoIndex> {
   context.onStep("finding nearby places");
-  const nearest = await nearestPlaces(city, context.parallel);
+  const nearest = (earlier && nearestAgain(earlier, city)) ?? (await nearestPlaces(city, context.parallel));
   const fitted = fits ? await fit(city, nearest, context) : UNFITTED;
   // These come last, once the folds' memory is free.
   context.onStep("linking places");

@@ -1,4 +1,5 @@
 import { buildAuto } from "../auto/build.ts";
+import type { EarlierNearest } from "../auto/candidates/nearest-again.ts";
 import { buildAttributeIndex } from "../dataset/attribute-index.ts";
 import type { City } from "../dataset/city.ts";
 import { buildHours } from "../hours/build.ts";
@@ -37,15 +38,22 @@ export interface BuildOptions {
 export interface Reusable {
   /** It names no place or user. */
   fitted: Omit<Model["auto"], "signals">;
+  nearest: EarlierNearest;
   /** Each is used only if the lists are still the same. */
   simRankGraphs: SimRankGraph[];
 }
 
 export function reusableOf({
-  auto: { signals: _, ...fitted },
+  places: { ids, lat, lon },
+  auto,
   listIndex: { all, floored },
 }: Model): Reusable {
-  return { fitted, simRankGraphs: floored ? [all.simRank, floored.simRank] : [all.simRank] };
+  const { signals, ...fitted } = auto;
+  return {
+    fitted,
+    nearest: { ids, lat, lon, nearest: signals.links.distance },
+    simRankGraphs: floored ? [all.simRank, floored.simRank] : [all.simRank],
+  };
 }
 
 export async function buildModel(given: City, options: BuildOptions = {}): Promise<Model> {
@@ -67,6 +75,9 @@ export async function buildModel(given: City, options: BuildOptions = {}): Promi
   const neighbourIndex = await buildNeighbourIndex(indexed, context(0));
   onStep("fitting auto");
   const fits = !options.reuse && (options.methods?.includes("auto") ?? true);
-  const auto = { ...(await buildAuto(indexed, context(0), { fits })), ...options.reuse?.fitted };
+  const auto = {
+    ...(await buildAuto(indexed, context(0), { fits, earlier: options.reuse?.nearest })),
+    ...options.reuse?.fitted,
+  };
   return { ...indexed, placeZones, search, attributeIndex, hours, listIndex, neighbourIndex, auto };
 }

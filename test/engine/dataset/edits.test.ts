@@ -5,6 +5,8 @@ import { driftBetween } from "../../../shared/engine/build/drift.ts";
 import { cityFromFacts, createCityBuilder } from "../../../shared/engine/dataset/builder.ts";
 import { withEdits } from "../../../shared/engine/dataset/edits.ts";
 import { encodeModel, modelChecksum, openModel } from "../../../shared/engine/model-file/file.ts";
+import { seededRandom } from "../../../shared/math/random.ts";
+import { rowOf } from "../../../shared/math/sparse.ts";
 import { cityFacts, listFact, placeFact, userFact } from "../../support/cities.ts";
 import { smallTown } from "../../support/small-town.ts";
 
@@ -80,4 +82,20 @@ test("drift is the share of places or of links that changed, whatever a new plac
   expect(driftTo(placeFact("p0", { lat: 5, lon: 5 }), ...places.slice(1), ...users)).toBe(2 / 20);
   expect(driftTo(...places, ...users.slice(1), userFact("other", ["p1", "p2"]))).toBe(4 / 100);
   expect(driftTo(...places, ...users, listFact("l", ["p1", "p2", "p3"]))).toBe(3 / 100);
+});
+
+test("reused nearest places are those of a new search, after places come, go and move", async () => {
+  const random = seededRandom(1);
+  const somewhere = (id) => placeFact(id, { lat: 40 + random() / 50, lon: 22 + random() / 50 });
+  const facts = [placeFact("nowhere"), ...Array.from({ length: 400 }, (_, i) => somewhere(`p${i}`))];
+  const reuse = reusableOf(await buildModel(cityFromFacts(facts)));
+  const city = cityFromFacts([
+    ...facts.slice(5),
+    placeFact("p0"),
+    ...["nowhere", "p1", "a", "p99x"].map(somewhere),
+  ]);
+  const [again, anew] = [await buildModel(city, { reuse }), await buildModel(city)].map(({ auto }) =>
+    Array.from({ length: 401 }, (_, place) => rowOf(auto.signals.links.distance, place).toSorted().join()),
+  );
+  expect(again).toEqual(anew);
 });
