@@ -41,7 +41,11 @@ export function candidateAt({ model, parameters }: Trip, place: number): Candida
 
 /** The scores last until the model scores its next query. `conditionsOf` deals with what is left out here. */
 export const scoresFor = ({ model, query, context }: Trip) =>
-  scoreQuery(model, { ...query, where: undefined, minPrice: undefined, isCalibrated: false }, context);
+  scoreQuery(
+    model,
+    { ...query, where: undefined, minPrice: undefined, indoors: undefined, isCalibrated: false },
+    context,
+  );
 export type Scores = ReturnType<typeof scoresFor>;
 
 export interface Findings {
@@ -57,8 +61,8 @@ function conditionsOf({ model, query, context }: Trip): PlaceTest {
     const where = Object.fromEntries(
       Object.entries(query.where ?? {}).filter(([name]) => !others.test(name)),
     );
-    const minPrice = others === OF_FOOD ? undefined : query.minPrice;
-    return eligibilityOf(model, { where, minPrice, profile: query.profile }, context).allows;
+    const own = others === OF_FOOD ? { indoors: query.indoors } : { minPrice: query.minPrice };
+    return eligibilityOf(model, { where, ...own, profile: query.profile }, context).allows;
   });
   return (place) => (roleOf(kindOf(model, place)) === "sights" ? sightsMeet : foodMeets)(place);
 }
@@ -121,13 +125,18 @@ export function findCandidates(trip: Trip, scores: Scores): Findings {
   const kindsMet = new Set<Kind | null>();
   for (const role of ROLES) {
     const ranked = best((place) => roleAt(place) === role && isWanted(place), parameters.roles[role].depth);
-    ranked.forEach((place, position) => {
+    // Places of the kinds that the traveller likes crowd the top, and would bury the city's landmarks. So any other
+    // gets the geometric mean of its rank among all and its rank among those others.
+    let others = 0;
+    ranked.forEach((place, overall) => {
       const kind = kindOf(model, place);
+      const interest = interests.find(({ has }) => has(place));
+      const position =
+        interest || ratingOf(kind) >= LIKED ? overall : Math.sqrt((overall + 1) * ++others) - 1;
       const isBestOfKind = role === "sights" && position < parameters.landmarks && !kindsMet.has(kind);
       kindsMet.add(kind);
       const rank = isBestOfKind ? position * parameters.bestOfKindRank : position;
       const appeal = role === "sights" ? appealOf(trip, place, position) : 1;
-      const interest = interests.find(({ has }) => has(place));
       if (isFiltered) offer(place, rank, 1, "filter");
       else if (interest) offer(place, rank, 1, interest.wantedAs);
       // A broad interest, such as `food`, doesn't promise each of its kinds, so their appeal still counts for something.

@@ -32,6 +32,8 @@ const CUSTOMS: [zones: RegExp, Custom][] = [
 ];
 const USUAL: Custom = { lunch: [12, 13.75], dinner: [18.5, 20.5] };
 const BREAKFAST: ClockHours = [7, 9];
+/** For someone who asks for breakfast, and sets out late. */
+const BRUNCH: ClockHours = [7, 10.5];
 
 /** The kinds of place that can fill each time to eat, and how well, from 0 to 1. */
 const FITS = {
@@ -76,7 +78,10 @@ function hoursOf(field: string, times: readonly [string, string]): ClockHours {
 
 /** `mealsAt` are the minutes at which the traveller is at a restaurant anyway, as at the day's start. */
 export function mealtimesOf(zone: string, day: Day, choices: MealChoices, mealsAt: number[]): Mealtime[] {
-  const hours = { breakfast: BREAKFAST, ...(CUSTOMS.find(([zones]) => zones.test(zone))?.[1] ?? USUAL) };
+  const hours = {
+    breakfast: choices.breakfast ? BRUNCH : BREAKFAST,
+    ...(CUSTOMS.find(([zones]) => zones.test(zone))?.[1] ?? USUAL),
+  };
   const meals = MEAL_NAMES.flatMap((meal) => {
     const choice = choices[meal];
     if (typeof choice === "object") hours[meal] = hoursOf(`meals.${meal}`, choice);

@@ -37,8 +37,8 @@ export const PLANNER_PARAMETERS = {
     /** The best place of a kind that the traveller named outranks the city's best sight. */
     liked: 1.3,
     disliked: 0.2,
-    /** Few places serve a diet by chance, so one that is known to is worth a ride. */
-    servesDiet: 6,
+    /** Few places serve a diet by chance, so one that is known to is worth a short ride. */
+    servesDiet: 3.5,
     /** Enough to keep a stop in the day once it has been given five stars. */
     rated: 1.6,
     /** Nobody needs a plan to find a branch of a chain, or wants a stop that has no name. */
@@ -69,6 +69,8 @@ export const PLANNER_PARAMETERS = {
     foodAfterFood: 0.8,
     /** For a meal at a place that hardly suits it, such as a dinner of fast food, however much time that saves. */
     poorMeal: 1.5,
+    /** Any place that can be named is better than an hour in which to look for one. */
+    freeHour: 2.3,
     /** For each point by which a day of a trip is worth less than its share, so that none gets the leftovers. */
     unevenDays: 0.3,
     /** What another order must gain before the traveller's own is changed: about a quarter of an hour's travel. */
@@ -98,7 +100,9 @@ export const PLANNER_PARAMETERS = {
    * and children soon tire of more of the same. The second of a named kind earns a small share, since the first one's
    * score has `namedKind` in it.
    */
-  repeatShare: { usual: 0.8, varied: 1, withChildren: 0.3, afterNamedKind: 0.15 },
+  repeatShare: { usual: 0.8, varied: 1, withChildren: 0.3, afterNamedKind: 0.3 },
+  /** A day has at most so many stops of a kind that is named as an interest, or it would fill up with the least of them. */
+  mostOfANamedKind: 3,
   /** Of kinds that take this long, such as zoos and shows, one a day is enough unless a filter asks for them. */
   onceADayMinutes: 120,
   /** Being this far from the start, or from the first route, halves a place's priority for the shortlist. */

@@ -1,5 +1,5 @@
 /** What the travellers have said that they want, beyond what the ranking makes of it. */
-import { BROAD_INTERESTS, KIND_NAMES, type Kind } from "../../domain/kinds.ts";
+import { BROAD_INTERESTS, isKind, KIND_NAMES, type Kind } from "../../domain/kinds.ts";
 import { cachedPer } from "../../math/cached.ts";
 import { stringAt } from "../dataset/strings.ts";
 import type { UserHistory } from "../dataset/user-history.ts";
@@ -63,6 +63,9 @@ export function interestsOf({ model, query: { party } }: Trip, travellers: Trave
     MOST_INTERESTS,
   );
   const named = names.map((name): NamedInterest => {
+    const wantedAs = isDisliked(name) ? "contested interest" : "interest";
+    // Not every place with a category of that name: an arena may be an "attraction" too.
+    if (isKind(name)) return { has: (place) => kindOf(model, place) === name, wantedAs };
     const tastes = tastesNamed(model.content, name);
     // Someone who likes pizza wants it as a meal, and not in a bar before and after too.
     const holders = (role: Role) =>
@@ -72,7 +75,7 @@ export function interestsOf({ model, query: { party } }: Trip, travellers: Trave
       has: (place) =>
         roleOf(kindOf(model, place)) === role &&
         tastesAt(model.content, place).some((taste) => tastes.includes(taste)),
-      wantedAs: isDisliked(name) ? "contested interest" : "interest",
+      wantedAs,
     };
   });
   // Every day of a family's has a zoo, a playground or the like.

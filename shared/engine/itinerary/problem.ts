@@ -82,8 +82,7 @@ function scoreOf(
   const { mealtime, isLastResort } = visit;
   if (isLastResort) return LAST_RESORT_SCORE;
   const due = mealtime?.isDue ? parameters.scores.dueMeal : 0;
-  // Any place that can be named is better than an hour in which to look for one.
-  if (isFreeHour) return due - parameters.costs.poorMeal;
+  if (isFreeHour) return due - parameters.costs.freeHour;
   const named = parameters.scores.namedKind * promiseOf(kind, wantedAs);
   if (mealtime) {
     // A meal is no better for being long.
@@ -113,8 +112,10 @@ function sharesOf(
   const { usual, afterNamedKind, varied, withChildren } = parameters.repeatShare;
   const share =
     isVaried(kind) || wantedAs === "filter" ? varied : query.party?.children ? withChildren : usual;
-  return Array.from({ length: MOST_OF_A_KIND }, (_, repeats) =>
-    wantedAs === "interest" && repeats > 0 ? afterNamedKind * share ** (repeats - 1) : share ** repeats,
+  return Array.from(
+    { length: wantedAs === "interest" ? parameters.mostOfANamedKind : MOST_OF_A_KIND },
+    (_, repeats) =>
+      wantedAs === "interest" && repeats > 0 ? afterNamedKind * share ** (repeats - 1) : share ** repeats,
   );
 }
 

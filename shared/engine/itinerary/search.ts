@@ -4,7 +4,7 @@ import { bestPlan, type Found, type Option, type SearchSettings } from "./proble
 import { FREE_MEAL_MINUTES, type Stop } from "./timetable.ts";
 import { estimatedLeg, type Point } from "./travel.ts";
 import type { Trip, TripDay } from "./trip.ts";
-import { type Candidate, ROLES, spanOf, visitsOf } from "./visits.ts";
+import { type Candidate, promiseOf, ROLES, spanOf, visitsOf } from "./visits.ts";
 
 /** The solver's steps for a few chosen stops, times the square of their number. */
 const STEPS_PER_PAIR = 500;
@@ -83,13 +83,19 @@ export function fill(trip: Trip, arrangement: Arrangement, candidates: Candidate
         .filter((candidate) => candidate.role === role)
         .map((candidate) => ({ candidate, priority: priorityOf(candidate) }))
         .sort((a, b) => b.priority - a.priority);
+      const room = scale * parameters.roles[role][stage];
       const taken: Candidate[] = [];
+      let promised = 0;
       for (const { candidate } of ranked) {
-        if (taken.length >= scale * parameters.roles[role][stage]) break;
+        if (taken.length >= room) break;
+        // A taste for sushi must leave room for a lunch of something else.
+        const isPromised = promiseOf(candidate.kind, candidate.wantedAs) > 0;
+        if (isPromised && role !== "sights" && promised >= room / 2) continue;
         if ((branches.get(chainOf(candidate)) ?? candidate) !== candidate) continue;
         if (!on.some((day) => visitsOf(trip, candidate, day, isCrawl).length > 0)) continue;
         branches.set(chainOf(candidate), candidate);
         taken.push(candidate);
+        promised += Number(isPromised);
       }
       return taken;
     });

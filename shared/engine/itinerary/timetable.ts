@@ -38,6 +38,8 @@ interface Activity {
   minutes: number;
   possible: Window[];
   preferred: Window[];
+  /** For a free hour. Its `travelMinutes` are the part of the way to the next stop that is done before it. */
+  mealtime?: Mealtime;
 }
 
 function windowsOf(trip: Trip, day: TripDay, { candidate, meal }: Stop): Omit<Activity, "travelMinutes"> {
@@ -59,19 +61,23 @@ function windowsOf(trip: Trip, day: TripDay, { candidate, meal }: Stop): Omit<Ac
 
 /** Each activity as early as a preferred window allows, unless the rest then can't be done. Null if they can't anyway. */
 function startsOf(activities: Activity[], until: number) {
+  const travelTo = (index: number) => {
+    const before = activities[index - 1];
+    return Math.max(0, activities[index].travelMinutes - (before?.mealtime ? before.travelMinutes : 0));
+  };
   const latest: number[] = [];
   let deadline = until;
   for (let index = activities.length - 1; index >= 0; index--) {
-    const { possible, minutes, travelMinutes } = activities[index];
+    const { possible, minutes } = activities[index];
     const starts = possible.map(([from, closes]) => [from, Math.min(closes, deadline) - minutes]);
     latest[index] = Math.max(...starts.filter(([from, last]) => from <= last).map(([, last]) => last));
-    deadline = latest[index] - travelMinutes;
+    deadline = latest[index] - travelTo(index);
   }
   if (deadline < 0) return null;
 
   let [time, mistimed, waited] = [0, 0, 0];
-  const starts = activities.map(({ possible, preferred, minutes, travelMinutes }, index) => {
-    const reached = time + travelMinutes;
+  const starts = activities.map(({ possible, preferred, minutes }, index) => {
+    const reached = time + travelTo(index);
     const earliestIn = (windows: Window[]) =>
       Math.min(
         ...windows.map(([from, closes]) =>
@@ -90,11 +96,18 @@ function startsOf(activities: Activity[], until: number) {
 
 type Timing = NonNullable<ReturnType<typeof startsOf>>;
 
-/** The same with an hour for a meal, where that puts no stop at a worse time and causes the least waiting. */
-function withFreeHour(timing: Timing, hour: Activity, until: number): Timing | undefined {
+/** The same with an hour for a meal, before or after the leg where it puts no stop at a worse time and causes the least waiting. */
+function withFreeHour(timing: Timing, mealtime: Mealtime, until: number): Timing | undefined {
+  const span = [spanOf(mealtime, FREE_MEAL_MINUTES)];
+  const withHourAt = (position: number, travelMinutes: number) => {
+    const hour = { travelMinutes, minutes: FREE_MEAL_MINUTES, possible: span, preferred: span, mealtime };
+    return startsOf(timing.activities.toSpliced(position, 0, hour), until) ?? [];
+  };
   return timing.activities
-    .flatMap((_, position) => startsOf(timing.activities.toSpliced(position, 0, hour), until) ?? [])
-    .concat(startsOf([...timing.activities, hour], until) ?? [])
+    .flatMap(({ travelMinutes }, position) =>
+      [withHourAt(position, 0), withHourAt(position, travelMinutes)].flat(),
+    )
+    .concat(withHourAt(timing.activities.length, 0))
     .filter(({ mistimed }) => mistimed <= timing.mistimed)
     .sort((a, b) => a.waited - b.waited)[0];
 }
@@ -128,25 +141,19 @@ export function timetableOf(trip: Trip, day: TripDay, stops: Stop[]): Timetable 
   );
   const missed = day.mealtimes.filter((mealtime) => mealtime.isDue && !had.includes(mealtime));
   let timing = visits;
-  const hours = missed.map((mealtime) => {
+  for (const mealtime of day.minutes < trip.parameters.longDayMinutes ? [] : missed) {
     // A day that is over before the meal needs no gap for it.
-    if (
-      day.minutes < trip.parameters.longDayMinutes ||
-      mealtime.meal === "breakfast" ||
-      timing.done <= mealtime.starts[0]
-    )
-      return undefined;
-    const span = [spanOf(mealtime, FREE_MEAL_MINUTES)];
-    const hour = { travelMinutes: 0, minutes: FREE_MEAL_MINUTES, possible: span, preferred: span };
-    timing = withFreeHour(timing, hour, until) ?? timing;
-    return hour;
-  });
-  const spanIn = (activity?: Activity): Window | undefined => {
-    const start = activity && timing.starts[timing.activities.indexOf(activity)];
-    return start === undefined ? undefined : [start, start + (activity as Activity).minutes];
-  };
+    if (mealtime.meal !== "breakfast" && timing.done > mealtime.starts[0])
+      timing = withFreeHour(timing, mealtime, until) ?? timing;
+  }
+  function spanOfFirst(test: (activity: Activity) => boolean): Window | undefined {
+    const index = timing.activities.findIndex(test);
+    return index < 0
+      ? undefined
+      : [timing.starts[index], timing.starts[index] + timing.activities[index].minutes];
+  }
   const timed = stops.map((stop, index) => {
-    const [arrive, leave] = spanIn(visits.activities[index]) as Window;
+    const [arrive, leave] = spanOfFirst((activity) => activity === visits.activities[index]) as Window;
     return { ...stop, arrive, leave, leg: legs[index] };
   });
   return {
@@ -155,6 +162,9 @@ export function timetableOf(trip: Trip, day: TripDay, stops: Stop[]): Timetable 
     stops: timed,
     lastLeg,
     walkMeters,
-    missedMeals: missed.map((mealtime, index) => ({ mealtime, free: spanIn(hours[index]) })),
+    missedMeals: missed.map((mealtime) => ({
+      mealtime,
+      free: spanOfFirst((activity) => activity.mealtime === mealtime),
+    })),
   };
 }

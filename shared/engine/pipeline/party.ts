@@ -12,7 +12,7 @@ import type { PlaceTest } from "./visibility.ts";
 /** What a place keeps of its score where it isn't known to suit. A diet matters most: few places serve one by chance. */
 const IF_UNKNOWN = { children: 0.3, wheelchair: 0.2, diet: 0.01 };
 /** A place that feeds vegetarians is the next best for a vegan. */
-const IF_ONLY_VEGETARIAN = 0.4;
+const IF_ONLY_VEGETARIAN = 0.7;
 
 const TO_EAT: readonly KindGroup[] = ["meals", "snacks"];
 const TO_EAT_OR_DRINK: readonly KindGroup[] = [...TO_EAT, "nightlife"];

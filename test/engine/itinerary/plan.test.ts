@@ -229,6 +229,21 @@ test("a guide to restaurants gives no day of pool halls, brands or banquets, and
   expect(day.notes.join()).toMatch(/We know of little else to see/);
 });
 
+test("a free hour may come after the way to the next stop", () => {
+  const stops = [
+    { placeId: "park-3", at: "2027-05-05T10:00", minutes: 60 },
+    { placeId: "museum-46", at: "2027-05-05T13:30", minutes: 120 },
+  ];
+  const { notes } = plan({ stops, fill: false, until: "2027-05-05T16:00" });
+  expect(notes).toContain("No lunch is planned, so 12:30 to 13:30 is left free for it.");
+});
+
+test("a day outdoors still has its lunch, and a late start the breakfast that it asks for", () => {
+  const { stops } = plan({ indoors: false, meals: { breakfast: true } });
+  expect(stops.flatMap(({ meal }) => meal ?? [])).toEqual(["breakfast", "lunch", "dinner"]);
+  expect(stops.map(({ kind }) => kind)).not.toContain("museum");
+});
+
 test("a couple of whom one loves museums and one hates them gets one, and each gets their own", () => {
   const people = [{ museum: 5 }, { museum: 1, park: 5 }].map((own) => ({
     interests: new Map(Object.entries(own)),
