@@ -55,6 +55,9 @@ export const NO_FILTERS: Partial<Question> = {
   where: [],
 };
 
+/** Whether "open" means now, and not at a chosen time. */
+export const isAboutNow = ({ open }: Question): boolean => open === "" || open === "now";
+
 function readMethod(parameters: URLSearchParams, prefix: string): MethodChoice | null {
   const entries = METHOD_OPTIONS.flatMap((name) => {
     const text = parameters.get(prefix + name);

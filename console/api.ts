@@ -46,7 +46,7 @@ export function nullIfMissing(error: unknown): null {
 
 /** The city has refused the request itself, so it would refuse it again. */
 export const isRefusal = (error: unknown): boolean =>
-  [400, 401, 403, 404, 413].some((status) => hasStatus(error, status));
+  [400, 401, 403, 404, 409, 413].some((status) => hasStatus(error, status));
 
 export function explain(error: unknown): string {
   if (hasStatus(error, 401))

@@ -1,3 +1,4 @@
+import { KINDS } from "../shared/domain/kinds.ts";
 import { SIMILARITY_NAMES } from "../shared/engine/methods/lists/measures.ts";
 import {
   NEIGHBOUR_DEFAULTS,
@@ -17,4 +18,11 @@ export const ENGINE_CHOICES = {
   neighbourDefaults: NEIGHBOUR_DEFAULTS,
   tables: TABLES,
   dateOrders: DATE_ORDERS,
+  kinds: Object.fromEntries(
+    Object.entries(KINDS).map(([kind, { plural, group }]) => [kind, { plural, group }]),
+  ),
 };
+
+declare global {
+  const CHOICES: typeof ENGINE_CHOICES;
+}

@@ -1,6 +1,7 @@
 const LOCALE = "en-GB";
 
-export const formatCount = (count: number): string => count.toLocaleString(LOCALE);
+export const formatCount = (count: number): string =>
+  count.toLocaleString(LOCALE, { maximumFractionDigits: 1 });
 
 export const formatShare = (share: number): string => `${Math.round(100 * share)}%`;
 
@@ -54,6 +55,19 @@ export function splitName(place: { placeId: string; name: string | null }): { sh
 }
 
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** An attribute's name, such as `outdoor_seating` or `diet:vegan`, as words. */
+export const attributeLabel = (name: string): string =>
+  capitalised(name.replace(/^diet:(.*)/, "$1 food").replaceAll(/[_:.]/g, " "));
+
+/** The same for labels that differ only in case, accents, punctuation or an English plural. */
+export const stemOf = (label: string): string =>
+  label
+    .normalize("NFD")
+    .replace(/[^\p{L}\p{N}]/gu, "")
+    .toLowerCase()
+    .replace(/ies$/, "y")
+    .replace(/e?s?$/, "");
 
 /** Times of places come on their own clocks, which the reader's time zone must not shift. */
 export const clockOf = (isoTime: string): string => isoTime.slice(11, 16);

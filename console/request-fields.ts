@@ -4,16 +4,32 @@ import type { KindInfo, RecommendationRequest, Recommendations } from "./api.ts"
 import { listOf, nameOf } from "./format.ts";
 import type { Person, Session } from "./session.tsx";
 
+export const orNone = <Item>(items: Item[]) => (items.length > 0 ? items : undefined);
+
 const objectOrNone = <Value>(entries: (readonly [string, Value])[]) =>
   entries.length > 0 ? Object.fromEntries(entries) : undefined;
 
-export type Party = NonNullable<RecommendationRequest["party"]>;
+type Party = NonNullable<RecommendationRequest["party"]>;
+
+export const DIETS: Record<NonNullable<Party["diet"]>[number], string> = {
+  vegetarian: "Vegetarian",
+  vegan: "Vegan",
+  halal: "Halal",
+  kosher: "Kosher",
+  gluten_free: "Gluten-free",
+};
+/** By the highest price level that will do. */
+export const PRICES = ["Any price", "Cheap", "Cheap or mid-priced", "All but the dearest"];
+export const NEUTRAL_RATING = 3;
+export const USUAL_NOVELTY = 0.5;
 
 export function partyOf({ children, wheelchair, diet, maxPrice }: Question): Party {
+  // No button could take back a diet that only the address names.
+  const diets = diet.split(",").filter((each) => Object.hasOwn(DIETS, each));
   const party = {
     children: children !== "",
     wheelchair: wheelchair !== "",
-    diet: diet ? diet.split(",") : null,
+    diet: orNone(diets),
     maxPrice: Number(maxPrice),
   };
   return Object.fromEntries(Object.entries(party).filter(([, value]) => value));
@@ -66,10 +82,7 @@ export const filtersOf = (question: Question) => ({
 /** What a list and a trip both leave out. */
 export const sharedFiltersOf = ({ question, dismissals }: Session) => ({
   ...drawerFiltersOf(question),
-  exclude:
-    dismissals.isStored || dismissals.places.length === 0
-      ? undefined
-      : dismissals.places.map(({ placeId }) => placeId),
+  exclude: dismissals.isStored ? undefined : orNone(dismissals.places.map(({ placeId }) => placeId)),
 });
 
 export const hasAny = (fields: object): boolean => Object.values(fields).some(Boolean);

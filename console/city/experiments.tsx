@@ -45,6 +45,9 @@ export function Experiments({ client, models, scenarios, onChange }: Props) {
     ...USUAL,
     ...earlier.map(({ id }): [string, Challenger] => [`The model ${id}`, { model: id }]),
   ]);
+  const rival = asked.answer?.items.find(
+    ({ status, scenario }) => ["running", "paused"].includes(status) && (scenario ?? "") === form.scenario,
+  );
   // "Try again" would repeat what the form said before.
   useWhenChanged(() => action.state === "failed" && action.cancel(), [form]);
 
@@ -89,7 +92,7 @@ export function Experiments({ client, models, scenarios, onChange }: Props) {
       </div>
       <p class="hint">
         While one runs, each answer mixes the challenger's places with the usual ones. A click or a save is a
-        vote for the side that chose the place, and counts for more the more the two disagree about it.
+        vote for the side that chose the place, or part of a vote where the two nearly agree about it.
       </p>
       <form class="fields" onSubmit={start}>
         <Select
@@ -111,15 +114,18 @@ export function Experiments({ client, models, scenarios, onChange }: Props) {
             onInput={({ currentTarget }) => setForm({ ...form, name: currentTarget.value })}
           />
         </Field>
-        <button type="submit">Start</button>
+        <button type="submit" disabled={rival !== undefined}>
+          Start
+        </button>
       </form>
+      {rival && <p class="hint">To start another in the same scenario, end “{rival.name}” first.</p>}
       <Status of={action} />
       <Status of={asked} />
       {asked.answer?.items.map((experiment) => (
         <article key={experiment.id} class="experiment" aria-label={experiment.name}>
           <Result {...experiment} />
           <div class="fields">
-            {["running", "paused"].includes(experiment.status) && (
+            {experiment.status === "running" && (
               <Button
                 class={experiment.verdict === "challenger" ? "primary" : ""}
                 onClick={() => adopt(experiment)}
@@ -160,18 +166,23 @@ function Result({
         <p class="hint">
           {capitalised(describe(challenger))}
           {scenario && `, in ${scenario}`}. Started {formatTime(startedAt)}.
+          {status === "paused" &&
+            (challenger.model
+              ? " It gets no votes, since its model is gone or is the one that serves."
+              : " It gets no votes, since this release lacks its parameters.")}
         </p>
       </div>
       <div>
         <p>
-          <strong>{VERDICTS[verdict]}</strong> It won {formatCount(wins)} and lost {formatCount(losses)}.
+          <strong>{VERDICTS[verdict]}</strong> Votes: {formatCount(wins)} for it, {formatCount(losses)}{" "}
+          against.
         </p>
         <div class="interval" aria-hidden="true">
           <i style={{ left: `${100 * low}%`, right: `${100 * (1 - high)}%` }} />
         </div>
         <p class="hint">
-          Its true share of wins is {formatShare(low)} to {formatShare(high)}, with 95% confidence. The line
-          marks a tie.
+          Its true share of the votes is {formatShare(low)} to {formatShare(high)}, with 95% confidence. The
+          line marks a tie.
         </p>
       </div>
     </>

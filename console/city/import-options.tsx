@@ -1,8 +1,5 @@
 import type { InputOf } from "../../client/index.ts";
 import { Checkbox, Field, Select } from "../controls.tsx";
-import type { ENGINE_CHOICES } from "../engine-choices.ts";
-
-declare const CHOICES: typeof ENGINE_CHOICES;
 
 export type Options = Omit<InputOf<"startImport">, "files">;
 

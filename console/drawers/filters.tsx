@@ -1,7 +1,6 @@
-import { NO_FILTERS } from "../address.ts";
+import { isAboutNow, NO_FILTERS } from "../address.ts";
 import { Button, Checkbox, Field, Notice, type Parent, Select, Status, TypedField } from "../controls.tsx";
-import { formatCount, formatDistance, inWords, localTime } from "../format.ts";
-import { attributeLabel } from "../places/details.tsx";
+import { attributeLabel, formatCount, formatDistance, inWords, localTime } from "../format.ts";
 import { filtersOf, hasAny } from "../request-fields.ts";
 import { useAnswer } from "../requests.ts";
 import { useSession } from "../session.tsx";
@@ -12,7 +11,7 @@ const OPEN_CHOICES: Record<string, string> = { "": "Any time", now: "Open now", 
 export function QuickFilters() {
   const { question, ask, kinds, timeZone } = useSession();
   const labels = new Map<string, string>(kinds.map(({ kind, label }) => [kind, label]));
-  const isAtTime = !["", "now"].includes(question.open);
+  const isAtTime = !isAboutNow(question);
   const present = kinds.filter(({ places }) => places > 0).sort((a, b) => a.label.localeCompare(b.label));
   return (
     <>

@@ -1,9 +1,6 @@
 import type { MethodChoice } from "../address.ts";
 import { Checkbox, Select } from "../controls.tsx";
-import type { ENGINE_CHOICES } from "../engine-choices.ts";
 import { useSession } from "../session.tsx";
-
-declare const CHOICES: typeof ENGINE_CHOICES;
 
 type Method = NonNullable<MethodChoice["method"]>;
 

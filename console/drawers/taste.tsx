@@ -7,7 +7,7 @@ import { useCurrent } from "../places/current.ts";
 import { PlaceList, PlaceRow } from "../places/list.tsx";
 import { Stars } from "../places/stars.tsx";
 import { Facts, Gone, SaveButton, TripButton } from "../places/summary.tsx";
-import { noveltyOf } from "../request-fields.ts";
+import { noveltyOf, USUAL_NOVELTY } from "../request-fields.ts";
 import { useSession } from "../session.tsx";
 import { Interests } from "./interests.tsx";
 
@@ -113,8 +113,6 @@ export function TastePanel() {
     </>
   );
 }
-
-const USUAL_NOVELTY = 0.5;
 
 function Novelty() {
   const { question, ask } = useSession();

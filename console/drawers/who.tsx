@@ -1,17 +1,9 @@
 import { Button, Checkbox, Field, Select, Status } from "../controls.tsx";
 import { countOf } from "../format.ts";
-import { type Party, partyOf } from "../request-fields.ts";
+import { DIETS, PRICES, partyOf } from "../request-fields.ts";
 import { type Person, useSession } from "../session.tsx";
 import { Interests } from "./interests.tsx";
 
-export const DIETS: Record<NonNullable<Party["diet"]>[number], string> = {
-  vegetarian: "Vegetarian",
-  vegan: "Vegan",
-  halal: "Halal",
-  kosher: "Kosher",
-  gluten_free: "Gluten-free",
-};
-export const PRICES = ["Any price", "Cheap", "Moderate at most", "Expensive at most"];
 const MAX_COMPANIONS = 7;
 
 export function WhoPanel() {

@@ -1,4 +1,3 @@
-import type { Circle } from "../address.ts";
 import type { Place, Point } from "../api.ts";
 import { QuickFilters } from "../drawers/filters.tsx";
 import { HereButton, HereHandle } from "../map/here.tsx";
@@ -6,14 +5,13 @@ import { Backdrop, Outline, ReasonLines } from "../map/layers.tsx";
 import { type Mark, numbered } from "../map/pins.tsx";
 import { useCurrent } from "../places/current.ts";
 import { Stars } from "../places/stars.tsx";
-import { listFieldsOf } from "../request-fields.ts";
+import { listFieldsOf, NEUTRAL_RATING } from "../request-fields.ts";
 import { useSession } from "../session.tsx";
 import { Workspace } from "../workspace.tsx";
 import { Answers } from "./answers.tsx";
 import { useRecommendations, useRequest, useWish } from "./recommendations.ts";
 import { SearchBox, SearchResults, useSearch } from "./search.tsx";
-
-const NEUTRAL_RATING = 3;
+import { circlesIn } from "./wish.ts";
 
 const ratedMark = ({ place, rating }: { place: Place; rating: number }): Mark => ({
   place,
@@ -27,11 +25,6 @@ export function ExplorePage() {
   const { here, ratings } = session.taste;
   const search = useSearch(listFieldsOf(session), { takesWishes: true });
   const wish = useWish(useRequest());
-  const {
-    lat = 0,
-    lon = 0,
-    radiusMeters,
-  } = (wish.parts.find(({ field }) => field === "near")?.value ?? {}) as Partial<Circle>;
   const first = useRecommendations(wish.request, method);
   const second = useRecommendations(wish.request, compare);
   const saved = useCurrent(session.bookmarks.places).places.filter(({ gone }) => !gone);
@@ -57,7 +50,7 @@ export function ExplorePage() {
       drawers={["Who", "Taste", "Saved", "Filters", "Methods"]}
       controls={
         <>
-          <SearchBox search={search} placeholder="A name, or a wish: cheap lunch, open now" />
+          <SearchBox search={search} placeholder="A name, or a wish: cheap lunch" />
           <QuickFilters />
         </>
       }
@@ -74,7 +67,9 @@ export function ExplorePage() {
         children: (
           <>
             <Backdrop />
-            {radiusMeters && <Outline circle={{ lat, lon, radiusMeters }} />}
+            {circlesIn(wish.parts).map((area) => (
+              <Outline key={JSON.stringify(area)} circle={area} isAvoided={area.isAvoided} />
+            ))}
             <ReasonLines items={items} />
             {here && <HereHandle name="You are here" at={here} onMove={moveTo} />}
           </>

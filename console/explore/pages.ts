@@ -1,4 +1,5 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { isAboutNow } from "../address.ts";
 import type { Place } from "../api.ts";
 import { isBusy, type Progress, useAnswer, useTask, useWhenChanged, useWhenPast } from "../requests.ts";
 import { useSession } from "../session.tsx";
@@ -45,8 +46,7 @@ export function usePages<Request, Page extends { items: Place[]; nextCursor: str
   const pages = answer ? (grown[0] === answer.pages[0] ? grown : answer.pages) : [];
   const cursor = pages.at(-1)?.nextCursor;
   shown.current = { key: JSON.stringify(answer?.request), count: pages.length };
-  const isAboutNow = ["", "now"].includes(question.open);
-  useWhenPast(isAboutNow ? pages.flatMap(({ items }) => items) : [], refresh);
+  useWhenPast(isAboutNow(question) ? pages.flatMap(({ items }) => items) : [], refresh);
 
   function showMore(): void {
     if (!answer || !cursor || isBusy(first) || isBusy(more)) return;

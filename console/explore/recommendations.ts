@@ -1,5 +1,5 @@
 import { useMemo } from "preact/hooks";
-import type { MethodChoice } from "../address.ts";
+import { isAboutNow, type MethodChoice } from "../address.ts";
 import type { Recommendation, RecommendationRequest, Recommendations } from "../api.ts";
 import {
   hasAny,
@@ -38,7 +38,7 @@ export function useRequest(): RecommendationRequest {
   };
   // The time stands still for as long as the question does, or each render would ask anew.
   const now = useMemo(() => new Date().toISOString(), [JSON.stringify([wanted, taste.here]), revision]);
-  const time = ["", "now"].includes(question.open) ? now : question.open;
+  const time = isAboutNow(question) ? now : question.open;
   return { ...wanted, at: taste.here ? { ...taste.here, time } : undefined };
 }
 

@@ -50,7 +50,12 @@ export const SearchBox = ({ search, placeholder }: { search: Search; placeholder
     placeholder={placeholder}
     maxLength={MAX_WISH_LENGTH}
     enterkeyhint="search"
-    onKeyDown={({ key, isComposing }) => key === "Enter" && !isComposing && search.makeWish?.()}
+    onKeyDown={({ key, isComposing, currentTarget }) => {
+      if (key !== "Enter" || isComposing) return;
+      search.makeWish?.();
+      // A phone's keyboard would hide the answer.
+      if (matchMedia("(pointer: coarse)").matches) currentTarget.blur();
+    }}
     value={search.typed}
     onInput={(event) => search.type(event.currentTarget.value)}
   />

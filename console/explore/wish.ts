@@ -1,23 +1,32 @@
 /** A wish in words. The city says which request fields it became, and the reader may drop any part of those. */
+import type { Circle } from "../address.ts";
 import type { RecommendationRequest, Recommendations } from "../api.ts";
 
 export type Understood = NonNullable<Recommendations["understood"]>;
 
 /** One thing that a wish asks for, such as `{ field: "party", name: "diet", value: "vegan" }`. */
 export interface Part {
-  field: keyof Understood;
+  field: Exclude<keyof Understood, "pinned" | "unknownHours">;
   name?: string;
   value: unknown;
 }
 
 const BY_NAME = ["party", "where", "ratings", "interests"];
-const BY_ITEM = ["kinds", "excludeKinds", "categories", "tastes", "excludeTastes", "diet"];
+const BY_ITEM = ["kinds", "excludeKinds", "categories", "tastes", "excludeTastes", "diet", "awayFrom"];
 /** A word such as "sightseeing" stands for many kinds, which are one part. */
 const MOST_KINDS = 4;
 
-/** Stands in the address. It holds no time or position, which change while the words stay the same. */
-export const keyOf = ({ field, name, value }: Part): string =>
-  [field, name, BY_ITEM.includes(name ?? field) && !Array.isArray(value) && value].filter(Boolean).join(".");
+/** Stands in the address. It holds no time, nor the reader's position, which change while the words stay the same. */
+export function keyOf({ field, name, value }: Part): string {
+  const item = field === "awayFrom" ? (value as Circle).lat : !Array.isArray(value) && value;
+  return [field, name, BY_ITEM.includes(name ?? field) && item].filter(Boolean).join(".");
+}
+
+/** The areas that a wish keeps to, or out of. */
+export const circlesIn = (parts: Part[]) =>
+  parts.flatMap(({ field, value }) =>
+    field === "near" || field === "awayFrom" ? { ...(value as Circle), isAvoided: field === "awayFrom" } : [],
+  );
 
 function partsOf(fields: object): Part[] {
   const split = (part: Part): Part[] =>
@@ -53,8 +62,12 @@ export function withoutDropped(understood: Understood, request: RecommendationRe
   const isOwn = (part: Part) => own.has(JSON.stringify(part));
   const kept = partsOf(wished).filter((part) => isOwn(part) || !dropped.includes(keyOf(part)));
   const fields = fieldsOf(kept);
+  const withoutOwnIds = (part: Part): Part =>
+    part.field === "exclude"
+      ? { ...part, value: (part.value as string[]).filter((id) => !request.exclude?.includes(id)) }
+      : part;
   return {
-    parts: kept.filter((part) => !isOwn(part)),
+    parts: kept.filter((part) => !isOwn(part)).map(withoutOwnIds),
     fields: { ...fields, ...(fields.openAt && unknownHours && { unknownHours }) },
   };
 }

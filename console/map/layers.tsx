@@ -122,8 +122,9 @@ export function Handle({ name, look, at, onMove }: HandleProps) {
   return null;
 }
 
-export function Outline({ circle }: { circle: Circle }) {
-  const style = { radius: circle.radiusMeters, interactive: false, className: "circle-outline" };
+export function Outline({ circle, isAvoided }: { circle: Circle; isAvoided?: boolean }) {
+  const className = isAvoided ? "circle-outline avoided" : "circle-outline";
+  const style = { radius: circle.radiusMeters, interactive: false, className };
   useLayers(() => [L.circle([circle.lat, circle.lon], style)], [circle]);
   return null;
 }

@@ -1,4 +1,5 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { isAboutNow } from "../address.ts";
 import { lasting, type Place, type Recommendation } from "../api.ts";
 import { Button, Status } from "../controls.tsx";
 import { nameOf, splitName } from "../format.ts";
@@ -26,8 +27,7 @@ function Card({ opened, row }: { opened: Place; row?: Place | Recommendation }) 
   // A rated or saved place is kept without its details, and its hours have moved on.
   const current = useCurrent([lasting(opened)]);
   // The row has the last word, so that the two agree. Without one, "open" is known only for now.
-  const isAboutNow = ["", "now"].includes(question.open);
-  const place = { ...current.places[0], ...(!isAboutNow && { open: null }), ...row };
+  const place = { ...current.places[0], ...(!isAboutNow(question) && { open: null }), ...row };
   const similar = useAnswer(() => client.similarPlaces(place.placeId, { limit: SIMILAR_PLACES }), []);
   const alike = similar.answer?.items.filter(({ source }) => source !== "popular") ?? [];
 

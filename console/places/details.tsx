@@ -2,7 +2,7 @@ import { Fragment } from "preact";
 import { useState } from "preact/hooks";
 import type { Place } from "../api.ts";
 import { Button } from "../controls.tsx";
-import { capitalised, formatHours, inWords } from "../format.ts";
+import { attributeLabel, formatHours, inWords } from "../format.ts";
 
 /** Attributes are users' text, so only a web address is ever followed or loaded: `javascript:` would run. */
 function webAddress(text: string): URL | null {
@@ -15,12 +15,21 @@ export function textOf(value: NonNullable<Place["attributes"]>[string] | undefin
   return Array.isArray(value) ? value.join(", ") : String(value ?? "");
 }
 
-export const attributeLabel = (name: string): string => capitalised(name.replaceAll(/[_:.]/g, " "));
-
-const FIRST = ["address", "hours", "website", "phone", "cuisine", "price", "fee", "wheelchair", "categories"];
-/** Keys into other databases, the parts of the address, mappers' notes, and what only the ranking reads. */
+const FIRST = [
+  "address",
+  "hours",
+  "website",
+  "phone",
+  "cuisine",
+  "price",
+  "fee",
+  "wheelchair",
+  "wikipedia",
+  "categories",
+];
+/** Keys into other databases, the parts of the address, mappers' notes on a building's shape, and what only the ranking reads. */
 const FOR_MACHINES =
-  /(^|:)(wikidata|wikimedia_commons|ref|source|check_date)($|:)|^(addr|gnis):|[_:]id$|^(area_m2|visitMinutes|ele|layer)$/;
+  /(^|:)(wikidata|wikimedia_commons|ref|source|check_date)($|:)|^(addr|gnis|roof|building):|^contact:(house|post|street|city)|[_:]id$|^(area_m2|visitMinutes|ele|layer|building|(min|max)_level)$/;
 /** Up to this many details are all on show. */
 const FEW = 7;
 const positionOf = (name: string) => (FIRST.includes(name) ? FIRST.indexOf(name) : FIRST.length);
@@ -28,8 +37,16 @@ const positionOf = (name: string) => (FIRST.includes(name) ? FIRST.indexOf(name)
 export function Details({ place: { attributes, openingHours, categories } }: { place: Place }) {
   const { description, image, ...others } = attributes ?? {};
   const photo = webAddress(textOf(image));
+  // A map's `tourism=museum` and `historic=yes` only repeat a category.
+  const isIdle = (name: string, text: string) =>
+    FOR_MACHINES.test(name) ||
+    text === "multipolygon" ||
+    (!FIRST.includes(name) && categories.includes(text === "yes" ? name : text));
   const rows = [
-    ...Object.entries(others).map(([name, value]) => [name, FOR_MACHINES.test(name) ? "" : textOf(value)]),
+    ...Object.entries(others).map(([name, value]) => [
+      name,
+      isIdle(name, textOf(value)) ? "" : textOf(value),
+    ]),
     ["hours", formatHours(openingHours ?? "")],
     ["categories", categories.length > 1 ? categories.join(", ").replaceAll("_", " ") : ""],
   ]
@@ -77,6 +94,7 @@ function Value({ name, text }: { name: string; text: string }) {
       </a>
     );
   }
+  if (text === "wlan") return "Wi-Fi";
   if (name === "price" && /^[1-4]$/.test(text)) return `${text} of 4`;
   const isNumber = name === "phone" && /^\+?[\d ()-]+$/.test(text);
   return isNumber ? <a href={`tel:${text.replaceAll(" ", "")}`}>{text}</a> : <bdi>{inWords(text)}</bdi>;

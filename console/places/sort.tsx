@@ -1,5 +1,5 @@
 import type { KindInfo, Place } from "../api.ts";
-import { capitalised } from "../format.ts";
+import { capitalised, stemOf } from "../format.ts";
 import { useSession } from "../session.tsx";
 
 /** Strokes on a square of 16. Errands have none. */
@@ -16,18 +16,11 @@ const ICONS: Partial<Record<KindInfo["group"], string>> = {
   shopping: "M3.5 5.5h9L13 14H3zM6 7.5V4a2 2 0 0 1 4 0v3.5",
 };
 
-const plain = (text: string) =>
-  text
-    .normalize("NFD")
-    .replace(/[^a-z]/gi, "")
-    .toLowerCase();
-
 /** A lone category says more than a kind, as "Thai" does. The first of several may say as little as "Food". */
 function labelOf({ categories }: Place, kind: KindInfo | undefined): string {
   const category = capitalised(categories.at(0)?.replaceAll("_", " ") ?? "");
   if (!kind) return category;
-  const isKind = [kind.label, `${kind.label}s`].map(plain).includes(plain(category));
-  return categories.length === 1 && !isKind ? category : kind.label;
+  return categories.length === 1 && stemOf(category) !== stemOf(kind.label) ? category : kind.label;
 }
 
 /** What sort of place it is. */

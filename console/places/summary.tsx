@@ -56,7 +56,7 @@ function Opinion({ rating, likes }: Place) {
   if (typeof rating !== "number") return count ? <span>{countOf(likes ?? 0, "like")}</span> : null;
   return (
     <span>
-      Rated <strong>{formatCount(Number(rating.toFixed(1)))}</strong>
+      Rated <strong>{formatCount(rating)}</strong>
       {count && ` (${count})`}
     </span>
   );

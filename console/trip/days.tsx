@@ -1,5 +1,5 @@
 /** Each day as a timeline. Its rows are the address's stops, so a move shows at once, before it has been timed. */
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import type { PlannedStop } from "../address.ts";
 import type { Trip } from "../api.ts";
 import { Button, Field, type Parent, Select } from "../controls.tsx";
@@ -47,8 +47,13 @@ const Terminal = ({ time, name, children }: Parent & { time: string; name: strin
   </div>
 );
 
+/** The notes that every day has, which are said once. */
+export const commonNotes = ({ days }: Trip): string[] =>
+  days[0].notes.filter((note) => days.every(({ notes }) => notes.includes(note)));
+
 export function Days({ trip, isBusy }: { trip: Trip; isBusy: boolean }) {
   const { plan } = useSession().question;
+  const common = commonNotes(trip);
   useRefocus();
   return trip.days.map((day, index) => (
     <section
@@ -72,7 +77,7 @@ export function Days({ trip, isBusy }: { trip: Trip; isBusy: boolean }) {
           ))}
       </PlaceList>
       {day.end && <Terminal time={day.end.arrive} name="Back at the start" />}
-      {day.notes.length > 0 && <p class="hint notes">{day.notes.join(" ")}</p>}
+      <p class="hint notes">{day.notes.filter((note) => !common.includes(note)).join(" ")}</p>
     </section>
   ));
 }
@@ -80,6 +85,7 @@ export function Days({ trip, isBusy }: { trip: Trip; isBusy: boolean }) {
 function StopRow({ planned, trip }: { planned: PlannedStop; trip: Trip }) {
   const edits = editsOf(useSession());
   const [isEditing, setEditing] = useState(false);
+  const opener = useRef<HTMLSpanElement>(null);
   const isIt = ({ placeId }: { placeId: string }) => placeId === planned.placeId;
   const day = trip.days.find(({ stops }) => stops.some(isIt));
   const index = day?.stops.findIndex(isIt) ?? -1;
@@ -87,6 +93,12 @@ function StopRow({ planned, trip }: { planned: PlannedStop; trip: Trip }) {
   const leftOut = trip.days.flatMap((each) => each.leftOut).find(isIt);
   if (!stop && !leftOut) return null;
   const place = stop ?? { ...onlyId(planned.placeId), name: leftOut?.name ?? null };
+
+  function closeForm(): void {
+    setEditing(false);
+    opener.current?.querySelector("button")?.focus();
+  }
+
   return (
     <PlaceRow
       place={place}
@@ -113,7 +125,7 @@ function StopRow({ planned, trip }: { planned: PlannedStop; trip: Trip }) {
         {planned.at && <span class="meal">Booked</span>}
         {stop ? <Sort place={stop} /> : <span class="left-out">Left out. {leftOut?.reason}</span>}
         {stop?.hoursAssumed && <span>hours assumed</span>}
-        <span>
+        <span ref={opener} class={stop ? "" : "on-screen"}>
           <Button
             class="link"
             title="Set a booking or a length"
@@ -124,14 +136,14 @@ function StopRow({ planned, trip }: { planned: PlannedStop; trip: Trip }) {
           </Button>
         </span>
       </p>
-      <p class="hint facts on-paper">{textOf(place.attributes?.address)}</p>
-      {isEditing && <StopForm planned={planned} trip={trip} />}
+      <p class="hint on-paper">{textOf(place.attributes?.address)}</p>
+      {isEditing && <StopForm planned={planned} trip={trip} onSet={closeForm} />}
       {day && <Leg day={day} from={index} />}
     </PlaceRow>
   );
 }
 
-function StopForm({ planned, trip }: { planned: PlannedStop; trip: Trip }) {
+function StopForm({ planned, trip, onSet }: { planned: PlannedStop; trip: Trip; onSet(): void }) {
   const session = useSession();
   const [day, setDay] = useState(planned.day);
 
@@ -155,22 +167,16 @@ function StopForm({ planned, trip }: { planned: PlannedStop; trip: Trip }) {
       day,
       positionFor(at),
     );
+    onSet();
   }
 
   return (
     <form class="fields stop-fields" onSubmit={submit}>
       <Field label="Booked for">
-        <input key={planned.at} name="at" type="time" defaultValue={planned.at} />
+        <input name="at" type="time" defaultValue={planned.at} />
       </Field>
       <Field label="Minutes">
-        <input
-          key={planned.minutes}
-          name="minutes"
-          type="number"
-          min={1}
-          max={MAX_VISIT_MINUTES}
-          defaultValue={planned.minutes}
-        />
+        <input name="minutes" type="number" min={1} max={MAX_VISIT_MINUTES} defaultValue={planned.minutes} />
       </Field>
       {trip.days.length > 1 && (
         <Select

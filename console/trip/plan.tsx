@@ -7,7 +7,7 @@ import { countOf, nameOf } from "../format.ts";
 import { unknownsIn } from "../request-fields.ts";
 import { isBusy, useTask } from "../requests.ts";
 import { useSession } from "../session.tsx";
-import { Days } from "./days.tsx";
+import { commonNotes, Days } from "./days.tsx";
 import { editsOf, type Planning } from "./planning.ts";
 
 export function Plan({ planning }: { planning: Planning }) {
@@ -53,7 +53,7 @@ export function Plan({ planning }: { planning: Planning }) {
         {trip && <Days trip={trip} isBusy={isBusy(planning)} />}
         {trip && (
           <p class="hint notes">
-            {trip.notes.join(" ")}{" "}
+            {[...trip.notes, ...commonNotes(trip)].join(" ")}{" "}
             <span class="on-screen">
               Planned by model <code>{trip.model}</code>.
             </span>

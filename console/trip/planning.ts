@@ -6,7 +6,7 @@ import { useRef } from "preact/hooks";
 import type { PlannedStop, Question } from "../address.ts";
 import type { Point, Trip, TripRequest } from "../api.ts";
 import { clockOf, daysAfter, localTime } from "../format.ts";
-import { noveltyOf, profileOf, sharedFiltersOf } from "../request-fields.ts";
+import { noveltyOf, orNone, profileOf, sharedFiltersOf } from "../request-fields.ts";
 import { type Asked, useAnswer, useWhenChanged } from "../requests.ts";
 import { type Session, useSession } from "../session.tsx";
 
@@ -34,8 +34,6 @@ export function spanOf({ question, timeZone }: Session) {
     pace: choiceOr(PACES, question.pace, "normal"),
   };
 }
-
-const orNone = <Item>(items: Item[]) => (items.length > 0 ? items : undefined);
 
 function requestFor(session: Session, start: Point): TripRequest {
   const { question } = session;

@@ -3,7 +3,8 @@ import { listen } from "../../cli/local/listener.ts";
 import { terminal, tinyCity } from "../support/command-line.ts";
 import { button, column, expectAnswer, TWO_PLACES, useBrowser } from "./browser.ts";
 
-const { open, start } = useBrowser();
+const { open, shared } = useBrowser();
+const town = shared({ facts: TWO_PLACES });
 
 test("the link that serve prints opens the built console, ready to use", async () => {
   const service = await (await terminal(tinyCity("town"))).serve(["town"]);
@@ -15,7 +16,7 @@ test("the link that serve prints opens the built console, ready to use", async (
 });
 
 test("the link's key leaves the address and the history, and is kept only for the tab", async () => {
-  const service = await start({ facts: TWO_PLACES });
+  const service = await town();
   const page = await open(service);
   await expectAnswer(page, service, {});
   expect(page.url()).toBe(`${service.url}/`);
@@ -33,7 +34,7 @@ test("the link's key leaves the address and the history, and is kept only for th
 });
 
 test("a key can be pasted and changed, a wrong one is refused, and only an admin sees the city's page", async () => {
-  const service = await start({ facts: TWO_PLACES });
+  const service = await town();
   const page = await open(service, { role: null });
   async function paste(key) {
     await page.getByLabel("Key").fill(key);
@@ -53,7 +54,7 @@ test("a key can be pasted and changed, a wrong one is refused, and only an admin
 });
 
 test("a key that is revoked while the page is open is said to be", async () => {
-  const service = await start({ facts: TWO_PLACES });
+  const service = await town();
   const { id, key } = await service.client.createKey({ role: "public" });
   const page = await open(service, { link: `${service.url}/#key=${key}` });
   await expectAnswer(page, service, {});
@@ -63,7 +64,7 @@ test("a key that is revoked while the page is open is said to be", async () => {
 });
 
 test("another site in the same tab finds no key, can't use one, and can't frame the console", async () => {
-  const service = await start({ facts: TWO_PLACES });
+  const service = await town();
   const html = `<iframe src="${service.url}"></iframe>`;
   const site = await listen(0, () => new Response(html, { headers: { "content-type": "text/html" } }));
   onTestFinished(site.close);
@@ -88,7 +89,7 @@ test("another site in the same tab finds no key, can't use one, and can't frame 
 });
 
 test("the page runs no script but its own", async () => {
-  const service = await start({ facts: TWO_PLACES });
+  const service = await town();
   const page = await open(service, { allowedFault: /script-src/ });
   const refused = await page.evaluate(() => {
     const violation = new Promise((resolve) => addEventListener("securitypolicyviolation", resolve));

@@ -111,6 +111,13 @@ export function useBrowser() {
     return service;
   }
 
+  /** For the tests of a file that change nothing in their city: the function gives them all one service. */
+  function shared(options) {
+    let started;
+    afterAll(async () => (await started)?.close());
+    return () => (started ??= startService({ app: app(), ...options }));
+  }
+
   /** The file that `act` saves. Firefox doesn't report one that the page made itself, so its folder is watched. */
   async function download(page, act) {
     if (!IS_FIREFOX) {
@@ -128,7 +135,7 @@ export function useBrowser() {
     await eventually(async () => (await read()).text).toBeTruthy();
     return read();
   }
-  return { open, start, app, download };
+  return { open, start, shared, app, download };
 }
 
 export const button = (scope, name) => scope.getByRole("button", { name, exact: true });

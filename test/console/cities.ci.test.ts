@@ -115,9 +115,14 @@ test("a card folds a long list of details away, and making room for it doesn't h
     address: "3 Mill Lane",
     cuisine: "coffee_shop",
     "brand:wikidata": "Q37158",
+    type: "multipolygon",
+    tourism: "artwork",
   };
   const service = await start({
-    facts: [place("west", { lat: 1, lon: 1 }), place("east", { lat: 1, lon: 1.05, attributes })],
+    facts: [
+      place("west", { lat: 1, lon: 1 }),
+      place("east", { lat: 1, lon: 1.05, categories: ["artwork"], attributes }),
+    ],
   });
   const page = await open(service);
   await button(column(page), "east").click();
@@ -126,7 +131,7 @@ test("a card folds a long list of details away, and making room for it doesn't h
   await card(page).getByText("More details").click();
   await card(page).getByText("h value").waitFor();
   expect(await card(page).innerText()).toContain("coffee shop");
-  expect(await card(page).innerText()).not.toMatch(/Q37158|Popular/);
+  expect(await card(page).innerText()).not.toMatch(/Q37158|Popular|multipolygon|Tourism/);
   expect(await button(page, "Recentre").count()).toBe(0);
   await page.locator(".leaflet-container").press("ArrowUp");
   await button(page, "Recentre").waitFor();

@@ -148,7 +148,8 @@ test("an app's feedback is charted, the console's clicks aren't, and an experime
   await experiments.getByLabel("Name").fill("<b>Bold</b>");
   await button(experiments, "Start").click();
   const experiment = page.getByRole("article", { name: "<b>Bold</b>" });
-  await experiment.getByText("Undecided so far. It won 0 and lost 0.").waitFor();
+  await experiment.getByText("Undecided so far. Votes: 0 for it, 0 against.").waitFor();
+  expect(await button(experiments, "Start").isDisabled()).toBe(true);
   for (const position of [0, 0, 0, 1]) {
     const { answerId, items } = await client.recommend({ scenario: "home" });
     const shown = items.map(({ placeId }) => placeId);
@@ -167,6 +168,15 @@ test("an app's feedback is charted, the console's clicks aren't, and an experime
   ]);
   await button(experiment, "Undo").click();
   await experiment.getByText("Stopped").waitFor();
+
+  const { model } = await client.health();
+  await service.addFacts([place("tower", { lat: 1.02, lon: 1 })]);
+  await client.startExperiment({ name: "Earlier", challenger: { model } });
+  await client.activateModel(model);
+  await button(experiments, "Refresh").click();
+  const paused = page.getByRole("article", { name: "Earlier" });
+  await paused.getByText("It gets no votes").waitFor();
+  expect(await paused.getByRole("button").allInnerTexts()).toEqual(["Stop"]);
 });
 
 test("a key that is made works, is shown once, and can be revoked", async () => {

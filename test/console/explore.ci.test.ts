@@ -191,14 +191,21 @@ test("who is travelling, a companion and “not interested” shape the answer",
 
 test("a wish shows as chips, each of which can be removed, and the address keeps what is left", async () => {
   const page = await openWithRating({ role: "public" });
-  const q = "qwzx museums with kids";
+  const q = "qwzx museums with kids, not near the Rotunda";
   await page.getByRole("searchbox").fill(q);
   await page.keyboard.press("Enter");
   await expectAnswer(page, service, { ratings, q });
   const chips = page.getByRole("group", { name: "Your wish" }).getByRole("button");
-  await eventually(async () => (await chips.allInnerTexts()).sort()).toEqual(["Museums", "With children"]);
+  await eventually(async () => (await chips.allInnerTexts()).sort()).toEqual([
+    "Away from Rotunda",
+    "Museums",
+    "With children",
+  ]);
   await page.getByText("Not used: “qwzx”.").waitFor();
 
+  await page.locator(".circle-outline.avoided").waitFor({ state: "attached" });
+  await button(page, "Remove: Away from Rotunda").click();
+  await expectAnswer(page, service, { ratings, party: { children: true }, kinds: ["museum"] });
   await button(page, "Remove: Museums").click();
   await page.reload();
   await expectAnswer(page, service, { ratings, party: { children: true } });

@@ -15,7 +15,7 @@ import {
   useBrowser,
 } from "./browser.ts";
 
-const { open, start, download } = useBrowser();
+const { open, start, shared, download } = useBrowser();
 const KINDS = ["museum", "park", "restaurant", "cafe", "viewpoint", "market", "gallery"];
 const townOf = (prefix, count, fields = {}) =>
   Array.from({ length: count }, (_, step) => {
@@ -27,6 +27,7 @@ const facts = [
   ...townOf("", 14),
   placeFact("shut", { kind: "gallery", lat: 40.631, lon: 22.945, openingHours: "off" }),
 ];
+const town = shared({ facts });
 const TRIP = "#trip?date=2031-05-03";
 
 const stops = (page, day) => page.locator(day ? `[aria-label="Day ${day}"] li` : ".timeline li");
@@ -107,7 +108,7 @@ test("a trip shows each day in its colour on the city's clocks, and its address 
 });
 
 test("stops are added, removed, dragged, moved by keys, booked and lengthened, and Back undoes an edit", async () => {
-  const service = await start({ facts });
+  const service = await town();
   const { page } = await openTrip(
     service,
     "&days=2&stop=1,30,,,museum-0&stop=1,30,,,park-1&stop=1,30,,,cafe-3&edited=yes",
@@ -139,6 +140,7 @@ test("stops are added, removed, dragged, moved by keys, booked and lengthened, a
   await page.keyboard.type("100");
   await after(() => button(page, "Set").click(), ["museum-0", "cafe-3", "park-1"], []);
   expect(await stops(page).last().innerText()).toMatch(/15:10.*Booked.*until 16:50/s);
+  expect(await page.getByLabel("Booked for").count()).toBe(0);
 
   const add = async (id) => button((await search(page, id)).first(), "Add to my trip").click();
   await expectPlan(page, service, () => add("viewpoint-4"));
@@ -154,7 +156,7 @@ test("stops are added, removed, dragged, moved by keys, booked and lengthened, a
 });
 
 test("the fields follow Back, a start far away has a way back, and a circle and true paths are drawn", async () => {
-  const service = await start({ facts });
+  const service = await town();
   const device = {
     viewport: { width: 1360, height: 820 },
     geolocation: { latitude: 48.86, longitude: 2.35 },
@@ -198,7 +200,7 @@ test("the fields follow Back, a start far away has a way back, and a circle and 
 });
 
 test("twelve chosen places leave a list to read on a phone, upright with large text or sideways", async () => {
-  const service = await start({ facts });
+  const service = await town();
   const added = facts
     .slice(0, 12)
     .map(({ place }) => `&add=${place.id}`)
