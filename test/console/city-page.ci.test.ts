@@ -104,7 +104,7 @@ test("the listed files are imported, the report names the rows in the way, and T
   await button(page, "Remove wrong.csv").click();
   await drop(page, { "places.csv": `${header}pier,Pier,viewpoint,1,1\nlost,Lost Inn,bar,400,1\n` });
   await drop(page, { "places.csv": `${header}park,Park,park,1.01,1\n` });
-  await button(page, "Try again").click();
+  await button(page.getByRole("alert"), "Try again").click();
   await page.getByText(/The import of .* failed/).waitFor();
   await page.getByText("places.csv, line 3 (Lost Inn): lat").waitFor();
   expect(await page.getByRole("table", { name: "Files" }).innerText()).not.toMatch(/Accepted|Stored|wrong/);

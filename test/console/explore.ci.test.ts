@@ -1,6 +1,7 @@
 import { exec } from "node:child_process";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { lasting } from "../../console/api.ts";
 import { distanceMeters } from "../../shared/math/geography.ts";
 import { startSampleService } from "../sample/sample-service.ts";
 import {
@@ -34,15 +35,21 @@ const ratings = { "agia-sofia": 5 };
 const RECOMMENDATIONS = "**/v1/recommendations";
 const clickMap = (page) => page.locator(".map").click({ position: { x: 8, y: 300 } });
 
+/** A tab that remembers a rating, which is quicker than giving one in each test. */
 async function openWithRating(options) {
-  const page = await open(service, options);
-  await rate(page, "agia sofia", "agia-sofia", 5);
+  const [place] = (await service.client.searchPlaces({ candidates: ["agia-sofia"] })).items;
+  const taste = JSON.stringify({ ratings: [{ place: lasting(place), rating: 5 }] });
+  function remember(text) {
+    sessionStorage["taste:thessaloniki"] ??= text;
+  }
+  const page = await open(service, { ...options, prepare: (tab) => tab.addInitScript(remember, taste) });
   await expectAnswer(page, service, { ratings });
   return page;
 }
 
 test("a rating changes the list and the map, gives reasons, and outlives a reload", async () => {
-  const page = await openWithRating();
+  const page = await open(service);
+  await rate(page, "agia sofia", "agia-sofia", 5);
   const items = await expectAnswer(page, service, { ratings });
   expect((await idsOf(page.locator(".pin"))).sort()).toEqual(
     [...items.map(({ placeId }) => placeId), "agia-sofia"].sort(),
@@ -162,7 +169,7 @@ test("a stored user's reasons are drawn, and the list follows their bookmarks an
   await (await drawer(page, "Taste")).getByRole("button", { name: /^Allow/ }).click();
   await (await drawer(page, "Saved")).getByRole("button", { name: /^Save/ }).click();
   await eventually(saved).toEqual([]);
-  expect((await record()).dismissed).toEqual([]);
+  await eventually(async () => (await record()).dismissed).toEqual([]);
 });
 
 test("who is travelling, a companion and “not interested” shape the answer", async () => {
@@ -337,7 +344,7 @@ test("a hung request says so, its late answer never replaces a newer one, and a 
   await page.getByLabel("Kind").selectOption("");
   await page.getByRole("alert").getByText("Something broke.").waitFor();
   await eventually(() => rows(page).count()).toBe(0);
-  await button(page, "Try again").click();
+  await button(page.getByRole("alert"), "Try again").click();
   await expectAnswer(page, service, { ratings });
 });
 
