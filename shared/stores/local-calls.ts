@@ -21,7 +21,7 @@ function withBinary(value: unknown, convert: (binary: never) => unknown): unknow
 }
 
 const toBase64 = (bytes: Uint8Array) => Buffer.from(bytes).toString("base64");
-const fromBase64 = (text: string) => Buffer.from(text, "base64");
+const fromBase64 = (text: string) => new Uint8Array(Buffer.from(text, "base64"));
 
 interface Refusal {
   body?: { __type: string; message?: string };
