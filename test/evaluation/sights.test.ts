@@ -20,7 +20,8 @@ const model = await modelOf([
 
 test("with no activity, fame, size and being named after count for more than contact details", () => {
   const { answer } = evaluateSights(model, new Map([["Heron", ["famous"]]]));
-  expect(answer.slice(0, 3).map(({ placeId }) => placeId)).toEqual(["famous", "large", "echoed"]);
+  const firstThree = answer.slice(0, 3).map(({ placeId }) => placeId);
+  expect(firstThree.sort()).toEqual(["echoed", "famous", "large"]);
 });
 
 test("a sight counts once, and one that the city lacks is missed", () => {

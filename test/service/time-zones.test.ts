@@ -11,7 +11,7 @@ const town = (name, { lat, lon }, count) =>
     placeFact(`${name}-${i}`, {
       lat: lat + i / 1_000,
       lon,
-      ...(i % 2 ? { kind: "bar" } : { kind: "museum", openingHours: "10:00-11:00" }),
+      ...(i % 2 ? { kind: "bar" } : { kind: "museum", openingHours: "10:00-12:00" }),
     }),
   );
 
