@@ -170,7 +170,12 @@ const RULES = {
     key: () => 0,
     weight: () => 0,
     gather: (ratings) => new Map(ratings.map(({ placeId, rating }) => [placeId, rating])),
-    list: (byPlace) => Array.from(byPlace, ([placeId, rating]) => ({ placeId, rating })),
+    list(byPlace) {
+      // Every request lists its ratings, and `Array.from` takes several times as long.
+      const ratings: UserEvent<"ratings">[] = [];
+      for (const [placeId, rating] of byPlace) ratings.push({ placeId, rating });
+      return ratings;
+    },
   },
   dismissed: {
     singular: "dismissal",

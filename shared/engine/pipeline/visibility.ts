@@ -83,6 +83,8 @@ export function unknownPlacesIn(
   { ratings, candidates = [], exclude = [], profile }: Query,
   context: ServingContext,
 ): string[] {
-  const named = [...(ratings?.keys() ?? []), ...candidates, ...exclude];
-  return [...new Set(named.filter((id) => !isKnownPlace(places, id, context, profile)))];
+  const unknown: string[] = [];
+  for (const ids of [ratings?.keys() ?? [], candidates, exclude])
+    for (const id of ids) if (!isKnownPlace(places, id, context, profile)) unknown.push(id);
+  return unknown.length > 1 ? [...new Set(unknown)] : unknown;
 }

@@ -26,6 +26,7 @@ export function routeRunner(route: Route, services: Services): RouteRunner {
   const template = `${route.method} ${route.path}`;
   const successStatus = route.status ?? 200;
   const writesOwnUser = route.ownToken && route.method !== "GET";
+  const hasPathIds = route.path.includes("{");
   const { live, log } = services;
 
   return async (request, pathIds, cors, address) => {
@@ -35,7 +36,7 @@ export function routeRunner(route: Route, services: Services): RouteRunner {
     try {
       if (route.role) caller = await authenticate(request, services, route);
       caller.address = address;
-      const ids = decodePathIds(pathIds);
+      const ids = hasPathIds ? decodePathIds(pathIds) : pathIds;
       authorise(caller, route, ids.id);
       if (route.method !== "GET") refuseCutPath(request.url);
       const params = route.params && validate(route.params, ids);

@@ -33,6 +33,7 @@ import {
   partyFields,
   readProfiles,
   type StoredProfiles,
+  userIdsIn,
   withProfiles,
 } from "./party-fields.ts";
 import { route } from "./route.ts";
@@ -133,6 +134,8 @@ export async function answerRecommendation(
   };
 }
 
+const NO_PROFILES: StoredProfiles = new Map();
+
 /** Answers a request to the API, or one of its rows, which leaves out the places of the rows before. */
 export async function serveRecommendation(
   request: RecommendationRequest,
@@ -141,10 +144,11 @@ export async function serveRecommendation(
   alreadyShown?: readonly string[],
 ): Promise<z.output<typeof servedRecommendation>> {
   checkRecommendationRequest(request, caller);
-  const [plan, stored] = await Promise.all([
-    planAnswer(live, request, caller, alreadyShown),
-    readProfiles(request, caller, facts),
-  ]);
+  const planning = planAnswer(live, request, caller, alreadyShown);
+  const [plan, stored] =
+    userIdsIn(request).length > 0
+      ? await Promise.all([planning, readProfiles(request, caller, facts)])
+      : [await planning, NO_PROFILES];
   const answer = await answerRecommendation(plan.source, request, stored, caller, plan.rank);
   return Object.assign(answer, { answerId: plan.answerId(answer) });
 }
