@@ -1,5 +1,16 @@
 import { defineConfig } from "vitest/config";
 
+/** What `npm test` leaves to .ci/run. */
+const SLOW = [
+  // These need MinIO, Node 24, a browser or the registry.
+  "test/**/*.ci.test.ts",
+  // These start many processes, synthesize stacks, run the docs' examples or build real cities.
+  "test/cli/*.test.ts",
+  "test/cli/evaluate/*.test.ts",
+  "test/infra/*.test.ts",
+  "test/**/{docs,readme,real-*,new-york}.test.ts",
+];
+
 export default defineConfig({
   test: {
     globalSetup: ["test/support/cache-folder.ts"],
@@ -13,10 +24,8 @@ export default defineConfig({
     unstubEnvs: true,
     restoreMocks: true,
     projects: [
-      // What `npm test` runs: it needs nothing but Node.
-      { extends: true, test: { name: "main", include: ["test/**/*.test.ts"], exclude: ["**/*.ci.test.ts"] } },
-      // These need MinIO, Node 24, Chromium or the registry; .ci/run provides them.
-      { extends: true, test: { name: "ci", include: ["test/**/*.ci.test.ts"] } },
+      { extends: true, test: { name: "main", include: ["test/**/*.test.ts"], exclude: SLOW } },
+      { extends: true, test: { name: "ci", include: SLOW } },
     ],
   },
 });
