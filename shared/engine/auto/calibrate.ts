@@ -28,7 +28,7 @@ const scratchOf = scratchPer((model: Model) => ({
 }));
 
 /** How firmly the quotas hold. Visits get none, because the ranker follows habits already. */
-function powerOf(
+export function calibrationPower(
   { model, query, likes, strength, parameters }: AdviceRequest,
   { stated, shares }: Preferences,
 ) {
@@ -56,7 +56,7 @@ export function calibrate(
     tastes[slot] = tasteAt(places[slot]);
     bounds[slot] = scores[slot] * (1 + lifts[tastes[slot]]) * discount(places[slot]);
   }
-  const power = powerOf(request, preferences);
+  const power = calibrationPower(request, preferences);
   if (power === 0) return { at: () => 1, most: () => 1, boundAt: (slot: number) => bounds[slot] };
 
   // The user's own places take nothing from a quota. Of the other tastes' places only the best few do, unless the
@@ -107,7 +107,7 @@ export function calibrate(
     let raise = 1;
     for (const slot of best.sorted()) {
       // Raising each liked taste towards the best lets the shares decide the mix, and not which taste is more popular.
-      if (share) raise = Math.min(parameters.mostRaise, (bestScore / scoreAt(slot)) ** balance);
+      if (share) raise = Math.min(parameters.mostRaise, (bestScore / scoreAt(slot)) ** balance) || 1;
       factors[slot] = (raise * weight) / divisors[taken.length];
       // A chain counts once, as a page shows one of its branches.
       const chain = chains[places[slot]];

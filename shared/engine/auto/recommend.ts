@@ -12,7 +12,7 @@ import { dislikesOf } from "./adjust/dislikes.ts";
 import { popularityDiscount } from "./adjust/popularity.ts";
 import { LIKED_LIFT, preferencesOf } from "./adjust/preferences.ts";
 import { tasteIndexOf } from "./adjust/tastes.ts";
-import { calibrate } from "./calibrate.ts";
+import { calibrate, calibrationPower } from "./calibrate.ts";
 import { findCandidates } from "./candidates/candidates.ts";
 import { likesOnly } from "./likes.ts";
 import { parametersWith } from "./parameters.ts";
@@ -52,13 +52,14 @@ export function scoreAuto(
   const candidates = findCandidates(request, predictor.mixture);
   const preferences = preferencesOf(request);
   const discount = popularityDiscount(request);
-  const extra = preferences.shares.size > 0 ? preferences.bestKnown : discount.leading;
+  const forQuotas = preferences.shares.size > 0 ? preferences.bestKnown : discount.leading;
+  const extra = calibrationPower(request, preferences) > 0 ? forQuotas : [];
 
-  // 2. Features and rank: each place's chance of a visit.
+  // 2. Features, and 3. Rank: each place's chance of a visit.
   const prediction = rankCandidates(request, candidates, predictor.ranker, extra);
   const { chance, isReached } = prediction;
 
-  // 3. Adjust: from where the user will go to what is worth telling them. Only taste and boost can be above 1.
+  // 4. Adjust: from where the user will go to what is worth telling them. Only taste and boost can be above 1.
   const taste = preferences.liftAt;
   const popularity = discount.at;
   const context = contextScore(request, prediction.isRanked);
@@ -68,7 +69,7 @@ export function scoreAuto(
   const boost = (place: number) => (boosts.isUsed ? model.places.boost[place] : 1);
   const suitability = (place: number) => context(place) * party(place);
 
-  // 4. Calibrate: give each of the user's tastes its share of the answer.
+  // 5. Calibrate: give each of the user's tastes its share of the answer.
   const calibration = calibrate(request, preferences, candidates.sums, {
     discount: popularity,
     suitability,
