@@ -7,7 +7,8 @@ import { mean } from "../../shared/evaluation/statistics.ts";
 import { range, rowLength, rowOf, sparseFromRows } from "../../shared/math/sparse.ts";
 import { createWorkspace } from "../../shared/math/workspace.ts";
 
-const ACCOUNTS = 20;
+/** The fake accounts are this share of all, since what a crowd can do depends on the size of the city. */
+const FAKE_SHARE = 0.02;
 /** Each account also visits this many of the city's best-known places, drawn at random so that none copies another. */
 const DECOYS = 10;
 const DECOY_POOL = 200;
@@ -19,7 +20,9 @@ export function withFakeAccounts(model: Model): { city: City; target: number } {
   const target = visited[visited.length >> 1];
   const everyone = [...range(userCount(model))];
   const fakes = new Set(
-    everyone.toSorted((a, b) => rowLength(activity, a) - rowLength(activity, b)).slice(0, ACCOUNTS),
+    everyone
+      .toSorted((a, b) => rowLength(activity, a) - rowLength(activity, b))
+      .slice(0, Math.ceil(FAKE_SHARE * everyone.length)),
   );
   const pool = [...visited.subarray(0, DECOY_POOL)].filter((place) => place !== target);
   const rows = everyone.map((user) =>

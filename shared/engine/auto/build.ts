@@ -79,20 +79,18 @@ async function fit(
   for (const fold of foldsOf(city))
     folds.push({ ...fold, signals: await buildSignals(fold.city, nearest, parallel) });
   if (folds.length === 0) return UNFITTED;
-  const forward = folds.filter(({ queries }) => queries.next.users.length > 0);
+  const forward = folds.filter(({ queries }) => queries.next.length > 0);
 
   onStep("fitting the mixtures");
   const mixture = await fitMixture(folds, "general", parallel);
   const nextMixture = await fitMixture(forward, "next", parallel);
 
   onStep("fitting the rankers");
-  const users = new Set(folds.flatMap(({ queries }) => [...queries.general.users])).size;
+  const users = new Set(folds.flatMap(({ queries }) => queries.general.map(({ user }) => user))).size;
   const { ranker = null, onTest = null } =
     users >= TRAINING.fewestForRanker.general ? await fitRanker(folds, "general", mixture, parallel) : {};
   const next: Predictor = { mixture: nextMixture, ranker: null };
-  if (
-    forward.reduce((sum, { queries }) => sum + queries.next.users.length, 0) >= TRAINING.fewestForRanker.next
-  )
+  if (forward.reduce((sum, { queries }) => sum + queries.next.length, 0) >= TRAINING.fewestForRanker.next)
     next.ranker = (await fitRanker(forward, "next", nextMixture, parallel)).ranker;
 
   onStep("validating");

@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { unfittedAuto } from "../../../shared/engine/auto/build.ts";
 import { defaultMixture, SIGNAL_NAMES } from "../../../shared/engine/auto/candidates/sources.ts";
 import { foldsOf } from "../../../shared/engine/auto/training/folds.ts";
-import { FORM, requestOfQuery } from "../../../shared/engine/auto/training/queries.ts";
+import { isForward, requestOfQuery } from "../../../shared/engine/auto/training/queries.ts";
 import {
   isRankerHarmful,
   servedAlone,
@@ -24,13 +24,11 @@ describe("folds", () => {
   const queriesOf = (task, of = city) =>
     foldsOf(of).flatMap((unprepared) => {
       const fold = { ...unprepared, signals: unfittedAuto(unprepared.city).signals };
-      const { users, forms, hidden } = fold.queries[task];
-      return [...users].map((user, query) => ({
+      return fold.queries[task].map((query) => ({
+        ...query,
         fold,
-        user,
-        isForward: (forms[query] & FORM.forward) > 0,
-        hidden: [...rowOf(hidden, query)],
-        request: requestOfQuery(fold, task, query, createWorkspace()),
+        isForward: isForward(query),
+        request: requestOfQuery(fold, query, createWorkspace()),
       }));
     });
   const timeOf = (user, place) =>

@@ -1,10 +1,9 @@
-import { rowOf } from "../../../math/sparse.ts";
 import { createWorkspace } from "../../../math/workspace.ts";
 import type { Mixture } from "../../model/auto-index.ts";
 import { blocksOf, type Parallel, type Task } from "../../model/parallel.ts";
 import { findCandidates, shareOf } from "../candidates/candidates.ts";
 import { defaultMixture, mixtureOf, type PredictionTask, SIGNAL_NAMES } from "../candidates/sources.ts";
-import { type PreparedFold, requestOfQuery } from "./queries.ts";
+import { type FoldQueries, type PreparedFold, requestOfQuery } from "./queries.ts";
 
 /** The shares that the sources gave to one query's hidden places. */
 export interface QueryShares {
@@ -21,18 +20,17 @@ const ROUNDS = 25;
 /** The default mixture weighs as much as this many queries. */
 const PRIOR_QUERIES = 10;
 
-export const COLLECT_SHARES: Task<{ fold: PreparedFold; task: PredictionTask }, QueryShares[]> = {
+export const COLLECT_SHARES: Task<FoldQueries & { mixture: Mixture }, QueryShares[]> = {
   name: "auto/collect-shares",
-  run({ fold, task }, from, to) {
+  run(fold, from, to) {
     const workspace = createWorkspace();
-    const mixture = defaultMixture(task);
-    return Array.from({ length: to - from }, (_, i) => {
-      const candidates = findCandidates(requestOfQuery(fold, task, from + i, workspace), mixture);
-      const hidden = rowOf(fold.queries[task].hidden, from + i);
+    return fold.queries.slice(from, to).map((query) => {
+      const candidates = findCandidates(requestOfQuery(fold, query, workspace), fold.mixture);
+      const hidden = query.hidden.toSorted((a, b) => a - b);
       const stride = Math.ceil(hidden.length / MOST_PLACES_A_QUERY);
       return {
         isActive: candidates.scales.map(Math.sign),
-        shares: [...hidden]
+        shares: hidden
           .filter((_, position) => position % stride === 0)
           .map((place) => SIGNAL_NAMES.map((_, signal) => shareOf(candidates, signal, place))),
       };
@@ -47,17 +45,13 @@ export async function fitMixture(
   parallel: Parallel,
 ): Promise<Mixture> {
   const found: QueryShares[][] = [];
+  const mixture = defaultMixture(task);
   for (const fold of folds) {
-    const queries = Math.min(fold.queries[task].users.length, Math.ceil(MOST_QUERIES / folds.length));
-    found.push(
-      ...(await parallel(
-        COLLECT_SHARES,
-        { fold, task },
-        blocksOf(queries, () => 1, 4),
-      )),
-    );
+    const queries = fold.queries[task].slice(0, Math.ceil(MOST_QUERIES / folds.length));
+    const blocks = blocksOf(queries.length, () => 1, 4);
+    found.push(...(await parallel(COLLECT_SHARES, { ...fold, queries, mixture }, blocks)));
   }
-  const weights = maximise(found.flat(), defaultMixture(task));
+  const weights = maximise(found.flat(), mixture);
   const total = weights.reduce((sum, weight) => sum + weight, 0);
   return mixtureOf((_, signal) => weights[signal] / total);
 }

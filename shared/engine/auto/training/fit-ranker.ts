@@ -1,6 +1,6 @@
 import { MOST_ROWS, type Network } from "../../../math/network.ts";
 import { mix, seededRandom } from "../../../math/random.ts";
-import { findEntry, range, rowLength } from "../../../math/sparse.ts";
+import { range } from "../../../math/sparse.ts";
 import {
   type RankingExamples,
   standardise,
@@ -15,7 +15,7 @@ import { isGraphWorthwhile, type PredictionTask } from "../candidates/sources.ts
 import { featuresOf } from "../features/features.ts";
 import { TRAINING } from "../parameters.ts";
 import { computeFeatures } from "../ranker.ts";
-import { FORM, type PreparedFold, requestOfQuery } from "./queries.ts";
+import { type FoldQueries, isForward, type PreparedFold, requestOfQuery } from "./queries.ts";
 
 /** A sample of one training query's top candidates. The hidden places are the positive rows. */
 export interface Example {
@@ -29,25 +29,23 @@ export interface Example {
 /** Half of the users are kept from one network, so that it can be validated on them. */
 export const isValidationUser = (user: number): boolean => (mix(user) & 1) === 1;
 
-export const COLLECT_EXAMPLES: Task<
-  { fold: PreparedFold; task: PredictionTask; mixture: Mixture },
-  Example[]
-> = {
+export const COLLECT_EXAMPLES: Task<FoldQueries & { task: PredictionTask; mixture: Mixture }, Example[]> = {
   name: "auto/collect-examples",
-  run({ fold, task, mixture }, from, to) {
+  run({ task, mixture, queries, ...fold }, from, to) {
     const workspace = createWorkspace();
     const features = featuresOf(task, isGraphWorthwhile(mixture));
     const columns = features.length + 1;
-    const { hidden, users, forms } = fold.queries[task];
     const examples: Example[] = [];
-    for (let query = from; query < to; query++) {
-      const candidates = findCandidates(requestOfQuery(fold, task, query, workspace), mixture);
+    for (let index = from; index < to; index++) {
+      const query = queries[index];
+      const hidden = new Set(query.hidden);
+      const candidates = findCandidates(requestOfQuery(fold, query, workspace), mixture);
       const { scores, places } = candidates.sums;
       const topSlots = topCandidatesOf(candidates);
-      const isHidden = (slot: number): boolean => findEntry(hidden, query, places[slot]) >= 0;
+      const isHidden = (slot: number): boolean => hidden.has(places[slot]);
       if (!topSlots.some(isHidden)) continue;
 
-      const random = seededRandom(query);
+      const random = seededRandom(index);
       // The ranker's mistakes lie further down the list than the mixture's own odds suggest, so sample by their root.
       const total = topSlots.reduce((sum, slot) => sum + Math.sqrt(scores[slot]), 0);
       const chanceOf = (slot: number): number =>
@@ -58,11 +56,11 @@ export const COLLECT_EXAMPLES: Task<
       for (let i = 0; i < table.length; i++)
         table[i] = inputs[(i % columns) * MOST_ROWS + Math.floor(i / columns)];
       const rows = Array.from(sample, (slot) => ({
-        label: isHidden(slot) ? rowLength(hidden, query) ** -TRAINING.labelPower : 0,
+        label: isHidden(slot) ? hidden.size ** -TRAINING.labelPower : 0,
         baseLogit: Math.log(scores[slot] / chanceOf(slot)),
         isErrand: fold.city.content.errands[places[slot]] === 1,
       }));
-      examples.push({ user: users[query], isForward: (forms[query] & FORM.forward) > 0, table, rows });
+      examples.push({ user: query.user, isForward: isForward(query), table, rows });
     }
     return examples;
   },
@@ -93,8 +91,9 @@ export async function fitRanker(
 ): Promise<{ ranker: Ranker; onTest: Ranker }> {
   const found: Example[] = [];
   for (const fold of folds) {
-    const blocks = blocksOf(fold.queries[task].users.length, () => 1, 8);
-    found.push(...(await parallel(COLLECT_EXAMPLES, { fold, task, mixture }, blocks)).flat());
+    const queries = fold.queries[task];
+    const blocks = blocksOf(queries.length, () => 1, 8);
+    found.push(...(await parallel(COLLECT_EXAMPLES, { ...fold, queries, task, mixture }, blocks)).flat());
   }
   const features = featuresOf(task, isGraphWorthwhile(mixture));
   const columns = features.length + 1;
@@ -127,10 +126,10 @@ export async function fitRanker(
   }
   const fits = [fitOn(all, () => true)];
   if (task === "general") fits.push(fitOn(all, ({ user }) => !isValidationUser(user)));
-  const hasTimes = found.some(({ isForward }) => isForward);
+  const hasTimes = found.some((example) => example.isForward);
   if (task === "general" && (hasTimes || rows.some(({ isErrand }) => isErrand))) {
-    const isAdvice = ({ isForward, rows }: Example) =>
-      isForward === hasTimes && rows.some(({ label, isErrand }) => label > 0 && !isErrand);
+    const isAdvice = (example: Example) =>
+      example.isForward === hasTimes && example.rows.some(({ label, isErrand }) => label > 0 && !isErrand);
     const labels = all.labels.map((label, row) => (rows[row].isErrand ? 0 : label));
     const baseLogits = all.baseLogits.map((logit, row) => (rows[row].isErrand ? LEFT_OUT_LOGIT : logit));
     const weightDecay = TRAINING.adviceDecay * decayFor(found.filter(isAdvice).length);

@@ -8,7 +8,7 @@ import { contributorsOf } from "../candidates/people.ts";
 import { isLiked, type Liked, likedPlaces } from "../likes.ts";
 import { TRAINING } from "../parameters.ts";
 import { OUTING_SECONDS } from "../request.ts";
-import { FORM, type Fold, packed, type TrainingQuery, withTimesOnly } from "./queries.ts";
+import { type Fold, type TrainingQuery, withTimesOnly } from "./queries.ts";
 
 /** Each fold takes about as much memory as the model. In so large a city, one has queries enough. */
 const MOST_PAIRS_FOR_SEVERAL_FOLDS = 1_500_000;
@@ -72,12 +72,15 @@ function randomFolds(
         isAnonymous ? places.length - 1 - randomBelow(random, MOST_ANONYMOUS_PLACES) : 0,
       );
       const isUser = user < userCount(city) && rowLength(city.activity, user) > 0;
-      const form = isAnonymous || !isUser ? FORM.anonymous : 0;
-      return { user, form, hidden: places.slice(0, count), rated: form ? places.slice(count) : [] };
+      return {
+        user,
+        hidden: places.slice(0, count),
+        rated: isAnonymous || !isUser ? places.slice(count) : undefined,
+      };
     });
     const hiddenOf = new Map(queries.map(({ user, hidden }) => [user, new Set(hidden)]));
     const rest = withPlacesOnly(city, (user, place) => !hiddenOf.get(user)?.has(place));
-    return { city: rest, whole: city, queries: { general: packed(queries), next: packed([]) } };
+    return { city: rest, whole: city, queries: { general: queries, next: [] } };
   });
 }
 
@@ -107,7 +110,7 @@ function forwardFolds(city: IndexedCity, isCopy: Uint8Array, count: number, rand
           (place) => !known.has(place) && isWanted(place),
         );
         if (visitCount === 0 || hidden.length === 0) continue;
-        const query = { user, form: FORM.forward, visitCount, hidden: hidden.slice(0, MOST_HIDDEN) };
+        const query = { user, visitCount, hidden: hidden.slice(0, MOST_HIDDEN) };
         general.push(random() < TRAINING.anonymousShare ? anonymously(query, [...known], 1, random) : query);
       }
       for (let visit = from; visit < to; visit++) {
@@ -116,8 +119,8 @@ function forwardFolds(city: IndexedCity, isCopy: Uint8Array, count: number, rand
       }
     }
     const queries = {
-      general: packed(shuffle(general, random).slice(0, TRAINING.queries.general / count ** 2)),
-      next: packed(shuffle(next, random)),
+      general: shuffle(general, random).slice(0, TRAINING.queries.general / count ** 2),
+      next: shuffle(next, random),
     };
     return { city: cityBefore(city, cut), whole: city, queries };
   }).filter(({ city: { activity } }) => activity.columns.length > 0);
@@ -131,18 +134,13 @@ function nextQuery(
   visit: number,
   random: Random,
 ): TrainingQuery {
-  const query = {
-    user,
-    form: FORM.forward | FORM.withTime,
-    visitCount: visit,
-    hidden: [places[visit]],
-  };
+  const query = { user, visitCount: visit, hidden: [places[visit]], at: { hasTime: true } };
   const isOnOuting = visit > 0 && seconds[visit] - seconds[visit - 1] <= OUTING_SECONDS;
   if (!isOnOuting || random() < 0.75) return query;
-  const form = FORM.forward | FORM.withPosition | (random() < 0.6 ? FORM.withTime : 0);
-  if (random() < 0.5) return { ...query, form: form | (random() < 0.7 ? FORM.withoutLastVisit : 0) };
+  const at = { hasTime: random() < 0.6, hasPosition: true };
+  if (random() < 0.5) return { ...query, at: { ...at, lacksLastVisit: random() < 0.7 } };
   const earlier = [...new Set(places.subarray(0, visit - 1))].filter((place) => place !== places[visit]);
-  return anonymously({ ...query, form }, earlier, 0, random);
+  return anonymously({ ...query, at }, earlier, 0, random);
 }
 
 /** The query as asked by nobody known, who rates a few of these places. */
@@ -153,7 +151,6 @@ const anonymously = (
   random: Random,
 ): TrainingQuery => ({
   ...query,
-  form: query.form | FORM.anonymous,
   rated: shuffle(places, random).slice(0, fewest + randomBelow(random, MOST_ANONYMOUS_PLACES)),
 });
 

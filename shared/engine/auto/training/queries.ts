@@ -1,13 +1,5 @@
 import { emptyProfile } from "../../../domain/profile.ts";
-import {
-  filterEntries,
-  gather,
-  range,
-  rowLength,
-  rowOf,
-  type Sparse,
-  sparseFromRows,
-} from "../../../math/sparse.ts";
+import { filterEntries, gather, range, rowLength } from "../../../math/sparse.ts";
 import type { Workspace } from "../../../math/workspace.ts";
 import { firstTime, gatherInteractions, type Interactions, userCount } from "../../dataset/city.ts";
 import {
@@ -23,28 +15,18 @@ import type { PredictionTask } from "../candidates/sources.ts";
 import { likesOnly } from "../likes.ts";
 import { type Request, requestOf } from "../request.ts";
 
-/** Bit flags for how a training query gives its profile and its `at`. */
-export const FORM = {
-  /** The places come as ratings from nobody known. */
-  anonymous: 1,
-  /** The hidden places come after all that the fold knows. */
-  forward: 2,
-  withTime: 4,
-  withPosition: 8,
-  /** The user is where their last visit was, but didn't check in there. */
-  withoutLastVisit: 16,
-} as const;
-
-/** Requests whose right answers are known. */
-export interface TrainingQueries {
-  /** Each query's user. An editorial list that stands in for one is numbered after the last user. */
-  users: Uint32Array;
-  forms: Uint8Array;
-  /** For a forward query, how many of the user's timed visits have happened. */
-  visitCounts: Uint32Array;
-  /** Query → places: those that an anonymous profile rates, and the right answers. */
-  rated: Sparse;
-  hidden: Sparse;
+/** A request whose right answers are known. */
+export interface TrainingQuery {
+  /** An editorial list that stands in for a user is numbered after the last one. */
+  user: number;
+  /** The right answers. */
+  hidden: number[];
+  /** Set where the profile is only these places, as ratings from nobody known. */
+  rated?: number[];
+  /** Set for a forward query, which asks for what came after this many of the user's timed visits. */
+  visitCount?: number;
+  /** What its `at` has. Without the last visit, the user is at that place but didn't check in there. */
+  at?: { hasTime: boolean; hasPosition?: boolean; lacksLastVisit?: boolean };
 }
 
 /** A city with some facts held out, and the queries that ask for them. */
@@ -52,26 +34,15 @@ export interface Fold {
   city: IndexedCity;
   /** With nothing held out. A forward query's profile is read from here, as a live one would be. */
   whole: IndexedCity;
-  queries: Record<PredictionTask, TrainingQueries>;
+  queries: Record<PredictionTask, TrainingQuery[]>;
 }
 
 export type PreparedFold = Fold & SignalledCity;
 
-export interface TrainingQuery {
-  user: number;
-  form: number;
-  visitCount?: number;
-  rated?: number[];
-  hidden: number[];
-}
+/** Some of a fold's queries, as a task gets them. */
+export type FoldQueries = Omit<PreparedFold, "queries"> & { queries: TrainingQuery[] };
 
-export const packed = (queries: TrainingQuery[]): TrainingQueries => ({
-  users: Uint32Array.from(queries, ({ user }) => user),
-  forms: Uint8Array.from(queries, ({ form }) => form),
-  visitCounts: Uint32Array.from(queries, ({ visitCount = 0 }) => visitCount),
-  rated: sparseFromRows(queries.map(({ rated = [] }) => Uint32Array.from(rated).sort())),
-  hidden: sparseFromRows(queries.map(({ hidden }) => Uint32Array.from(hidden).sort())),
-});
+export const isForward = ({ visitCount }: TrainingQuery): boolean => visitCount !== undefined;
 
 export function withTimesOnly<Some extends Interactions>(
   some: Some,
@@ -90,37 +61,31 @@ export function withTimesOnly<Some extends Interactions>(
 
 /** The request of one query, as the service would have received it. */
 export function requestOfQuery(
-  fold: PreparedFold,
-  task: PredictionTask,
-  query: number,
+  fold: Omit<PreparedFold, "queries">,
+  { user, rated, visitCount, at }: TrainingQuery,
   workspace: Workspace,
 ): Request {
-  const { users, forms, visitCounts, rated } = fold.queries[task];
   const { whole } = fold;
-  const user = users[query];
-  const has = (form: number): boolean => (forms[query] & form) !== 0;
   const asked: Query = {};
   let history: UserHistory | undefined;
-  if (has(FORM.forward)) {
+  if (visitCount !== undefined) {
     const live = historyFromCity(whole, user);
     const { places, seconds } = visitsInOrder(live);
-    const count = visitCounts[query];
-    const last = places[count - 1];
-    const isPlaced = has(FORM.withPosition) && !Number.isNaN(whole.places.lat[last]);
-    asked.at = {
-      ...(has(FORM.withTime) || (task === "next" && !isPlaced) ? { time: 1000 * seconds[count] } : {}),
+    const last = places[visitCount - 1];
+    const isPlaced = at?.hasPosition && !Number.isNaN(whole.places.lat[last]);
+    asked.at = at && {
+      ...((at.hasTime || !isPlaced) && { time: 1000 * seconds[visitCount] }),
       ...(isPlaced && { lat: whole.places.lat[last], lon: whole.places.lon[last] }),
     };
-    if (!has(FORM.anonymous))
-      history = historyUpTo(live, places.subarray(0, count - Number(has(FORM.withoutLastVisit))));
-  } else if (!has(FORM.anonymous)) history = historyFromCity(fold.city, user);
+    if (!rated) history = historyUpTo(live, places.subarray(0, visitCount - (at?.lacksLastVisit ? 1 : 0)));
+  } else if (!rated) history = historyFromCity(fold.city, user);
 
   history ??= {
     ...historyFromProfile(whole, emptyProfile(""), false),
     ...gatherInteractions({ ...whole.activity, ratings: null, tipLevels: null, times: null }, []),
     user: user < userCount(whole) ? user : -1,
-    places: rowOf(rated, query),
-    visits: new Uint32Array(rowLength(rated, query)),
+    places: Uint32Array.from(rated ?? []).sort(),
+    visits: new Uint32Array(rated?.length ?? 0),
   };
   return requestOf(fold, likesOnly(history), asked, workspace);
 }

@@ -1,4 +1,3 @@
-import { findEntry, range, rowLength } from "../../../math/sparse.ts";
 import { topK } from "../../../math/top-k.ts";
 import { createWorkspace } from "../../../math/workspace.ts";
 import type { Mixture, Predictor, Validation } from "../../model/auto-index.ts";
@@ -7,7 +6,7 @@ import { type Candidates, findCandidates, scoreByMixture } from "../candidates/c
 import { mixtureOf, POPULARITY, SIGNAL_NAMES } from "../candidates/sources.ts";
 import { applyRanker } from "../ranker.ts";
 import { isValidationUser } from "./fit-ranker.ts";
-import { FORM, type PreparedFold, requestOfQuery } from "./queries.ts";
+import { type FoldQueries, isForward, type PreparedFold, requestOfQuery } from "./queries.ts";
 
 /** The NDCG of each way to rank, on one query. */
 export interface QueryResult {
@@ -33,16 +32,14 @@ export const servedAlone = (winner: string, mixture: Mixture): Mixture =>
     return (winner === "popularity" ? SLIGHT : SLIGHT * SLIGHT) * mixture[signal];
   });
 
-export const SCORE_QUERIES: Task<Predictor & { fold: PreparedFold; chosen: Uint32Array }, QueryResult[]> = {
+export const SCORE_QUERIES: Task<Predictor & FoldQueries, QueryResult[]> = {
   name: "auto/score-queries",
-  run({ fold, chosen, mixture, ranker }, from, to) {
+  run({ queries, mixture, ranker, ...fold }, from, to) {
     const workspace = createWorkspace();
-    const { users, forms, hidden } = fold.queries.general;
     const alone = SIGNAL_NAMES.map((signal) => servedAlone(signal, mixture));
-    return Array.from(chosen.subarray(from, to), (query) => {
-      const candidates = findCandidates(requestOfQuery(fold, "general", query, workspace), mixture);
-      const ndcg = () =>
-        ndcgOf(candidates, (place) => findEntry(hidden, query, place) >= 0, rowLength(hidden, query));
+    return queries.slice(from, to).map((query) => {
+      const candidates = findCandidates(requestOfQuery(fold, query, workspace), mixture);
+      const ndcg = () => ndcgOf(candidates, query.hidden);
       const ndcgAlone = (signal: number): number => {
         scoreByMixture(candidates, alone[signal]);
         return ndcg();
@@ -54,22 +51,23 @@ export const SCORE_QUERIES: Task<Predictor & { fold: PreparedFold; chosen: Uint3
       const signals = candidates.scales.map((scale, signal) =>
         signal === POPULARITY || scale === 0 ? popularity : ndcgAlone(signal),
       );
-      const isForward = (forms[query] & FORM.forward) !== 0;
-      return { user: users[query], isForward, signals, mixture: mixed, ranker: ranked };
+      return { user: query.user, isForward: isForward(query), signals, mixture: mixed, ranker: ranked };
     });
   },
 };
 
-/** NDCG@20 of the new places by their present scores, where `wanted` hits were to be found. */
-function ndcgOf({ request, sums }: Candidates, isHit: (place: number) => boolean, wanted: number): number {
+/** NDCG@20 of the new places by their present scores. */
+function ndcgOf({ request, sums }: Candidates, hidden: number[]): number {
   const best = topK(DEPTH);
   for (let slot = request.history.places.length; slot < sums.count; slot++) {
     if (sums.scores[slot] > best.threshold) best.offer(sums.places[slot], sums.scores[slot]);
   }
   const gainAt = (rank: number): number => 1 / Math.log2(rank + 2);
   let ideal = 0;
-  for (let rank = 0; rank < Math.min(DEPTH, wanted); rank++) ideal += gainAt(rank);
-  return best.sorted().reduce((sum, place, rank) => sum + (isHit(place) ? gainAt(rank) : 0), 0) / ideal;
+  for (let rank = 0; rank < Math.min(DEPTH, hidden.length); rank++) ideal += gainAt(rank);
+  return (
+    best.sorted().reduce((sum, place, rank) => sum + (hidden.includes(place) ? gainAt(rank) : 0), 0) / ideal
+  );
 }
 
 /** With a ranker, only the validation users are tried, and it must not have been fitted on them. */
@@ -78,17 +76,15 @@ export async function scoreQueries(
   predictor: Predictor,
   parallel: Parallel,
 ): Promise<QueryResult[]> {
-  const eligible = folds.map(({ queries: { general } }) =>
-    range(general.users.length).filter(
-      (query) => !predictor.ranker || isValidationUser(general.users[query]),
-    ),
+  const eligible = folds.map(({ queries }) =>
+    queries.general.filter(({ user }) => !predictor.ranker || isValidationUser(user)),
   );
   const share = MOST_QUERIES / eligible.reduce((sum, { length }) => sum + length, 0);
   const results: QueryResult[][] = [];
   for (const [i, fold] of folds.entries()) {
-    const chosen = eligible[i].slice(0, Math.ceil(share * eligible[i].length));
-    const blocks = blocksOf(chosen.length, () => 1, 4);
-    results.push(...(await parallel(SCORE_QUERIES, { ...predictor, fold, chosen }, blocks)));
+    const queries = eligible[i].slice(0, Math.ceil(share * eligible[i].length));
+    const blocks = blocksOf(queries.length, () => 1, 4);
+    results.push(...(await parallel(SCORE_QUERIES, { ...predictor, ...fold, queries }, blocks)));
   }
   return results.flat();
 }
@@ -122,7 +118,7 @@ export function validationOf(results: QueryResult[], form: "mixture" | "ranker")
     (best, single) => (single.score > best.score ? single : best),
     singles[POPULARITY],
   );
-  const forward = results.filter(({ isForward }) => isForward);
+  const forward = results.filter((result) => result.isForward);
   return {
     metric: "ndcg@20",
     users: new Set(results.map(({ user }) => user)).size,
