@@ -15,6 +15,7 @@ const SWITCHES: Record<string, Query["parameters"]> = {
   "tempered lift": { liftPower: 1 },
   taste: { tasteOdds: 0 },
   agreement: { agreementPower: 0 },
+  "excuse for unknown places": { unknownExcused: 0 },
   "words of names": { wordWeight: 0 },
   "carry-over": { carryOver: 0 },
   "popularity discount": { discountAtDefault: 0 },

@@ -14,6 +14,8 @@ const quiet = await unfittedModelOf([
   ...cityFacts({ users: 0, fieldsOf: (id) => ({ openingHours: HOURS[id] ?? null }) }),
   ...placesOf("gallery", 8).map((id, i) => placeFact(id, { name: `Zga${i} Gallery` })),
   ...placesOf("rooftop", 9).map((id, i) => placeFact(id, { name: `Zro${i} Skyline Restaurant` })),
+  placeFact("mystery-0", { name: "Zorbu" }),
+  placeFact("mystery-1", { name: "Quellin" }),
   ...placesOf("other", 150).map((id, i) => placeFact(id, { name: `Zot${i} Restaurant` })),
 ]);
 const rare = await unfittedModelOf([
@@ -56,6 +58,11 @@ const CASES = {
     "unrelated likes state less",
     0,
     lead(busy, { ratings: likes(["jazz", 1], ["park", 1], ["thai", 1]) }, "museum-50", "jazz-50"),
+  ],
+  unknownExcused: [
+    "likes of no known taste don't weaken the one that is known",
+    0,
+    lead(quiet, { ratings: likes(["jazz", 1], ["mystery", 2]) }, "jazz-50", "park-50"),
   ],
   visitWeight: [
     "a visit counts for less than a rating",

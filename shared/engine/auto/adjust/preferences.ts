@@ -111,12 +111,13 @@ export function preferencesOf(request: AdviceRequest) {
 
   const askedErrands = new Set<number>();
   const groups = new Map<string, number>();
-  let [stated, agreement] = [0, 0];
+  let [stated, known, agreement] = [0, 0, 0];
   for (const { place, tastes, weight, isStated } of votes) {
     const part = weight / total;
     const evidence = place < 0 ? [1] : tastes.map(evidenceFor);
     if (isStated) stated += part;
     if (!evidence.some((amount) => amount > 0)) continue;
+    known += part;
     const best = entryOf(tastes[evidence.indexOf(Math.max(...evidence))]);
     const kind = best.taste < kindCount ? best.taste : (kinds[place] ?? 0);
     const isLandmark = place >= 0 && best.taste === kind && LANDMARK_KINDS.has(kindNames[kind - 1]);
@@ -138,6 +139,8 @@ export function preferencesOf(request: AdviceRequest) {
       entryOf(kind).lift += (groups.get(group) ?? 0) * rarity(index.groupPopularity[group]);
   }
 
+  // A place of no known taste hardly disagrees with the others: many a jazz club's name says nothing.
+  agreement /= (known || 1) ** parameters.unknownExcused;
   // Places of one taste state it more firmly than a mix does. Interests count in full at any novelty.
   const odds =
     (1 + agreement ** parameters.agreementPower * parameters.tasteOdds) **
