@@ -109,8 +109,9 @@ export const TRAINING = {
   /** The share of queries that are asked as a few ratings from nobody known, so that the ranker fits those too. */
   anonymousShare: 0.1,
   /** About this many of a query's other candidates are set against its hidden ones. More cost time and add nothing. */
-  negatives: { general: 40, next: 24 },
-  epochs: { general: 9, next: 6 },
+  negatives: { general: 40, next: 36 },
+  /** Passes over the examples: one more for each so many. With few examples, more passes gain nothing. */
+  epochs: { fewest: 4, most: 9, examplesPerExtra: 1_200 },
   /** Each of a query's n hidden places weighs n to minus this: between one vote a query, as the metric has it, and one a place. */
   labelPower: 0.7,
   /** Later visits are fewer and noisier than the others, so their network's weights decay this many times faster. */

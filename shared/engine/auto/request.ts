@@ -78,7 +78,8 @@ export function requestOf(
   const context = found && (signals.times || found.nearest.length > 0) ? found : null;
   const likes = opinionsOf(history, 1, context ? LIMITS.likesWithContext : LIMITS.likes);
   const { recencyWeight, returnWeight } = TRAINING;
-  for (const like of likes)
+  // With `at`, the ranker has features of its own for habits.
+  for (const like of context ? [] : likes)
     like.weight *= (1 + recencyWeight * Math.sqrt(like.recency)) * (1 + returnWeight * like.returns);
   // Likes count only against one another, so that five stars for each place predicts what a visit to each does.
   const mean = likes.reduce((sum, { weight }) => sum + weight, 0) / likes.length;

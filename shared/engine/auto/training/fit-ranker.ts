@@ -116,13 +116,15 @@ export async function fitRanker(
   const commonPlaces = folds[0].signals.isCommon.filter(Boolean).length || 1;
   // With few examples, or so few places that the features tell them apart, the network would learn their luck by heart.
   const decayFor = (count: number) => Math.min(0.1 + 1_100 / count + 50 / commonPlaces, 3);
+  const { fewest, most, examplesPerExtra } = TRAINING.epochs;
+  const epochs = Math.min(most, fewest + Math.ceil(found.length / examplesPerExtra));
   function fitOn(
     examples: RankingExamples,
     isUsed: (example: Example) => boolean,
     weightDecay = decayFor(found.length),
   ): Fit {
     const groups = range(found.length).filter((group) => isUsed(found[group]));
-    return { examples, options: { groups, scaling, epochs: TRAINING.epochs[task], weightDecay } };
+    return { examples, options: { groups, scaling, epochs, weightDecay } };
   }
   const fits = [fitOn(all, () => true)];
   if (task === "general") fits.push(fitOn(all, ({ user }) => !isValidationUser(user)));
