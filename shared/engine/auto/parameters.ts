@@ -114,8 +114,13 @@ export const TRAINING = {
   epochs: { fewest: 4, most: 9, examplesPerExtra: 1_200 },
   /** Each of a query's n hidden places weighs n to minus this: between one vote a query, as the metric has it, and one a place. */
   labelPower: 0.7,
+  /** Weights decay faster with few examples, or so few places that the network could learn their luck by heart. */
+  decay: { least: 0.1, examples: 1_100, places: 50, most: 3 },
   /** Later visits are fewer and noisier than the others, so their network's weights decay this many times faster. */
   adviceDecay: 2,
+  /** In popularity, a place's prior counts as this many users. Lists count in full only where users are few. */
+  priorUsers: 0.7,
+  usersPerList: 20,
   /** The latest like leads on 1 plus this times as much as a very old one. */
   recencyWeight: 2,
   /** A place that the user went back to leads on more: by this times the logarithm of their visits. */
@@ -151,6 +156,15 @@ export const LIMITS = {
   /** How many alike users, and how many friends, have a vote. */
   neighbours: 64,
   friends: 256,
+  /** A place with more visitors says little about who is alike, so an even sample of this many stands for all. */
+  visitors: 600,
+  /** Someone with more places has been nearly everywhere: they are no guide, and slow to count. */
+  placesOfVoter: 2_000,
+  /** With `at`, the nearest places are candidates. Beyond them, only the most popular can be worth a longer way. */
+  nearest: 64,
+  popularNearby: 1_500,
+  /** With no taste to follow, this many of the best-known places compete for the quotas. */
+  leading: 100,
   /** The least `covisitTrust` at which the graph's features gain anything. New York has 0.1, and Gowalla 1. */
   trustForGraph: 0.3,
   /** For each sort of request: the links followed from each like, and how many of the best places the ranker gets. */

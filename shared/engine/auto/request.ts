@@ -61,7 +61,6 @@ export interface VisitContext {
   nearest: number[];
 }
 
-const NEAREST_PLACES = 64;
 /** Someone this close to a place is taken to be there. */
 const AT_A_PLACE_METERS = 100;
 /** Visits further apart than this are not one outing. */
@@ -110,7 +109,7 @@ function contextOf(
     distanceMeters(lat, lon, places.lat[place], places.lon[place]) <= AT_A_PLACE_METERS;
   const isLastVisit =
     last >= 0 && (at.lat === undefined || (isAt(last) && seconds - all.seconds[end - 1] <= OUTING_SECONDS));
-  const nearest = Number.isNaN(lat) ? [] : nearestPoints(spatial, lat, lon, NEAREST_PLACES);
+  const nearest = Number.isNaN(lat) ? [] : nearestPoints(spatial, lat, lon, LIMITS.nearest);
   const place = isLastVisit ? last : nearest.length > 0 && isAt(nearest[0]) ? nearest[0] : -1;
   return { lat, lon, seconds, place, isLastVisit, visits, nearest };
 }

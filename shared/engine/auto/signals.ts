@@ -16,6 +16,7 @@ import { type Contributors, contributorsOf } from "./candidates/people.ts";
 import { placeFeaturesOf } from "./features/place-features.ts";
 import { visitTimesOf } from "./features/visit-times.ts";
 import { type Liked, likedPlaces, likesOnly } from "./likes.ts";
+import { TRAINING } from "./parameters.ts";
 
 type Projected = Exclude<LinkName, "distance">;
 
@@ -101,11 +102,12 @@ function popularityOf(
 ): Float32Array {
   const users = columnCounts(liked, placeCount(city)).map((count, place) => count * isCommon[place]);
   const listed = lists.reduce((sum, { placesOf }) => sum + placesOf.columns.length, 0);
-  const perList = listed / (listed + 20 * users.reduce((sum, count) => sum + count, 0) || 1);
+  const perList =
+    listed / (listed + TRAINING.usersPerList * users.reduce((sum, count) => sum + count, 0) || 1);
   const fading = 1 / (1 + users.reduce((sum, count) => sum + count, 0) / users.length);
   const counts = new Float64Array(users).map((count, place) => {
     const listCount = lists.reduce((sum, { groupsOf }) => sum + rowLength(groupsOf, place), 0);
-    return count + perList * listCount + 0.7 * city.content.prior[place] ** fading;
+    return count + perList * listCount + TRAINING.priorUsers * city.content.prior[place] ** fading;
   });
   const total = counts.reduce((sum, count) => sum + count, 0);
   return new Float32Array(counts.map((count) => count / total));

@@ -1,11 +1,11 @@
 import { scratchPer } from "../../../math/workspace.ts";
 import type { Signals } from "../../model/auto-index.ts";
 import { DEFAULT_NOVELTY } from "../../pipeline/query.ts";
+import { LIMITS } from "../parameters.ts";
 import type { AdviceRequest } from "../request.ts";
 
 /** The best-known places are at least this many. */
 const FEWEST_BEST_KNOWN = 10;
-const LEADING_PLACES = 100;
 
 /** Each place's discount is worked out when first needed, and kept for as long as requests ask for the same curve. */
 const scratchOf = scratchPer(({ popularity }: Signals) => ({
@@ -39,8 +39,8 @@ export function popularityDiscount({ signals, novelty, parameters, workspace }: 
   return {
     /** The places that lead when nothing else is known: the best known, and those around the peak. */
     leading: [
-      byPopularity.subarray(0, LEADING_PLACES),
-      byPopularity.subarray(rank, power > 1 ? rank + 4 * LEADING_PLACES : 0),
+      byPopularity.subarray(0, LIMITS.leading),
+      byPopularity.subarray(rank, power > 1 ? rank + 4 * LIMITS.leading : 0),
     ],
     at,
     /** No place that is at most this popular has a higher popularity times discount. The margin covers rounding. */

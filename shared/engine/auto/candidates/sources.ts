@@ -19,8 +19,6 @@ export interface CandidateSource {
 /** Which of the model's two predictors is meant. */
 export type PredictionTask = "general" | "next";
 
-/** Beyond the nearest places, only so many of the most popular can be worth a longer way. */
-const POPULAR_PLACES_NEARBY = 1_500;
 const NEARBY_SQUARE_METERS = 60 ** 2;
 
 const following = (links: LinkName) => ({
@@ -92,7 +90,7 @@ function addNearby({ city, signals, context }: Request, column: Column): void {
     add(place);
     weakest = Math.min(weakest, pullOf(place));
   }
-  for (let rank = 0; rank < Math.min(POPULAR_PLACES_NEARBY, byPopularity.length); rank++) {
+  for (let rank = 0; rank < Math.min(LIMITS.popularNearby, byPopularity.length); rank++) {
     const place = byPopularity[rank];
     if (pullOf(place) > weakest && squareMetersBetween(here, 0, positions, place) > edge) add(place);
   }

@@ -19,11 +19,6 @@ import { addPlace, type Column } from "./accumulator.ts";
 // Candidates from other users' places. By the privacy floor, users are matched only through places that several
 // people have, and a place counts only if several of the matched users have it.
 
-/** A place with more visitors says little about who is alike, so an even sample of them stands for all. */
-const MOST_VISITORS = 600;
-/** Someone who has been nearly everywhere is no guide, and slow to count. */
-const MOST_PLACES_OF_A_VOTER = 2_000;
-
 /** Place → the users who like it. */
 export const likersOf = cachedPer((city: IndexedCity): Sparse => {
   const { activity, visitors } = city;
@@ -34,7 +29,7 @@ export const likersOf = cachedPer((city: IndexedCity): Sparse => {
 
 /** The step that takes an even sample of a place's users. */
 export const strideOver = (users: Sparse, place: number): number =>
-  Math.ceil(rowLength(users, place) / MOST_VISITORS);
+  Math.ceil(rowLength(users, place) / LIMITS.visitors);
 
 const scratchOf = scratchPer((city: IndexedCity) => ({
   overlaps: createAccumulator(userCount(city)),
@@ -84,7 +79,7 @@ function addVotes(request: Request, column: Column, voters: Accumulator, most: n
   for (let i = 0; i < voters.count; i++) {
     const user = voters.touched[i];
     const places = signals.likeCounts[user];
-    if (user === history.user || places === 0 || places > MOST_PLACES_OF_A_VOTER) continue;
+    if (user === history.user || places === 0 || places > LIMITS.placesOfVoter) continue;
     closeness[count] = (voters.values[user] * voters.values[user]) / places;
     closest[count++] = user;
   }

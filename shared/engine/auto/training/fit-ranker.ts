@@ -114,8 +114,9 @@ export async function fitRanker(
   const scaling = standardise(all);
 
   const commonPlaces = folds[0].signals.isCommon.filter(Boolean).length || 1;
-  // With few examples, or so few places that the features tell them apart, the network would learn their luck by heart.
-  const decayFor = (count: number) => Math.min(0.1 + 1_100 / count + 50 / commonPlaces, 3);
+  const { decay } = TRAINING;
+  const decayFor = (count: number) =>
+    Math.min(decay.least + decay.examples / count + decay.places / commonPlaces, decay.most);
   const { fewest, most, examplesPerExtra } = TRAINING.epochs;
   const epochs = Math.min(most, fewest + Math.ceil(found.length / examplesPerExtra));
   function fitOn(
