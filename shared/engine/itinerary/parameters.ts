@@ -73,8 +73,8 @@ export const PLANNER_PARAMETERS = {
     freeHour: 2.3,
     /** For each point by which a day of a trip is worth less than its share, so that none gets the leftovers. */
     unevenDays: 0.3,
-    /** What another order must gain before the traveller's own is changed: about a quarter of an hour's travel. */
-    reordering: 0.35,
+    /** What another order must gain before the traveller's own is changed: about twenty minutes of travel. */
+    reordering: 0.6,
   },
   easyLegMinutes: 10,
   /** Places this near are one spot. */
