@@ -16,7 +16,11 @@ await cityBenchmark(
   .action(async (city: string, { requests }: { requests: number }) => {
     const userIds = (await loadCity(city)).city.users.ids;
     await withScratchFolder((dataDir) =>
-      withServer({ city, dataDir }, async ({ client }) => {
+      withServer({ city, dataDir }, async ({ client, cpuMs }) => {
+        async function measured<Result>(request: () => Promise<Result>) {
+          const before = await cpuMs();
+          return { ...(await timed(request)), cpuMs: (await cpuMs()) - before };
+        }
         const starts = (await client.recommend({ method: "popular", limit: 100 })).items.filter(
           ({ lat }) => lat,
         );
@@ -28,20 +32,21 @@ await cityBenchmark(
             travel: TRAVEL[n % TRAVEL.length],
             userId: users > 0 ? stringAt(userIds, (n * 7_919) % users) : undefined,
           };
-          const day = await timed(() => client.planItinerary({ ...shared, ...DAYS[0] }));
+          const day = await measured(() => client.planItinerary({ ...shared, ...DAYS[0] }));
           const stops = day.result.stops
             .slice(1)
             .map(({ placeId, at, minutes, meal }) => ({ placeId, at, minutes, meal }));
-          const edit = await timed(() =>
+          const edit = await measured(() =>
             client.planItinerary({ ...shared, ...DAYS[0], stops, keepOrder: true, fill: false }),
           );
-          runs.push({ day, edit, trip: await timed(() => client.planTrip({ ...shared, days: DAYS })) });
+          runs.push({ day, edit, trip: await measured(() => client.planTrip({ ...shared, days: DAYS })) });
         }
         const figures: Record<string, number> = { firstMs: 1_000 * runs[0].day.seconds };
         for (const name of ["day", "edit", "trip"] as const) {
           const timesMs = runs.slice(WARM_UP).map((run) => 1_000 * run[name].seconds);
           figures[`${name}P50Ms`] = median(timesMs);
           figures[`${name}P95Ms`] = percentile(timesMs, 95);
+          figures[`${name}CpuP50Ms`] = median(runs.slice(WARM_UP).map((run) => run[name].cpuMs));
         }
         printFigures({ ...figures, medianStops: median(runs.map(({ day }) => day.result.stops.length)) });
       }),
