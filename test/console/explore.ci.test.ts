@@ -40,7 +40,8 @@ async function openWithRating(options) {
   const [place] = (await service.client.searchPlaces({ candidates: ["agia-sofia"] })).items;
   const taste = JSON.stringify({ ratings: [{ place: lasting(place), rating: 5 }] });
   function remember(text) {
-    sessionStorage["taste:thessaloniki"] ??= text;
+    // Firefox also runs it in the blank tab, which has no storage.
+    if (location.protocol === "http:") sessionStorage["taste:thessaloniki"] ??= text;
   }
   const page = await open(service, { ...options, prepare: (tab) => tab.addInitScript(remember, taste) });
   await expectAnswer(page, service, { ratings });
