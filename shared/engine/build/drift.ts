@@ -5,16 +5,16 @@ import { fieldAt } from "../dataset/place-columns.ts";
 import { type Strings, stringAt, stringCount } from "../dataset/strings.ts";
 import { hashText } from "../pipeline/cursor.ts";
 
-/** Fitted weights are reused until this share of the city has changed. docs/internals/jobs.md gives what that costs. */
+/** Fitted weights are reused until this share of the city has changed. docs/performance.md gives what that costs. */
 export const MOST_DRIFT = 0.05;
 
 /**
- * How much of what a fit learns from has changed: the share of the places, or of the visits, ratings, list entries and
- * friendships, whichever is larger. A thing that was altered counts twice, as one gone and one new.
+ * How much of what a fit learns from has changed: the share of the places, of users' activity, or of all links with
+ * lists and friendships, whichever is largest. A thing that was altered counts twice, as one gone and one new.
  */
 export function driftBetween(before: City, after: City): number {
   const [old, current] = [before, after].map(hashesOf);
-  return Math.max(changedShare(old.places, current.places), changedShare(old.links, current.links));
+  return Math.max(...old.map((hashes, i) => changedShare(hashes, current[i])));
 }
 
 const hashEach = (strings: Strings): Uint32Array =>
@@ -52,7 +52,7 @@ function hashesOf({ places, users, activity, lists }: City) {
     const position = joined(1e4 * places.lat[place] || 0, 1e4 * places.lon[place] || 0);
     return joined(joined(named, position), hashText(fieldAt(places, place, "kind") ?? ""));
   });
-  return { places: described.sort(), links: links.sort() };
+  return [described, links.slice(0, activity.columns.length), links].map((hashes) => hashes.sort());
 }
 
 /** Of two ascending arrays, the values that only one has, as a share of the first. */
