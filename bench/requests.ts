@@ -15,7 +15,7 @@ interface RequestOptions {
   connections: number;
 }
 
-const MAIN = "^(health|popular|auto|auto, within 800 m|lists, cosine|stored user, (auto|neighbours))$";
+const MAIN = "^(popular|auto|lists, cosine|stored user, (auto|neighbours))$";
 
 async function measure(city: string, folder: string, { against, only, ...pace }: RequestOptions) {
   const scenarios = Object.entries(scenariosFor((await loadCity(city)).city));
@@ -34,7 +34,7 @@ await cityBenchmark("load `placewise serve` over loopback, and time whole reques
   .option("--against <folder>", "take turns with a built checkout of another release", fromUsersFolder)
   .option("--keep-in <folder>", "keep the built city there, and use it again", fromUsersFolder)
   .option("--only <pattern>", 'the kinds of request to time; "." for all', MAIN)
-  .option("--seconds <n>", "processor time for each kind, and as much to warm up", Number, 1.5)
+  .option("--seconds <n>", "processor time for each kind, and as much to warm up", Number, 2.5)
   .option("--connections <n>", "requests under way at once; a Lambda instance gets one", Number, 1)
   .action(async (city: string, options: RequestOptions) => {
     printFigures(await withScratchFolder((folder) => measure(city, folder, options), options.keepIn));

@@ -38,13 +38,21 @@ export function keyed<Value extends z.ZodType>(
   maxEntries: number,
   rule = "must be an object",
 ) {
-  const { $schema: _, ...valueSchema } = z.toJSONSchema(value, { io: "input" });
+  const described = {
+    type: "object",
+    // Worked out when a document is written, rather than at each cold start.
+    get additionalProperties() {
+      const { $schema: _, ...valueSchema } = z.toJSONSchema(value, { io: "input" });
+      return valueSchema;
+    },
+    maxProperties: maxEntries,
+  };
   const isObject = (input: unknown) => typeof input === "object" && input !== null && !Array.isArray(input);
   const entry = z.tuple([key, value]);
   return z
     .custom<Record<string, z.input<Value>>>(isObject, rule)
     .refine((input) => Object.keys(input).length <= maxEntries, `must have at most ${maxEntries} entries`)
-    .meta({ type: "object", additionalProperties: valueSchema, maxProperties: maxEntries })
+    .meta(described)
     .transform((input) => new Map(upToFirstFault(Object.entries(input), entry)))
     .pipe(z.map(key, value));
 }

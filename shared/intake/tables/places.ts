@@ -9,7 +9,7 @@ import {
   PLACE_FIELDS,
   type PlaceColumn,
 } from "../../domain/place.ts";
-import { PLACE_FIELD_CHECKS } from "../../domain/place-schema.ts";
+import { PLACE_FIELD_CHECKS } from "../../domain/place-checks.ts";
 import { fieldsOfChange, joinPlaceChanges } from "../apply-changes.ts";
 import type { CoveredKeys, PlaceChange } from "../changes.ts";
 import type { ColumnOf } from "../columns.ts";

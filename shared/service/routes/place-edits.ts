@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type * as z from "zod";
 import { queueRebuild } from "../../control/queue.ts";
 import { emptyPlace } from "../../domain/place.ts";
-import { PLACE_FIELD_CHECKS, placeFieldsSchema } from "../../domain/place-schema.ts";
+import { PLACE_FIELD_CHECKS, placeFieldsSchema } from "../../domain/place-checks.ts";
 import type { FactStore, PlaceEdit } from "../../ports/fact-store.ts";
 import { Problem } from "../../ports/problem.ts";
 import type { Live } from "../live.ts";
