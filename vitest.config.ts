@@ -21,7 +21,6 @@ export default defineConfig({
     isolate: false,
     execArgv: ["--import", "tsx"],
     server: { deps: { external: [/^(?!.*\/test\/).*\.tsx?$/] } },
-    unstubEnvs: true,
     restoreMocks: true,
     projects: [
       { extends: true, test: { name: "main", include: ["test/**/*.test.ts"], exclude: SLOW } },

@@ -1,4 +1,5 @@
 import fc from "fast-check";
+import { afterAll, vi } from "vitest";
 
 // No test may reach AWS or the instance metadata address, even by mistake.
 delete process.env.AWS_PROFILE;
@@ -11,5 +12,8 @@ Object.assign(process.env, {
   AWS_EC2_METADATA_DISABLED: "true",
   CDK_DISABLE_CLI_TELEMETRY: "true",
 });
+
+// Files share a process, so none may leave its settings to the next.
+afterAll(() => vi.unstubAllEnvs());
 
 fc.configureGlobal({ seed: Number(process.env.SEED ?? 20261231) });
