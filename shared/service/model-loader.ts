@@ -1,5 +1,6 @@
 import { setImmediate as yieldToRequests } from "node:timers/promises";
 import type { ActiveModel } from "../control/records.ts";
+import { canServe } from "../engine/auto/ranker.ts";
 import { ModelFileError } from "../engine/errors.ts";
 import type { Model } from "../engine/model/model.ts";
 import type { ModelPart } from "../engine/model-file/parts.ts";
@@ -31,7 +32,10 @@ export interface ModelLoader {
 const LARGEST_GAP_BYTES = 1_000_000;
 
 interface LoadHooks {
-  /** Called for a file of an earlier format. It comes before the migration, which may time out on a large file. */
+  /**
+   * Called for a file of an earlier format, before the migration, which may time out on a large file. Also called for
+   * a model whose ranker reads features that this release lacks.
+   */
   onOutdated(): Promise<void>;
   /** Before any of the model's memory is taken. */
   makeRoom(memoryBytes: number): void;
@@ -81,9 +85,12 @@ export function modelLoader(
         block.fill(await reader.read(block.from, block.to));
         await yieldToRequests();
       }
-      loader.model = file.modelWith(parts);
+      const model = file.modelWith(parts);
+      const { ranker } = model.auto.general;
+      if (!loader.model && ranker && !canServe(ranker)) await onOutdated();
+      loader.model = model;
       for (const part of parts) loader.parts.add(part);
-      return loader.model;
+      return model;
     } catch (error) {
       throw error instanceof BlobGoneError ? new ModelFileError("The model file is missing.") : error;
     } finally {

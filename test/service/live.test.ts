@@ -298,8 +298,12 @@ test("where two models don't fit, requests wait for the new one, and a damaged o
   expect((await live.model()).id).toBe(second);
 });
 
-test("a model of format 1 serves at once, and the city rebuilds by itself", async () => {
-  const bytes = gunzipSync(readFileSync(new URL("../engine/fixtures/format-1.bin.gz", import.meta.url)));
+const fixture = (name) => readFileSync(new URL(`../engine/fixtures/${name}`, import.meta.url));
+
+test.each([
+  ["0.1", gunzipSync(fixture("format-1.bin.gz"))],
+  ["0.2", fixture("format-2.bin")],
+])("a model of release %s serves at once, and the city rebuilds by itself", async (_, bytes) => {
   const active = { id: "old", blobKey: "models/old.bin", bytes: bytes.length };
   await service.blobs.write(active.blobKey, bytes);
   await service.job.control.updateState((state) => ({ ...state, active, modelIds: ["old"] }));
