@@ -168,8 +168,11 @@ export function matchScores(
   const needed = neededWords(typed).slice(0, MOST_WORDS);
   const words = [...new Set(needed.flatMap((word) => splitUnspaced(index, word)))].slice(0, MOST_WORDS);
   const points = new Uint8Array(placeCount);
-  const anyReaches = (scores: Uint8Array, least: number) =>
-    scores.some((score, place) => score >= least && isVisible(place));
+  function anyReaches(scores: Uint8Array, least: number): boolean {
+    for (let place = 0; place < placeCount; place++)
+      if (scores[place] >= least && isVisible(place)) return true;
+    return false;
+  }
 
   /** `allButOne` is the best score with one of the words left out. */
   function scoresOf(forgivesTypos: boolean) {
@@ -179,6 +182,7 @@ export function matchScores(
       scoreWord(index, word, { isAlone: words.length === 1, forgivesTypos }, points.fill(0));
       let left = 0;
       for (let place = 0; place < placeCount; place++) {
+        if ((all[place] | allButOne[place]) === 0) continue;
         const earned = points[place];
         if (forgivesTypos)
           allButOne[place] = Math.max(all[place], allButOne[place] && earned && allButOne[place] + earned);
@@ -196,5 +200,7 @@ export function matchScores(
   if (anyReaches(asTyped, goodScore(words.length))) return asTyped;
   const { all, allButOne } = scoresOf(true);
   if (!mayMissWord || words.length < 2 || anyReaches(all, 1)) return all;
-  return allButOne.map((score) => (score >= goodScore(words.length - 1) ? score : 0));
+  const least = goodScore(words.length - 1);
+  for (let place = 0; place < placeCount; place++) if (allButOne[place] < least) allButOne[place] = 0;
+  return allButOne;
 }
