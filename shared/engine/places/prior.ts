@@ -8,9 +8,22 @@ import { countEchoes, neighbourCounter, notabilityOf } from "./notability.ts";
 import FITTED_WEIGHTS from "./prior-weights.json" with { type: "json" };
 
 /** What each feature adds to the logarithm of the prior. `scripts/fit-prior.ts` fits them to travel guides. */
-export type PriorWeights = typeof FITTED_WEIGHTS;
-export type PriorFeature = keyof PriorWeights;
-export const PRIOR_FEATURES = Object.keys(FITTED_WEIGHTS) as PriorFeature[];
+export type PriorWeights = Record<PriorFeature, number>;
+export type PriorFeature = (typeof PRIOR_FEATURES)[number];
+// Not taken from the file of weights, because the package's type declarations can't import JSON.
+export const PRIOR_FEATURES = [
+  "appeal",
+  "attraction",
+  "wikidata",
+  "centre",
+  "wikipedia",
+  "languages",
+  "area",
+  "echoes",
+  "fee",
+  "website",
+  "hours",
+] as const;
 
 /** The cities that the others are fitted on have no ratings or lists and few chains, so these weights are estimates. */
 const WEIGHTS = {
