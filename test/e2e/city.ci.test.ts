@@ -236,6 +236,8 @@ test("a lone edit is built at once, and a closed place leaves the answers", asyn
 
 test("erasure takes a user's friendships and lists, and the next model forgets them", async () => {
   const users = async () => (await admin.listModels()).items[0].counts.users;
+  // The rebuild for the edit above didn't read the new users.
+  await placewise("rebuild");
   const before = await users();
   await server.eraseUser(USER);
   await expect(server.getUser(USER)).rejects.toMatchObject({ status: 404 });
