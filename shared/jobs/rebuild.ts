@@ -15,11 +15,13 @@ import { type Reusable, reusableOf } from "../engine/build/build.ts";
 import { assertBuildFits, assertModelFits, fitsMemory, leastModelBytes } from "../engine/build/capacity.ts";
 import { driftBetween, MOST_DRIFT } from "../engine/build/drift.ts";
 import { type City, placeCount } from "../engine/dataset/city.ts";
+import { fieldAt } from "../engine/dataset/place-columns.ts";
 import { stringCount } from "../engine/dataset/strings.ts";
 import { ModelFileError } from "../engine/errors.ts";
 import { compiledYears } from "../engine/hours/hours.ts";
 import { ENGINE_VERSION, type Model, summariseModel } from "../engine/model/model.ts";
 import { encodeModel, modelChecksum, modelMemoryBytes } from "../engine/model-file/file.ts";
+import { stageOf } from "../engine/places/gone.ts";
 import { extentOf } from "../intake/far-places.ts";
 import type { BlobInfo } from "../ports/blob-store.ts";
 import { activeRecord, type Ending, type Run } from "./context.ts";
@@ -246,10 +248,20 @@ async function buildModelFile(
 /** A hash of how this release builds a model. */
 const currentRecipe = (): string => sha256(JSON.stringify([ENGINE_VERSION, autoRecipe()]));
 
-/** A hash of all that decides a model. Opening hours are compiled for some years, so a new year calls for a new one. */
-function fingerprintOf(run: Run, { places }: City, snapshotBytes: Uint8Array): string {
-  const years = stringCount(places.openingHours.values) > 1 ? compiledYears(run.now()) : null;
-  return sha256(JSON.stringify([currentRecipe(), run.requestMemoryMb, years, modelChecksum(snapshotBytes)]));
+/**
+ * A hash of all that decides a model. Time is a part of it: opening hours are compiled for some years, and a place's
+ * opening date or end date may have passed.
+ */
+function fingerprintOf(run: Run, city: City, snapshotBytes: Uint8Array): string {
+  const { places } = city;
+  const now = run.now();
+  const years = stringCount(places.openingHours.values) > 1 ? compiledYears(now) : null;
+  const stages = Array.from({ length: placeCount(city) }, (_, place) =>
+    stageOf(fieldAt(places, place, "attributes"), now),
+  );
+  return sha256(
+    JSON.stringify([currentRecipe(), run.requestMemoryMb, years, stages, modelChecksum(snapshotBytes)]),
+  );
 }
 
 export const sha256 = (data: string | Uint8Array): string => createHash("sha256").update(data).digest("hex");

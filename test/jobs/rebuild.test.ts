@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { listRebuilds } from "../../shared/control/queue.ts";
-import { FILES, intercepted, MINUTE, runUntil, startCityRig, startRig } from "./rig.ts";
+import { DAY, FILES, intercepted, MINUTE, runUntil, startCityRig, startRig } from "./rig.ts";
 
 const isScan = (call) => call === "facts.scanFacts";
 const isWrite = (call) => call === "blobs.write";
@@ -39,6 +39,20 @@ test("a night builds only if facts or settings have changed, and reports the mod
   expect((await rig.night()).built).toHaveLength(1);
   expect((await rig.night({ requestMemoryMb: 2_048 })).built).toHaveLength(1);
   expect(rig.metric("ModelCurrent")).toBe(5);
+});
+
+test("a night builds when a place's opening date or end date has passed", async () => {
+  const rig = await startCityRig();
+  const inDays = (days) => new Date(rig.clock.now() + days * DAY).toISOString().slice(0, 10);
+  const attributes = { opening_date: inDays(3), end_date: inDays(6) };
+  await rig.call("PUT", "/v1/places/fair", { body: { name: "A made-up fair", attributes } });
+  const isShownAfter = async (days) => {
+    rig.clock.advance(days * DAY);
+    await rig.night();
+    const { client } = await rig.startInstance();
+    return (await client.recommend({ limit: 100 })).items.some(({ placeId }) => placeId === "fair");
+  };
+  expect([await isShownAfter(1), await isShownAfter(3), await isShownAfter(4)]).toEqual([false, true, false]);
 });
 
 test("a city with no places gets no model", async () => {

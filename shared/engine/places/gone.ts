@@ -34,16 +34,23 @@ function dateOf(value: unknown): string | undefined {
   return /^\w{1,9}[-/., ]+\w{1,9}[-/., ]+\d{2,4}$/.test(text) ? /^\d{4}|\d{4}$/.exec(text)?.[0] : undefined;
 }
 
-/** Whether a place's name or dates say that it is shut for good, or not open yet. `now` is in milliseconds since 1970. */
-export function isGone({ name, attributes }: Description, { kind }: Identity, now: number): boolean {
-  const today = new Date(now).toISOString();
+/** What a place's dates say at `now`, in milliseconds since 1970. */
+export function stageOf(
+  attributes: Description["attributes"],
+  now: number,
+): "unopened" | "ended" | "current" {
   const opens = dateOf(attributes.opening_date) ?? dateOf(attributes.start_date);
   const ended = dateOf(attributes.end_date);
+  if (opens === undefined && ended === undefined) return "current";
+  const today = new Date(now).toISOString();
+  if (opens !== undefined && opens > today) return "unopened";
+  return ended !== undefined && ended < today.slice(0, ended.length) ? "ended" : "current";
+}
+
+/** Whether a place's name or dates say that it is shut for good, or not open yet. */
+export function isGone({ name, attributes }: Description, { kind }: Identity, now: number): boolean {
+  const stage = stageOf(attributes, now);
   // A ruin's end date is when it fell out of use.
   const isRelic = "historic" in attributes || (kind !== null && isAmong(kind, ["historic_site"]));
-  return (
-    saysClosed(name) ||
-    (opens !== undefined && opens > today) ||
-    (ended !== undefined && !isRelic && ended < today.slice(0, ended.length))
-  );
+  return saysClosed(name) || stage === "unopened" || (stage === "ended" && !isRelic);
 }
