@@ -18,6 +18,8 @@ export async function buildConsole(outDir: string): Promise<Metafile> {
     minify: true,
     format: "esm",
     target: "es2022",
+    // Its main file is a UMD one, from which nothing unused can be left out.
+    alias: { leaflet: "leaflet/dist/leaflet-src.esm.js", "leaflet/dist": "leaflet/dist" },
     define: { CHOICES: JSON.stringify(ENGINE_CHOICES) },
     // Leaflet's style sheet names pictures for a marker and a control that the console doesn't use.
     loader: { ".html": "copy", ".svg": "copy", ".png": "empty" },
