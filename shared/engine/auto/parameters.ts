@@ -136,6 +136,7 @@ export const TRAINING = {
 export const LINKS = {
   covisits: { alpha: 0.7, beta: 0.3, power: 0.8, linksPerPlace: 128 },
   lists: { alpha: 0.5, beta: 0.25, power: 0.8, linksPerPlace: 64 },
+  sequence: { beta: 0.2, power: 1, linksPerPlace: 24 },
   /** Plain counts, as they stand for the chance of going on there. */
   transitions: { beta: 0, power: 1, linksPerPlace: 32 },
   /** A gravity model: a power of the popularity, over the distance in steps to the power of 1.5. */

@@ -8,6 +8,7 @@ import {
   covisitProjection,
   editorialListProjection,
   ownedListProjection,
+  sequenceProjection,
   transitionProjection,
 } from "./candidates/behaviour-links.ts";
 import { categoryProjection, distanceLinks, quickNearestPlaces } from "./candidates/content-links.ts";
@@ -53,6 +54,7 @@ function planSignals(city: IndexedCity, nearest: Sparse) {
     covisits: () => covisitProjection(allLiked, people),
     lists: () => editorial,
     ownedLists: () => owned,
+    sequence: () => sequenceProjection(sequences, timedPeople),
     transitions: () => transitionProjection(sequences, timedPeople),
     categories: () => categoryProjection(city, popularity),
   };

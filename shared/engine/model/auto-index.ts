@@ -13,7 +13,8 @@ export interface Links extends Sparse {
   support: Uint8Array | null;
 }
 
-export type LinkName = "covisits" | "lists" | "ownedLists" | "transitions" | "distance" | "categories";
+export type LinkName =
+  "covisits" | "lists" | "ownedLists" | "sequence" | "transitions" | "distance" | "categories";
 
 /** When places are visited. Each value is a lift: how much likelier than usual a visit is, times `EVEN_LIFT`. */
 export interface VisitTimes {

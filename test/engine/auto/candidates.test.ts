@@ -16,11 +16,13 @@ const IDS = ["start", "best", "second", "none"];
 
 const visiting = (id, placeIds) => [userFact(id, placeIds)];
 const listing = (ownerOf) => (id, placeIds) => [listFact(id, placeIds, { ownerId: ownerOf(id) })];
-const hourly = (from) => (id, placeIds) => [
-  userFact(id, [], {
-    visits: visitsAt(placeIds.map((placeId, i) => [placeId, NOON + (from + i) * HOUR])),
-  }),
-];
+const hourly =
+  (from, step = 1) =>
+  (id, placeIds) => [
+    userFact(id, [], {
+      visits: visitsAt(placeIds.map((placeId, i) => [placeId, NOON + (from + i * step) * HOUR])),
+    }),
+  ];
 
 /** So many people with these places. Each has one more of their own, or they would count as one. */
 const crowd = (count, placeIds, factsOf, name = placeIds.join("+")) =>
@@ -59,6 +61,7 @@ const CASES = {
       ),
     ),
   ],
+  sequence: [tied(hourly(0, -24), crowd(9, ["start", "none"], hourly(0, 24 * 30)))],
   transitions: [
     tied(hourly(0), crowd(9, ["none", "start"], hourly(0))),
     { profile: visitor, at: { time: NOON + HOUR } },

@@ -225,8 +225,16 @@ const NEXT = {
   squareMeters: (id) => squareMeters("art-1", id),
   nearerPlaces: ["parks-5", "cafes-5", "bars-5", "art-5", "art-1"],
   speed: (id) => Math.min(meters("art-1", id), FAR) / (HOUR + 30),
+  fromVisitBefore: (id) => squareMeters("art-0", id),
+  crowding: [...PLACES.keys()].map((id) => squareMeters("art-1", id)).sort((a, b) => a - b)[63],
   isHere: (id) => Number(id === "art-1"),
+  transitionsFromHere: (id) => link("transitions", "art-1", id),
+  sequenceFromHere: (id) => link("sequence", "art-1", id),
   covisitsFromHere: (id) => link("covisits", "art-1", id),
+  transitionsFromRecent: (id) =>
+    link("transitions", "art-0", id) +
+    link("transitions", "parks-0", id) / 2 +
+    link("transitions", "art-1", id) / 3,
   nextKind: ["art-5", "bars-5"],
   placeHour: ["lunch", "plain", "club"],
   typeHour: ["lunch", "club"],

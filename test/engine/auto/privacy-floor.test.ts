@@ -167,8 +167,10 @@ test("visits without times don't lift one person's route or hours over the floor
   };
   const untimed = await signalsWith(PERSONAL.visits);
   const withTimes = await signalsWith(PERSONAL["timed visits"]);
-  expect(untimed.links.transitions.columns).toHaveLength(0);
-  expect(withTimes.links.transitions.columns.length).toBeGreaterThan(0);
+  for (const name of ["sequence", "transitions"]) {
+    expect(untimed.links[name].columns).toHaveLength(0);
+    expect(withTimes.links[name].columns.length).toBeGreaterThan(0);
+  }
   expect(new Set(untimed.times.placeLifts).size).toBe(1);
 });
 

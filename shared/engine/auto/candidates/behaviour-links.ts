@@ -72,8 +72,8 @@ export function ownedListProjection(city: City): Projection {
   );
 }
 
-/** Pairs of different places that one user visited within a few steps of one outing, in that order. */
-function visitPairs(sequences: VisitSequences) {
+/** Pairs of different places that one user visited within a few steps, in that order. */
+function visitPairs(sequences: VisitSequences, longestGapSeconds: number) {
   const [places, owners, weights] = [growable(Uint32Array), growable(Uint32Array), growable(Float32Array)];
   sequences.forEach((visits, user) => {
     // Someone who makes the same trip every day says little more than someone who made it once.
@@ -81,7 +81,7 @@ function visitPairs(sequences: VisitSequences) {
     for (let from = 0; from < visits.places.length; from++) {
       for (let to = from + 1; to <= from + STEPS_AHEAD && to < visits.places.length; to++) {
         const gapSeconds = visits.seconds[to] - visits.seconds[from];
-        if (gapSeconds > OUTING_SECONDS) break;
+        if (gapSeconds > longestGapSeconds) break;
         if (visits.places[to] === visits.places[from]) continue;
         const pair = visits.places[from] * 2 ** 24 + visits.places[to];
         const count = (repeats.get(pair) ?? 0) + 1;
@@ -97,9 +97,15 @@ function visitPairs(sequences: VisitSequences) {
   return { pairs, owners: trimmed(owners), weightOf: (pair: number) => weights.values[pair] };
 }
 
+/** Links the places that people went to within days of each other, in either order. */
+export function sequenceProjection(sequences: VisitSequences, people: Contributors): Projection {
+  const { pairs, owners, weightOf } = visitPairs(sequences, 30 * OUTING_SECONDS);
+  return personalProjection(pairs, owners, people, { ...LINKS.sequence, weightOf });
+}
+
 /** Links a place to those that people went on to, on the same outing. */
 export function transitionProjection(sequences: VisitSequences, people: Contributors): Projection {
-  const { pairs, owners, weightOf } = visitPairs(sequences);
+  const { pairs, owners, weightOf } = visitPairs(sequences, OUTING_SECONDS);
   const both = personalProjection(pairs, owners, people, { ...LINKS.transitions, weightOf });
   const { offsets, columns } = both.placesOf;
   return {

@@ -40,6 +40,7 @@ export const SOURCES = {
     collect: (request, column) => request.isShortProfile || addNeighbours(request, column),
   },
   friends: { general: 0.05, next: 0.02, collect: addFriends },
+  sequence: { general: 0, next: 0.02, ...following("sequence") },
   nearby: { general: 0, next: 0.3, collect: addNearby },
   transitions: {
     general: 0,

@@ -1,4 +1,5 @@
 import { positionOf, squareMetersBetween } from "../../../math/geography.ts";
+import type { Links } from "../../model/auto-index.ts";
 import { placePositions } from "../candidates/content-links.ts";
 import { strengthAt } from "../candidates/links.ts";
 import type { Request } from "../request.ts";
@@ -29,13 +30,14 @@ export const CONTEXT = requestFeatures("next", {
 
 export const TRAVEL = featureGroup({
   task: "next",
-  features: { squareMeters: 100, nearerPlaces: 1, speed: 0.002 },
-  write({ request, places, rows }, { squareMeters, nearerPlaces, speed }) {
+  features: { squareMeters: 100, nearerPlaces: 1, speed: 0.002, fromVisitBefore: 400, crowding: 400 },
+  write({ request, places, rows }, { squareMeters, nearerPlaces, speed, fromVisitBefore, crowding }) {
     const { city, context } = request;
     if (!context) return;
-    const { nearest, isLastVisit } = context;
+    const { nearest, visits, isLastVisit } = context;
     const positions = placePositions(city.places);
     const here = positionOf(context.lat, context.lon);
+    const before = visits.places.at(isLastVisit ? -2 : -1) ?? -1;
     const gapSeconds = isLastVisit ? secondsSinceVisit(request) + 30 : NaN;
     const orFar = (distance: number): number =>
       Number.isNaN(distance) ? FAR_SQUARE_METERS : Math.min(distance, FAR_SQUARE_METERS);
@@ -47,6 +49,10 @@ export const TRAVEL = featureGroup({
       // Past the nearest places, as if they went on at the same density.
       nearerPlaces[row] = nearest.length * Math.sqrt(Math.max(1, squareMeters[row] / (edge + 1)));
       speed[row] = Math.sqrt(squareMeters[row]) / gapSeconds || 0;
+      fromVisitBefore[row] = orFar(
+        before < 0 ? NaN : squareMetersBetween(positions, before, positions, places[row]),
+      );
+      crowding[row] = edge;
     }
     nearest.forEach((place, rank) => {
       if (rows[place] > 0) nearerPlaces[rows[place] - 1] = rank;
@@ -54,24 +60,41 @@ export const TRAVEL = featureGroup({
   },
 });
 
-/** How a place follows on from the one where the user is. */
+/** Links from the places that the user has just been to. */
 export const ONWARD = featureGroup({
   task: "next",
-  features: { isHere: "linear", covisitsFromHere: 0.02, nextKind: 0.1 },
-  write({ request: { city, signals, context }, places, rows }, { isHere, covisitsFromHere, nextKind }) {
-    nextKind.fill(1, 0, places.length);
-    const here = context?.place ?? -1;
+  features: {
+    isHere: "linear",
+    transitionsFromHere: 0.05,
+    sequenceFromHere: 0.02,
+    covisitsFromHere: 0.02,
+    transitionsFromRecent: 0.05,
+    nextKind: 0.1,
+  },
+  write({ request: { city, signals, context }, places, rows }, out) {
+    if (!context) return;
+    const follow = (links: Links, place: number, column: Float32Array, weight = 1): void => {
+      for (let link = links.offsets[place]; link < links.offsets[place + 1]; link++) {
+        const row = rows[links.columns[link]] - 1;
+        if (row >= 0) column[row] += weight * strengthAt(links, place, link);
+      }
+    };
+    const { transitions, sequence, covisits } = signals.links;
+    const recent = context.visits.places.subarray(-4, context.isLastVisit ? -1 : undefined);
+    for (let i = 0; i < recent.length; i++)
+      follow(transitions, recent[i], out.transitionsFromRecent, 1 / (recent.length - i));
+
+    out.nextKind.fill(1, 0, places.length);
+    const here = context.place;
     if (here < 0) return;
-    if (rows[here] > 0) isHere[rows[here] - 1] = 1;
-    const { covisits } = signals.links;
-    for (let link = covisits.offsets[here]; link < covisits.offsets[here + 1]; link++) {
-      const row = rows[covisits.columns[link]] - 1;
-      if (row >= 0) covisitsFromHere[row] = strengthAt(covisits, here, link);
-    }
+    if (rows[here] > 0) out.isHere[rows[here] - 1] = 1;
+    follow(transitions, here, out.transitionsFromHere);
+    follow(sequence, here, out.sequenceFromHere);
+    follow(covisits, here, out.covisitsFromHere);
     const { kinds, kindNames } = city.content;
     for (let row = 0; signals.times && row < places.length; row++) {
       const pair = kinds[here] * (kindNames.length + 1) + kinds[places[row]];
-      nextKind[row] = signals.times.nextKindLifts[pair] / EVEN_LIFT;
+      out.nextKind[row] = signals.times.nextKindLifts[pair] / EVEN_LIFT;
     }
   },
 });
