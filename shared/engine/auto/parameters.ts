@@ -19,7 +19,7 @@ export const DEFAULT_PARAMETERS = {
   /** Those odds fall by this power of how far the likes agree: three unrelated places state little. */
   agreementPower: 2,
   /** From 0 to 1: how far liked places of no known taste are left out of that. More costs accuracy on mixed profiles. */
-  unknownExcused: 0.75,
+  unknownExcused: 0.5,
   /** What a visit and an interest of 5 count for in the profile, against 1 for a place rated 5. */
   visitWeight: 0.25,
   interestWeight: 2,
