@@ -1,6 +1,7 @@
 import { isKind, KINDS, type Kind } from "../../domain/kinds.ts";
 import { cachedPer } from "../../math/cached.ts";
 import { wordsOf } from "../fold-text.ts";
+import { lexicon } from "./lexicon.ts";
 import { readName } from "./names.ts";
 import table from "./words/categories.json" with { type: "json" };
 import vocabulary from "./words/vocabulary.json" with { type: "json" };
@@ -85,8 +86,9 @@ function readStep(step: string, usesTranslations: boolean): CategoryReading {
     (isByTaste || kindByPattern(key)) ??
     (usesTranslations ? translationsOf(vocabulary).get(folded) : undefined) ??
     byWords;
-  // "Chinese Medicine" is no cuisine.
-  return { kind, tastes: kind && KINDS[kind].errand && kind !== "gym" ? [] : tastes };
+  // "Chinese Medicine" is no cuisine, so an errand keeps only the tastes of its own kind, as a gym does yoga.
+  const isErrand = kind && KINDS[kind].errand;
+  return { kind, tastes: tastes.filter((taste) => !isErrand || lexicon().tasteKinds.get(taste) === kind) };
 }
 
 const KEYS = table.keys as Record<string, { kind: Kind; narrowsTo?: string }>;

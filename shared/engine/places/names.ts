@@ -97,6 +97,9 @@ function weigh(
   // "Botanical Garden North Station"
   if (isLast && kind === "station" && (before || (previous && words[from] === "station")))
     return [kind, STRENGTH.noun];
+  // A railway's or an airline's lounge is a waiting room, and no bar.
+  const host = previous?.entries[0].kind;
+  if (words[from] === "lounge" && (host === "station" || host === "airport")) return [host, STRENGTH.noun];
   // "City Hall Park", but not "Hotel Hyde Park"
   if (before && isLast && position === "end" && kind !== "road" && !isDoubtful && isNamesake(before))
     return [kind, STRENGTH.noun];
