@@ -74,7 +74,7 @@ test.each([
   ["take it easy, we have a toddler", { pace: "relaxed", party: { children: true } }],
   ["see as much as possible", { pace: "full" }],
   ["not too rushed", { pace: "relaxed" }],
-  ["history and good food", { interests: { museum: 5, food: 5 } }],
+  ["history and good food", { interests: { history: 5, food: 5 } }],
   ["museums in the morning, then a park", { interests: { museum: 5, park: 5 } }],
   ["no museums or churches", { excludeKinds: ["museum", "place_of_worship"] }],
   ["we're vegetarian and on a budget", { party: { diet: ["vegetarian"], maxPrice: 1 } }],

@@ -27,6 +27,7 @@ const PLACES = [
   ["home", "Quillfeather", "home (private)", { neighbourhood: "Larkhollow" }],
   ["books", "Strand Books", "bookshop"],
   ["gallery", "Galleria Bellaventi", "museum"],
+  ["dogs", "Wagtail Green", "dog_park"],
 ];
 /** A Wednesday, at 10:00 in Athens. */
 const context = { now: Date.UTC(2027, 4, 5, 7) };
@@ -216,6 +217,26 @@ test("on a plan, what is named is an interest or a stop", () => {
     ...{ pace: "relaxed", travel: "walk", interests: { park: 5, pizza: 5 }, include: ["tower"] },
     ...{ excludeKinds: ["museum"], meals: { lunch: false } },
   });
+});
+
+test.each([
+  ["architecture", { architecture: 5 }],
+  ["history and a night out", { history: 5, nightlife: 5 }],
+  ["green spaces", { outdoors: 5 }],
+  ["exhibitions", { museum: 5, gallery: 5 }],
+  ["sightseeing", undefined],
+  ["aquariums", { aquarium: 5 }],
+  // The town has no place that is known to be one.
+  ["castles", { historic_site: 5 }],
+])("on a plan, '%s' is an interest as broad or as narrow as the words", (text, interests) => {
+  const { understood, ignored } = ask(text, DAY);
+  expect([understood.interests, ignored]).toEqual([interests, []]);
+});
+
+test("a dog park is no park, and is found by asking for one", () => {
+  expect(ask("parks").ids).not.toContain("dogs");
+  expect(ask("dog park").ids).toEqual(["dogs"]);
+  expect(ask("dog park", DAY).ignored).toEqual(["dog park"]);
 });
 
 test("on a plan, 'must see', an attribute of one stop and a word of an obscure name add nothing", () => {

@@ -1,5 +1,5 @@
 /** Turns terms into wishes: the fields that each asks for, and how they may be loosened. */
-import { KINDS } from "../../domain/kinds.ts";
+import { BROAD_INTERESTS, KINDS, type Kind } from "../../domain/kinds.ts";
 import { cachedPer } from "../../math/cached.ts";
 import { distanceMeters } from "../../math/geography.ts";
 import { hasAttribute, placesMeeting } from "../dataset/attribute-index.ts";
@@ -31,6 +31,8 @@ const GOOD_STARS = 4;
 /** OpenStreetMap's ways to say yes. */
 const YES = ["yes", "only", "wlan", "leashed", "recommended", "required"];
 const LOVED = 5;
+/** A word may name two kinds, as "exhibitions" does, and still be a wish for a stop of each. */
+const MOST_KINDS_NAMED = 2;
 /** A plan asks these only of places to eat. Any other attribute, as in "coffee with wifi", would have to hold at every stop. */
 const OF_MEALS = /^(outdoor_seating|takeaway|delivery|reservation)$/;
 
@@ -142,9 +144,15 @@ function negated(asking: Asking, term: Term, terms: Term[]): Meaning | undefined
   return asking.isPlan && time?.meal ? need({ meals: { [mealOf(time.meal)]: false } }) : undefined;
 }
 
+/** The broad interest that these kinds make up most of. A day would promise each kind a stop, however slight its best place. */
+const broadInterestOf = (kinds: Kind[]): string | undefined =>
+  Object.entries<Kind[]>(BROAD_INTERESTS).find(
+    ([, all]) => kinds.length > all.length / 2 && kinds.every((kind) => all.includes(kind)),
+  )?.[0];
+
 /** A day needs sights and meals both, so what is named becomes an interest or a stop, and not a filter. */
 function onPlan(asking: Asking, terms: Term[], at: number): Meaning | undefined {
-  const { subject, named, time, role } = terms[at];
+  const { subject, named, time, role, words } = terms[at];
   const { model, idsOf } = asking;
   if (named) return named.as === "partly" ? undefined : need({ include: idsOf(named.places, 1) });
   const [before, after] = [terms[at - 1], terms[at + 1]];
@@ -161,16 +169,22 @@ function onPlan(asking: Asking, terms: Term[], at: number): Meaning | undefined 
     (role === "food" || subject?.kinds.some((kind) => kind === "bar" || kind === "shop"))
   )
     return need({});
+  if (subject?.kinds.length && subject.kinds.every((kind) => KINDS[kind].errand)) return undefined;
   const taste = role === "food" ? "food" : subject?.taste;
-  const isKnown = taste !== undefined && tastesNamed(model.content, taste).length > 0;
+  // The narrowest name that the city knows: "castles" are not just any historic sites.
+  const known = [
+    subject?.isNarrow && singularOf(words),
+    taste,
+    subject && broadInterestOf(subject.kinds),
+  ].find((name) => name && tastesNamed(model.content, name).length > 0);
   // Museums can stand in for art and bars for cocktails, but restaurants not for a cuisine that the city lacks.
   const kinds = taste && isToEat(terms[at]) ? [] : (subject?.kinds ?? []);
+  // "Sightseeing" stands for any of many kinds, which a day has without being asked.
+  if (!known && kinds.length > MOST_KINDS_NAMED) return need({});
   const unwanted = terms.flatMap(
     (term) => (term.isNegated && !term.subject?.taste && term.subject?.kinds) || [],
   );
-  const interests = isKnown
-    ? [taste]
-    : kinds.filter((kind) => !unwanted.includes(kind) && !KINDS[kind].errand);
+  const interests = known ? [known] : kinds.filter((kind) => !unwanted.includes(kind) && !KINDS[kind].errand);
   return interests.length > 0
     ? need({ interests: Object.fromEntries(interests.map((name) => [name, LOVED])) })
     : undefined;
