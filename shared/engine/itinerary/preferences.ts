@@ -53,8 +53,10 @@ export function interestsOf({ model, query: { party } }: Trip, travellers: Trave
   const isLiked = (name: string | null) => opinionsOf(name).some((rating) => rating >= LIKED);
   const isDisliked = (name: string | null) => opinionsOf(name).some((rating) => rating < NEUTRAL);
 
-  // A broad interest shapes the whole day, so it needs no promise of a stop unless someone dislikes it.
-  const needsAStop = (name: string) => !Object.hasOwn(BROAD_INTERESTS, name) || isDisliked(name);
+  // Every day has sights and meals, so a broad interest in those only chooses among them, unless someone dislikes it.
+  // A day need not have a bar, so nightlife is promised a stop.
+  const needsAStop = (name: string) =>
+    !Object.hasOwn(BROAD_INTERESTS, name) || name === "nightlife" || isDisliked(name);
   const liked = stated.flatMap((own) =>
     [...own].filter(([name, rating]) => rating >= LIKED && needsAStop(name)),
   );

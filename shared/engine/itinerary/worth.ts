@@ -80,6 +80,11 @@ export function discountSameSpots({ parameters }: Trip, candidates: Candidate[])
 /** The best-ranked of these are worth seeing whatever their kind. */
 const LANDMARK_GROUPS: readonly KindGroup[] = ["sights", "exhibits", "outdoors"];
 
+const knownSightsOf = cachedPer(
+  ({ kinds, kindNames }: Model["content"]) =>
+    kinds.filter((kind) => LANDMARK_GROUPS.includes(kindInfo(kindNames[kind - 1] ?? null).group)).length,
+);
+
 /** From 0 to 1: how much a visitor who didn't ask for its kind would want a place. */
 export function appealOf({ model, parameters }: Trip, place: number, rank: number): number {
   // A guess from the times of visits is good enough to say that a place is no sight, and not to plan a meal on.
@@ -88,7 +93,11 @@ export function appealOf({ model, parameters }: Trip, place: number, rank: numbe
   const kind = kindOf(model, place);
   const { appeal, group } = kindInfo(kind);
   const fame = parameters.landmarks / (rank + parameters.landmarks);
-  if (fieldAt(model.places, place, "categories").some((name) => /attraction/i.test(name))) return 1;
+  const categories = fieldAt(model.places, place, "categories");
+  if (categories.some((name) => /attraction/i.test(name))) return 1;
+  // A name that tells nothing is mostly an office's, a shop's or a restaurant's: a risk to take only where sights are few.
+  const isMystery = kind === null && categories.length === 0 && likely !== "attraction";
+  if (isMystery && knownSightsOf(model.content) >= parameters.roles.sights.best) return 0;
   // Without a show to see, only a famous house is worth a look.
   if (hasProgramme(kind)) return fame ** 2;
   return LANDMARK_GROUPS.includes(group) ? appeal ** (1 - fame) : appeal;

@@ -156,6 +156,25 @@ test("every kind that is named as an interest gets a stop, and a day of playgrou
   expect(kinds).not.toContain("bar");
 });
 
+test("a lover of nightlife gets a bar, even one that is out of the way", async () => {
+  const city = await autoModelOf([
+    ...town.filter(({ place }) => place.kind !== "bar"),
+    placeAt("cellar", "bar", 40, 0),
+  ]);
+  expect(idsOf(planItinerary(city, DAY))).not.toContain("cellar");
+  expect(idsOf(planItinerary(city, { ...DAY, interests: new Map([["nightlife", 5]]) }))).toContain("cellar");
+});
+
+test("a place with only a name that tells nothing is a stop only where known sights are few", async () => {
+  const mystery = placeAt("Quillfeather", null, 0, 0, { likes: 900 });
+  const idsAmong = async (count) => {
+    const parks = Array.from({ length: count }, (_, n) => placeAt(`park-${n}`, "park", n % 7, n / 7));
+    return idsOf(planItinerary(await autoModelOf([mystery, ...parks]), DAY));
+  };
+  expect(await idsAmong(5)).toContain("Quillfeather");
+  expect(await idsAmong(50)).not.toContain("Quillfeather");
+});
+
 test("a place for adults only is a stop only for someone who names it", async () => {
   const city = await autoModelOf([
     placeAt("mill", "museum", 0, 3),
