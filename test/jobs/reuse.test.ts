@@ -128,6 +128,17 @@ test("a place that comes back has its visits again", async () => {
   expect((await town.active()).counts).toEqual(counts);
 });
 
+test("a list that its owner has changed leaves the model when it is deleted", async () => {
+  const town = await startTown();
+  await town.client.putList("walk", { placeIds: ["p1", "p2"], userId: "user-1" });
+  await town.client.putUserList("user-1", "walk", { placeIds: ["p1", "p3"] });
+  await town.work();
+  expect((await town.active()).counts.lists).toBe(1);
+  await town.client.deleteList("walk");
+  await town.work();
+  expect((await town.active()).counts.lists).toBe(0);
+});
+
 test("an edit's rebuild has the rows of an inbox file that was waiting for that place", async () => {
   const town = await startTown();
   await town.drop({ "visits.csv": "user_id,place_id\nguest,inn\n" });

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { queueRebuild } from "../../control/queue.ts";
+import { type EditedId, queueRebuild } from "../../control/queue.ts";
 import { FACT_LIMITS } from "../../domain/limits.ts";
 import type { PlaceList } from "../../domain/list.ts";
 import { Problem } from "../../ports/problem.ts";
@@ -35,6 +35,10 @@ const noSuchList = () => new Problem(404, "No list has this id.", "id");
 
 const listRoute = { path: "/v1/lists/{id}", role: "admin", params: idParams } as const;
 
+/** Writing an owned list also removes its owner's version, which a snapshot holds under no id, so it takes a scan. */
+const editedId = ({ id, ownerId }: PlaceList): EditedId | undefined =>
+  ownerId === null ? ["lists", id] : undefined;
+
 export const listRoutes = [
   route({
     name: "getList",
@@ -63,7 +67,7 @@ export const listRoutes = [
       await assertPlaces(services.facts, placeIds, caller);
       const list = { id: params.id, placeIds: [...new Set(placeIds)], ownerId: userId, size, collaborative };
       await namingUsers({ userId }, services.facts.putList(list));
-      await queueRebuild(services, "edit", ["lists", params.id]);
+      await queueRebuild(services, "edit", editedId(list));
       return shown(list);
     },
   }),
@@ -74,8 +78,9 @@ export const listRoutes = [
     summary: "Delete a list, and queue a rebuild",
     status: 204,
     async handle({ params }, services) {
-      if (!(await services.facts.deleteList(params.id))) throw noSuchList();
-      await queueRebuild(services, "edit", ["lists", params.id]);
+      const list = await services.facts.readList(params.id);
+      if (!list || !(await services.facts.deleteList(params.id))) throw noSuchList();
+      await queueRebuild(services, "edit", editedId(list));
     },
   }),
 ];
