@@ -1,3 +1,4 @@
+import { isGuestId } from "../../domain/guest.ts";
 import { cachedPer } from "../../math/cached.ts";
 import type { BulkFactStore } from "../../ports/fact-store.ts";
 import type { Item, Table } from "./client.ts";
@@ -71,7 +72,8 @@ export function dynamoBulkFactStore(table: Table, now: () => number = Date.now):
 
     async lastErasureAt() {
       await checkFormat();
-      const times = (await readErasures(table)).map(({ at }) => at);
+      // A guest is among these while being merged, but is in no model.
+      const times = (await readErasures(table)).flatMap(({ userId, at }) => (isGuestId(userId) ? [] : at));
       return times.length > 0 ? times.reduce((latest, at) => Math.max(latest, at)) : null;
     },
   };

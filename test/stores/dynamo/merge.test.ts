@@ -147,6 +147,8 @@ test("a merged guest leaves no trace, and the merge may be repeated", async () =
     await putItem(city.table, GUEST_MARK);
     await save(city.facts, guest, ["park"]);
     await cutShort(() => city.faulty.facts.mergeUser("new", guest));
+    // No model holds a guest, so none must expire.
+    expect(await city.bulk.lastErasureAt()).toBeNull();
     await city.scan();
     await city.facts.mergeUser("new", guest);
     expect((await city.facts.readUser("new")).lists).toEqual([
