@@ -30,7 +30,10 @@ const metersBetween = ([lon, lat], point) => distanceMeters(lat, lon, point.lat,
 describe.skipIf(!existsSync(STREETS))("a real Valhalla, where there is real city data", () => {
   let folder;
   let server;
+  let model;
   beforeAll(async () => {
+    // First, since the router shares this thread: after a long pause it would drop a connection as it is used again.
+    model = await buildModel((await loadCity(STREETS)).city, { methods: ["auto"] });
     folder = await mkdtemp(join(tmpdir(), "placewise-valhalla-"));
     const run = (...args) =>
       promisify(execFile)(process.execPath, [join(VALHALLA, "bin/valhalla-cli.js"), ...args]);
@@ -62,7 +65,6 @@ describe.skipIf(!existsSync(STREETS))("a real Valhalla, where there is real city
   );
 
   test("gives a day in Midtown its paths, and times that can be walked", async () => {
-    const model = await buildModel((await loadCity(STREETS)).city, { methods: ["auto"] });
     const day = {
       start: TIMES_SQUARE,
       end: LIBRARY,
