@@ -4,10 +4,12 @@ import { defineConfig } from "vitest/config";
 const SLOW = [
   // These need MinIO, Node 24, a browser or the registry.
   "test/**/*.ci.test.ts",
-  // These start many processes, synthesize stacks, run the docs' examples or build real cities.
+  // These start many processes or threads, synthesize stacks, run the docs' examples or build real cities.
   "test/cli/*.test.ts",
   "test/cli/evaluate/*.test.ts",
   "test/infra/*.test.ts",
+  "test/jobs/workers.test.ts",
+  "test/scripts/build.test.ts",
   "test/**/{docs,readme,real-*,new-york}.test.ts",
 ];
 
