@@ -167,40 +167,63 @@ export function matchScores(
   const typed = searchWords(text, index.letterFolds);
   const needed = neededWords(typed).slice(0, MOST_WORDS);
   const words = [...new Set(needed.flatMap((word) => splitUnspaced(index, word)))].slice(0, MOST_WORDS);
-  const points = new Uint8Array(placeCount);
-  function anyReaches(scores: Uint8Array, least: number): boolean {
-    for (let place = 0; place < placeCount; place++)
-      if (scores[place] >= least && isVisible(place)) return true;
-    return false;
+  const pointsOf = (word: string, forgivesTypos: boolean) => {
+    const points = new Uint8Array(placeCount);
+    scoreWord(index, word, { isAlone: words.length === 1, forgivesTypos }, points);
+    return points;
+  };
+  const withTypos = new Map<string, Uint8Array>();
+  const forgivingPointsOf = (word: string) => {
+    const points = withTypos.get(word) ?? pointsOf(word, true);
+    withTypos.set(word, points);
+    return points;
+  };
+  const wholeNames = placesWith(index.keys, termsEqual(index.keys, nameKey(typed)));
+  function scoresOf(pointsFor: (word: string) => Uint8Array): Uint8Array {
+    const scores = new Uint8Array(placeCount).fill(Math.sign(words.length));
+    for (const word of words) if (!addPoints(scores, pointsFor(word))) break;
+    for (const place of wholeNames) scores[place] = WHOLE_NAME;
+    return scores;
   }
 
-  /** `allButOne` is the best score with one of the words left out. */
-  function scoresOf(forgivesTypos: boolean) {
-    const all = new Uint8Array(placeCount).fill(Math.sign(words.length));
-    const allButOne = new Uint8Array(placeCount);
-    for (const word of words) {
-      scoreWord(index, word, { isAlone: words.length === 1, forgivesTypos }, points.fill(0));
-      let left = 0;
-      for (let place = 0; place < placeCount; place++) {
-        if ((all[place] | allButOne[place]) === 0) continue;
-        const earned = points[place];
-        if (forgivesTypos)
-          allButOne[place] = Math.max(all[place], allButOne[place] && earned && allButOne[place] + earned);
-        all[place] = all[place] && earned && all[place] + earned;
-        left |= all[place] | allButOne[place];
-      }
-      if (left === 0) break;
+  const asTyped = scoresOf((word) => pointsOf(word, false));
+  if (anyReaches(asTyped, goodScore(words.length), isVisible)) return asTyped;
+  const forgiving = scoresOf(forgivingPointsOf);
+  if (!mayMissWord || words.length < 2 || anyReaches(forgiving, 1, isVisible)) return forgiving;
+  return scoresMissingOne(words.map(forgivingPointsOf));
+}
+
+/** Adds one word's points, and drops the places that earn none. False if no place is left. */
+function addPoints(scores: Uint8Array, points: Uint8Array): boolean {
+  let left = 0;
+  for (let place = 0; place < scores.length; place++) {
+    if (scores[place] === 0) continue;
+    scores[place] = points[place] && scores[place] + points[place];
+    left |= scores[place];
+  }
+  return left !== 0;
+}
+
+function anyReaches(scores: Uint8Array, least: number, isVisible: (place: number) => boolean): boolean {
+  for (let place = 0; place < scores.length; place++)
+    if (scores[place] >= least && isVisible(place)) return true;
+  return false;
+}
+
+/** Each place's score without its worst word, where it matches all the others well. */
+function scoresMissingOne(pointsByWord: Uint8Array[]): Uint8Array {
+  const least = goodScore(pointsByWord.length - 1);
+  const [first, second] = pointsByWord;
+  const scores = new Uint8Array(first.length);
+  for (let place = 0; place < scores.length; place++) {
+    if ((first[place] | second[place]) === 0) continue;
+    let [sum, worst, missed] = [1, Infinity, 0];
+    for (const points of pointsByWord) {
+      sum += points[place];
+      worst = Math.min(worst, points[place]);
+      if (points[place] === 0) missed++;
     }
-    for (const place of placesWith(index.keys, termsEqual(index.keys, nameKey(typed))))
-      all[place] = WHOLE_NAME;
-    return { all, allButOne };
+    if (missed <= 1 && sum - worst >= least) scores[place] = sum - worst;
   }
-
-  const asTyped = scoresOf(false).all;
-  if (anyReaches(asTyped, goodScore(words.length))) return asTyped;
-  const { all, allButOne } = scoresOf(true);
-  if (!mayMissWord || words.length < 2 || anyReaches(all, 1)) return all;
-  const least = goodScore(words.length - 1);
-  for (let place = 0; place < placeCount; place++) if (allButOne[place] < least) allButOne[place] = 0;
-  return allButOne;
+  return scores;
 }
