@@ -6,6 +6,12 @@ import { REGION } from "../infra/template.ts";
 
 const NODE_24 = process.env.NODE_24_BIN ?? join(import.meta.dirname, "../../.ci/tools/bin/node");
 
+/** Lambda gives new objects a tenth of a function's memory, in two halves. Without this, V8 sizes its heap for the whole machine. */
+function heapLimits(memoryMb) {
+  const newMb = Math.floor(memoryMb / 10);
+  return [`--max-semi-space-size=${Math.floor(newMb / 2)}`, `--max-old-space-size=${memoryMb - newMb}`];
+}
+
 /**
  * Runs a synthesized function from its asset folder, one event at a time in each of as many processes as it takes.
  * Its environment is the template's, what Lambda itself sets, and `endpoints`.
@@ -30,7 +36,7 @@ export function hostFunction({ id, Properties }, assemblyFolder, { endpoints, cr
   async function coldStart() {
     const instance = fork(join(import.meta.dirname, "runtime.mjs"), {
       execPath: NODE_24,
-      execArgv: [],
+      execArgv: heapLimits(Properties.MemorySize),
       cwd: join(assemblyFolder, `asset.${Properties.Code.S3Key.replace(".zip", "")}`),
       silent: true,
       env: {
