@@ -111,12 +111,12 @@ export function findCandidates(trip: Trip, scores: Scores): Findings {
     return rankPlaces(model, scores.scoring, narrowed(scores.eligibility, allows), count);
   }
 
-  // A place may be offered by several of the rankings below, and keeps its highest worth.
+  // A place may be offered by several of the rankings below, and keeps its highest worth and its first reason.
   const found = new Map<number, Candidate>();
   function offer(place: number, rank: number, factor: number, wantedAs?: Candidate["wantedAs"]): void {
     const candidate = found.get(place) ?? Object.assign(candidateAt(trip, place), { worth: 0 });
     candidate.worth = Math.max(candidate.worth, factor * worthAt(trip, candidate, rank));
-    candidate.wantedAs = wantedAs ?? candidate.wantedAs;
+    candidate.wantedAs ??= wantedAs;
     found.set(place, candidate);
   }
 

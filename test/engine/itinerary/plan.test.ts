@@ -156,6 +156,19 @@ test("every kind that is named as an interest gets a stop, and a day of playgrou
   expect(kinds).not.toContain("bar");
 });
 
+test("a family that asks for a zoo gets one, though a playground is nearer", async () => {
+  const city = await autoModelOf([
+    ...town,
+    placeAt("zoo", "zoo", 40, 0),
+    placeAt("swings", "playground", 0, 1),
+  ]);
+  const interests = new Map(["zoo", "playground", "park", "museum"].map((kind) => [kind, 5]));
+  const kinds = planItinerary(city, { ...DAY, interests, party: { children: true } }).stops.map(
+    ({ kind }) => kind,
+  );
+  expect(kinds).toEqual(expect.arrayContaining([...interests.keys()]));
+});
+
 test("a lover of nightlife gets a bar, even one that is out of the way", async () => {
   const city = await autoModelOf([
     ...town.filter(({ place }) => place.kind !== "bar"),
