@@ -1,19 +1,15 @@
 /** Writes out a plan: each day's stops with their times and legs, what was left out, and the notes. */
 import { toZonedTime } from "../../domain/time-zone.ts";
-import { stringAt } from "../dataset/strings.ts";
 import { openingAt } from "../hours/hours.ts";
-import { placeName } from "../pipeline/place-summary.ts";
-import type { Scores } from "./candidates.ts";
+import type { Findings, Scores } from "./candidates.ts";
 import { type ChosenStop, reasonFor } from "./chosen.ts";
-import { namesOf, notesOn } from "./notes.ts";
+import { notesOn, notesOnWanted } from "./notes.ts";
 import type { ItineraryStop, LeftOut, PlannedDay, PlannedTrip } from "./query.ts";
 import type { Timetable } from "./timetable.ts";
 import type { Leg } from "./travel.ts";
 import type { Trip, TripDay } from "./trip.ts";
-import { availabilityOf, type Candidate } from "./visits.ts";
+import { availabilityOf } from "./visits.ts";
 
-/** Of more saved places than this, a note gives only the number. */
-const MOST_NAMED = 5;
 /** With fewer sights than this left over, no change of pace would fill a gap. */
 const FEW_SIGHTS = 5;
 
@@ -66,9 +62,8 @@ function describeDay(
 export function describeTrip(
   trip: Trip,
   timetables: Timetable[],
-  { chosen, candidates, scores }: { chosen: ChosenStop[]; candidates: Candidate[]; scores: Scores },
+  { chosen, candidates, interests, scores }: Findings & { chosen: ChosenStop[]; scores: Scores },
 ): PlannedTrip {
-  const { places } = trip.model;
   const plan = timetables.map(({ stops }) => stops);
   const visited = plan.flat().map(({ candidate }) => candidate);
   const leftOutOf = (day?: number) =>
@@ -82,26 +77,20 @@ export function describeTrip(
     ...visited.map(({ place }) => place),
     ...trip.days.flatMap(({ terminals }) => terminals),
   ]);
-  const unreached = candidates
-    .filter(({ wantedAs, place }) => wantedAs === "saved" && !reached.has(place))
-    .map(({ place }) => ({
-      placeId: stringAt(places.ids, place),
-      name: placeName(places, place, trip.query),
-    }));
-  const unseen = candidates.filter(({ role, place }) => role === "sights" && !reached.has(place));
-  const hasFewSights = unseen.length < FEW_SIGHTS;
-  const which = unreached.length > MOST_NAMED ? `${unreached.length} others` : namesOf(unreached);
+  const unreached = candidates.filter(({ place }) => !reached.has(place));
+  const hasFewSights = unreached.filter(({ role }) => role === "sights").length < FEW_SIGHTS;
+  // Where a chosen stop would have met an interest, `leftOut` already says why it can't.
+  const tried = [
+    ...visited,
+    ...chosen.flatMap(({ candidate }) => (typeof candidate === "string" ? [] : candidate)),
+  ];
+  const unmet = interests.filter(({ has }) => !tried.some(({ place }) => has(place)));
   return {
     days: trip.days.map((day) =>
       describeDay(trip, day, timetables[day.index], scores, leftOutOf(day.index), hasFewSights),
     ),
     leftOut: leftOutOf(undefined),
-    notes:
-      unreached.length > 0
-        ? [
-            `Of your saved places, ${which} didn't fit these hours. Add one as a stop to put it first, or plan another day.`,
-          ]
-        : [],
+    notes: notesOnWanted(trip, plan, unmet, unreached),
     unknownPlaces: scores.unknownPlaces,
   };
 }

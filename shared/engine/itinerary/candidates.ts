@@ -7,7 +7,7 @@ import type { PlaceTest } from "../pipeline/visibility.ts";
 import { isErrand, kindOf } from "../places/content.ts";
 import { wholeOf } from "../places/traits.ts";
 import { scoreQuery } from "../recommend.ts";
-import { interestsOf, LIKED, NEUTRAL, ownPlacesOf } from "./preferences.ts";
+import { interestsOf, LIKED, type NamedInterest, NEUTRAL, ownPlacesOf } from "./preferences.ts";
 import { estimatedLeg } from "./travel.ts";
 import { pointOf, type Trip } from "./trip.ts";
 import { type Candidate, promiseOf, ROLES, roleOf } from "./visits.ts";
@@ -53,6 +53,8 @@ export interface Findings {
   candidates: Candidate[];
   /** Some place passes the filters, even if it is too far away. */
   hasPlaces: boolean;
+  /** Those that should each have a stop. */
+  interests: NamedInterest[];
 }
 
 /** Whether a place meets the conditions that `scoresFor` leaves out, of those that apply to its role. */
@@ -174,5 +176,6 @@ export function findCandidates(trip: Trip, scores: Scores): Findings {
   return {
     candidates: [...found.values()].sort((a, b) => b.worth - a.worth),
     hasPlaces: possibility.hasPlaces,
+    interests,
   };
 }

@@ -80,6 +80,21 @@ function candidateFor(
   return "Its booking is outside the hours being planned. Check the date, or start earlier or end later.";
 }
 
+function fitsAmongChosen(trip: Trip, candidate: Candidate, day: TripDay, plan: Stop[][]): boolean {
+  const stops = plan[day.index].filter((stop) => stop.candidate.choice);
+  return Array.from({ length: stops.length + 1 }, (_, at) =>
+    stops.toSpliced(at, 0, { candidate, meal: null }),
+  ).some((longer) => timetableOf(trip, day, longer));
+}
+
+/** Whether a place would get into the plan if the traveller chose it too. */
+export function couldBeChosen(trip: Trip, place: number, plan: Stop[][]): boolean {
+  const candidate = { ...candidateAt(trip, place), choice: {} };
+  return trip.days.some(
+    (day) => obstacleOn(trip, candidate, day) === undefined && fitsAmongChosen(trip, candidate, day, plan),
+  );
+}
+
 /** Why a chosen stop is not in a plan, and what would let it in. `plan` has each day's stops. */
 export function reasonFor(trip: Trip, candidate: Candidate, plan: Stop[][]): string {
   const days = trip.days.filter(({ index }) => index === (candidate.choice?.day ?? index));
@@ -87,12 +102,7 @@ export function reasonFor(trip: Trip, candidate: Candidate, plan: Stop[][]): str
   const possible = days.filter((_, index) => obstacles[index] === undefined);
   if (possible.length === 0) return obstacles[0] as string;
 
-  const fitsOn = (day: TripDay) => {
-    const stops = plan[day.index].filter((stop) => stop.candidate.choice);
-    return Array.from({ length: stops.length + 1 }, (_, at) =>
-      stops.toSpliced(at, 0, { candidate, meal: null }),
-    ).some((longer) => timetableOf(trip, day, longer));
-  };
+  const fitsOn = (day: TripDay) => fitsAmongChosen(trip, candidate, day, plan);
   if (trip.query.keepOrder && possible.some(fitsOn))
     return "It doesn't fit at this point in the day. Move it to another.";
   const tooFar = possible.find((day) => fitsOn({ ...day, maxWalkMeters: Infinity }) && !fitsOn(day));

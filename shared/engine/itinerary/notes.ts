@@ -2,19 +2,29 @@
 
 import { tasteOfDiet } from "../../domain/kinds.ts";
 import { toZonedTime } from "../../domain/time-zone.ts";
+import { stringAt } from "../dataset/strings.ts";
+import { placeName } from "../pipeline/place-summary.ts";
 import { servesDiet, suitsChildren, wheelchairAccess } from "../places/traits.ts";
+import { couldBeChosen } from "./chosen.ts";
+import type { NamedInterest } from "./preferences.ts";
 import type { ItineraryStop } from "./query.ts";
 import { type Stop, type Timetable, withSpare } from "./timetable.ts";
 import { inKm, type Trip, type TripDay } from "./trip.ts";
-import { availabilityOf, hasProgramme, isLook } from "./visits.ts";
+import { availabilityOf, type Candidate, hasProgramme, isLook } from "./visits.ts";
 
 /** A gap this long, between stops or before the day's end, is worth explaining. */
 const LONG_GAP_MINUTES = 120;
 /** A day that walks this share of its limit has no room for another stop. */
 const NEAR_LIMIT = 0.8;
+/** Of more saved places than this, a note gives only the number. */
+const MOST_NAMED = 5;
+/** A short day leaves out most of a long list of interests, and only the strongest get a note. */
+const MOST_INTERESTS_NOTED = 3;
+/** Of an interest's best places, so many are tried as an offer. */
+const MOST_OFFERS_TRIED = 12;
 
 const LIST = new Intl.ListFormat("en-GB");
-export const namesOf = (places: { name: string | null; placeId: string }[]): string =>
+const namesOf = (places: { name: string | null; placeId: string }[]): string =>
   LIST.format(places.map(({ name, placeId }) => name ?? placeId));
 
 function travelNote({ travel, hasRouterFailed }: Trip, { stops, lastLeg }: Timetable): string[] {
@@ -119,6 +129,41 @@ export function notesOn(
         ? `The day is near its limit of ${inKm(day.maxWalkMeters)} on foot. To see more, allow more walking.`
         : "To fill that time, add a stop of your own, choose a fuller pace, or loosen any filters.";
     notes.push(`Nothing is planned from ${LIST.format(gaps)}. ${remedy}`);
+  }
+  return notes;
+}
+
+/** Notes on the saved places and the `unmet` interests. `unreached` are the candidates that no day visits, the best first. */
+export function notesOnWanted(
+  trip: Trip,
+  plan: Stop[][],
+  unmet: NamedInterest[],
+  unreached: Candidate[],
+): string[] {
+  const { places } = trip.model;
+  const named = ({ place }: Candidate) => ({
+    placeId: stringAt(places.ids, place),
+    name: placeName(places, place, trip.query),
+  });
+  const notes: string[] = [];
+
+  const saved = unreached.filter(({ wantedAs }) => wantedAs === "saved");
+  if (saved.length > 0) {
+    const which = saved.length > MOST_NAMED ? `${saved.length} others` : namesOf(saved.map(named));
+    notes.push(
+      `Of your saved places, ${which} didn't fit these hours. Add one as a stop to put it first, or plan another day.`,
+    );
+  }
+
+  for (const { label, has } of unmet.filter(({ label }) => label).slice(0, MOST_INTERESTS_NOTED)) {
+    const offer = unreached
+      .filter((candidate) => has(candidate.place) && named(candidate).name)
+      .slice(0, MOST_OFFERS_TRIED)
+      .find(({ place }) => couldBeChosen(trip, place, plan));
+    const remedy = offer
+      ? `To have one, add ${named(offer).name} as a stop.`
+      : "To have one, try other hours, another day, more walking or fewer limits.";
+    notes.push(`This plan has no stop for your interest in ${label}. ${remedy}`);
   }
   return notes;
 }

@@ -67,7 +67,9 @@ function placesFor(trip: Trip) {
   const chosen = chosenStopsOf(trip);
   const scores = scoresFor(trip);
   const findings =
-    trip.query.fill === false ? { candidates: [], hasPlaces: true } : findCandidates(trip, scores);
+    trip.query.fill === false
+      ? { candidates: [], hasPlaces: true, interests: [] }
+      : findCandidates(trip, scores);
   const taken = new Set(chosen.map(({ candidate }) => typeof candidate !== "string" && candidate.place));
   return {
     chosen,

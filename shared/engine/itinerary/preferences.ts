@@ -1,11 +1,11 @@
 /** What the travellers have said that they want, beyond what the ranking makes of it. */
-import { BROAD_INTERESTS, isKind, KIND_NAMES, type Kind } from "../../domain/kinds.ts";
+import { BROAD_INTERESTS, isKind, KIND_NAMES, KINDS, type Kind } from "../../domain/kinds.ts";
 import { cachedPer } from "../../math/cached.ts";
 import { stringAt } from "../dataset/strings.ts";
 import type { UserHistory } from "../dataset/user-history.ts";
 import type { Query } from "../pipeline/query.ts";
 import type { PlaceTest } from "../pipeline/visibility.ts";
-import { type Content, kindOf } from "../places/content.ts";
+import { type Content, isErrand, kindOf } from "../places/content.ts";
 import { tastesAt, tastesNamed } from "../places/taste-names.ts";
 import { suitsChildren } from "../places/traits.ts";
 import type { Trip } from "./trip.ts";
@@ -23,14 +23,17 @@ const MOST_INTERESTS = 12;
 
 /** An interest that a day should have a stop for: a kind, a finer taste or a category. It is contested if someone dislikes it. */
 export interface NamedInterest {
+  /** As in "your interest in zoos". It has none if nobody named it, or if no plan in this city could meet it. */
+  label?: string;
   has: PlaceTest;
   wantedAs: "interest" | "contested interest" | "for children";
 }
 
-/** By role and then by taste, the number of places. */
+/** By role and then by taste, the number of places that are not errands. */
 const holdersOf = cachedPer((content: Content) => {
   const holders = new Map(ROLES.map((role) => [role, new Map<number, number>()]));
   for (let place = 0; place < content.kinds.length; place++) {
+    if (isErrand({ content }, place)) continue;
     const counts = holders.get(roleOf(kindOf({ content }, place)));
     for (const taste of tastesAt(content, place)) counts?.set(taste, (counts.get(taste) ?? 0) + 1);
   }
@@ -66,14 +69,18 @@ export function interestsOf({ model, query: { party } }: Trip, travellers: Trave
   );
   const named = names.map((name): NamedInterest => {
     const wantedAs = isDisliked(name) ? "contested interest" : "interest";
-    // Not every place with a category of that name: an arena may be an "attraction" too.
-    if (isKind(name)) return { has: (place) => kindOf(model, place) === name, wantedAs };
     const tastes = tastesNamed(model.content, name);
-    // Someone who likes pizza wants it as a meal, and not in a bar before and after too.
     const holders = (role: Role) =>
       tastes.reduce((sum, taste) => sum + (holdersOf(model.content).get(role)?.get(taste) ?? 0), 0);
+    // Not every place with a category of that name: an arena may be an "attraction" too.
+    if (isKind(name)) {
+      const label = !KINDS[name].errand && holders(roleOf(name)) > 0 ? KINDS[name].plural : undefined;
+      return { label, has: (place) => kindOf(model, place) === name, wantedAs };
+    }
+    // Someone who likes pizza wants it as a meal, and not in a bar before and after too.
     const [role] = ROLES.toSorted((a, b) => holders(b) - holders(a));
     return {
+      label: holders(role) > 0 ? name : undefined,
       has: (place) =>
         roleOf(kindOf(model, place)) === role &&
         tastesAt(model.content, place).some((taste) => tastes.includes(taste)),

@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { emptyProfile } from "../../../shared/domain/profile.ts";
 import { planItinerary } from "../../../shared/engine/itinerary/plan.ts";
 import { modelOf, userFact } from "../../support/cities.ts";
@@ -314,6 +314,50 @@ test("saved places come first, unless the user has been there, and a note names 
   expect(idsOf(answer)).toEqual(expect.arrayContaining(wanted));
   expect(idsOf(answer)).not.toContain("park-3");
   expect(answer.notes).toContainEqual(expect.stringContaining("saved places, shut on wednesdays didn't fit"));
+});
+
+describe("an interest that gets no stop", async () => {
+  const city = await autoModelOf([
+    ...town,
+    placeAt("shut zoo", "zoo", 1, 1, { openingHours: "Th-Tu 10:00-18:00" }),
+    placeAt("far roses", "garden", 25, 0),
+    placeAt("node/1", "beach", 25, 1, { name: null }),
+  ]);
+  const ask = (kinds, fields) =>
+    planItinerary(city, { ...DAY, interests: new Map(kinds.map((kind) => [kind, 5])), ...fields });
+  const notesOf = (answer) => answer.notes.filter((note) => note.includes("your interest"));
+
+  test("has a note, which offers no place that is shut", () => {
+    expect(notesOf(ask(["zoo", "museum"]))).toEqual([
+      expect.stringMatching(/interest in zoos.* another day/),
+    ]);
+    expect(notesOf(ask(["zoo", "museum"], { from: "2027-05-06T09:30", until: "2027-05-06T22:30" }))).toEqual(
+      [],
+    );
+  });
+
+  test("is offered only places that have a name, and that then get into the day", () => {
+    const kinds = ["garden", "beach", "museum", "park", "viewpoint"];
+    let offers = 0;
+    for (const until of ["10:30", "11:30", "13:00"])
+      for (const limits of [{}, { end: CENTRE }, { travel: "walk", maxWalkMeters: 600 }]) {
+        const fields = { until: `2027-05-05T${until}`, ...limits };
+        for (const note of notesOf(ask(kinds, fields))) {
+          const [, placeId] = /add (.*) as a stop/.exec(note) ?? [];
+          if (!placeId) continue;
+          offers++;
+          expect(placeId).not.toBe("node/1");
+          expect(idsOf(ask(kinds, { ...fields, stops: [{ placeId }] }))).toContain(placeId);
+        }
+      }
+    expect(offers).toBeGreaterThan(3);
+  });
+
+  test("has no note where no plan could meet it, where `leftOut` explains it, or in an edit", () => {
+    expect(notesOf(ask(["hotel", "casino", "musuem"]))).toEqual([]);
+    expect(notesOf(ask(["zoo"], { include: ["shut zoo"] }))).toEqual([]);
+    expect(notesOf(ask(["zoo"], { include: ["park-3"], fill: false }))).toEqual([]);
+  });
 });
 
 test("five stars keep a stop in the day, and one star takes it out", () => {
