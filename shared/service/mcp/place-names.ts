@@ -2,6 +2,7 @@
 import { FACT_LIMITS } from "../../domain/limits.ts";
 import { findPlace } from "../../engine/catalogue.ts";
 import { placeCount, placeNumber } from "../../engine/dataset/city.ts";
+import { stringAt } from "../../engine/dataset/strings.ts";
 import { isKnownPlace, visibilityOf } from "../../engine/pipeline/visibility.ts";
 import { goodScore, matchScores, WHOLE_NAME } from "../../engine/search/match.ts";
 import { neededWords, searchWords } from "../../engine/search/search-index.ts";
@@ -17,6 +18,8 @@ const MATCHES_SHOWN = 3;
 const LONGEST_ADDRESS = 40;
 
 type Match = AnswerOf<"searchPlaces">["items"][number];
+/** `match` is the place that a name was taken to mean. */
+type Finding = { id: string; match?: Match } | { advice: string };
 
 function labelOf({ name, kind, placeId, attributes }: Match): string {
   const where = attributes.neighbourhood ?? attributes.address;
@@ -41,11 +44,11 @@ async function matchesOf(q: string, call: ToolCall) {
 /** Reads the names in one call's arguments. Where it had to choose, it says so in the call's notes. */
 export function placeFinder(call: ToolCall) {
   const { model, context, caller, services, notes } = call;
-  const searched = new Map<string, Promise<{ id: string } | { advice: string }>>();
+  const searched = new Map<string, Promise<Finding>>();
 
   const wordsOf = (text: string) => searchWords(text, model.search.letterFolds);
 
-  async function search(text: string) {
+  async function search(text: string): Promise<Finding> {
     // A place that was added since the last build is only in the table.
     const couldBeId = Buffer.byteLength(text) <= FACT_LIMITS.idBytes;
     const stored = couldBeId ? await services.facts.readPlace(text) : null;
@@ -69,10 +72,10 @@ export function placeFinder(call: ToolCall) {
       const instead = rivals.length > 0 ? ` For ${rivals.map(labelOf).join(" or ")}, send its id.` : "";
       notes.push(`Took ${JSON.stringify(q)} to mean ${labelOf(best)}.${instead}`);
     }
-    return { id: best.placeId };
+    return { id: best.placeId, match: best };
   }
 
-  async function find(text: string, field: string) {
+  async function find(text: string, field: string): Promise<Finding> {
     if (isKnownPlace(model.places, text, context, caller.profile ?? undefined)) return { id: text };
     if (!searched.has(text) && searched.size >= MOST_NAMES) {
       throw new Problem(400, `${field}: a call may give ${MOST_NAMES} places by name; send ids for the rest`);
@@ -98,6 +101,23 @@ export function placeFinder(call: ToolCall) {
     if ("id" in found) return [found.id];
     notes.push(`${found.advice} It had no effect in ${field}.`);
     return [];
+  }
+
+  /** Whoever leaves out one branch of a chain by its name doesn't want the next branch in its place. */
+  async function excludedBy(text: string): Promise<string[]> {
+    const found = await find(text, "exclude");
+    const match = "id" in found ? found.match : undefined;
+    const { chains } = model.content;
+    const chain = match ? chains[placeNumber(model.places, match.placeId)] : 0;
+    const isVisible = visibilityOf(model.places, context);
+    const branches = chain
+      ? [...chains.keys()].filter((place) => chains[place] === chain && isVisible(place))
+      : [];
+    if (!match || branches.length < 2) return idsOf(text, "exclude");
+    notes.push(
+      `Left out ${labelOf(match)} with its branches or parts, ${branches.length} places in all. To leave out only one, send its id.`,
+    );
+    return branches.map((place) => stringAt(model.places.ids, place));
   }
 
   async function endpoint(given: Position, field: string) {
@@ -133,7 +153,7 @@ export function placeFinder(call: ToolCall) {
       userId: userId ?? (people ? undefined : caller.userId),
       people: withIds && (await Promise.all(withIds)),
       ratings: await ratingsById(ratings),
-      exclude: exclude && (await Promise.all(exclude.map((text) => idsOf(text, "exclude")))).flat(),
+      exclude: exclude && (await Promise.all(exclude.map(excludedBy))).flat(),
     };
   }
 

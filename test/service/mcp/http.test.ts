@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { createApp } from "../../../shared/service/app.ts";
 import { MOST_NAMES } from "../../../shared/service/mcp/place-names.ts";
 import { assistantAt, ERAS } from "../../support/assistant.ts";
@@ -114,4 +114,24 @@ test("a place that was added a moment ago can be read, and be a start", async ()
   const { ask } = await assistantAt(service.url, service.keys.public);
   expect((await ask("get_place", { place: "inn" })).name).toBe("New Inn");
   expect((await ask("plan_day", { date: "2040-05-09", start: "inn" })).start.name).toBe("New Inn");
+});
+
+test("excluding a chain by any of its names leaves out every branch and no namesake, and by an id only that branch", async () => {
+  const cafes = ["Moss Coffee", "Moss Coffee", "Moss Coffee Uptown", "Fern Tea Room"];
+  const facts = cafes.map((name, n) => placeFact(`cafe-${n}`, at(name, "cafe", { lat: 40 + n / 100 })));
+  const namesakes = ["park", "pub"].map((kind, n) =>
+    placeFact(kind, at("Victoria", kind, { lat: 39.9 + n / 100 })),
+  );
+  const city = await startService({ facts: [...facts, ...namesakes] });
+  onTestFinished(() => city.close());
+  const { ask } = await assistantAt(city.url, city.keys.public);
+  const without = (name, kinds = ["cafe"]) => ask("recommend", { exclude: [name], kinds });
+
+  for (const name of ["moss coffee", "Moss Coffee Uptown", "moss"]) {
+    const answer = await without(name);
+    expect(idsOf(answer)).toEqual(["cafe-3"]);
+    expect(answer.notes).toContainEqual(expect.stringMatching(/^Left out "Moss Coffee.* 3 places/));
+  }
+  expect(idsOf(await without("cafe-0")).sort()).toEqual(["cafe-1", "cafe-2", "cafe-3"]);
+  expect((await without("Victoria", ["park", "bar"])).places).toHaveLength(1);
 });
