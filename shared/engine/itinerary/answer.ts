@@ -2,7 +2,7 @@
 import { toZonedTime } from "../../domain/time-zone.ts";
 import { openingAt } from "../hours/hours.ts";
 import type { Findings, Scores } from "./candidates.ts";
-import { type ChosenStop, reasonFor } from "./chosen.ts";
+import { type ChosenStop, candidatesIn, reasonFor } from "./chosen.ts";
 import { notesOn, notesOnWanted } from "./notes.ts";
 import type { ItineraryStop, LeftOut, PlannedDay, PlannedTrip } from "./query.ts";
 import type { Timetable } from "./timetable.ts";
@@ -80,10 +80,7 @@ export function describeTrip(
   const unreached = candidates.filter(({ place }) => !reached.has(place));
   const hasFewSights = unreached.filter(({ role }) => role === "sights").length < FEW_SIGHTS;
   // Where a chosen stop would have met an interest, `leftOut` already says why it can't.
-  const tried = [
-    ...visited,
-    ...chosen.flatMap(({ candidate }) => (typeof candidate === "string" ? [] : candidate)),
-  ];
+  const tried = [...visited, ...candidatesIn(chosen)];
   const unmet = interests.filter(({ has }) => !tried.some(({ place }) => has(place)));
   return {
     days: trip.days.map((day) =>

@@ -22,6 +22,10 @@ export interface ChosenStop {
   candidate: Candidate | string;
 }
 
+/** Without the stops that no plan can have. */
+export const candidatesIn = (chosen: ChosenStop[]): Candidate[] =>
+  chosen.flatMap(({ candidate }) => (typeof candidate === "string" ? [] : candidate));
+
 export function chosenStopsOf(trip: Trip): ChosenStop[] {
   const { model, query, context, days } = trip;
   const lists = [

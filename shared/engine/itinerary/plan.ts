@@ -4,7 +4,7 @@ import type { Model } from "../model/model.ts";
 import type { ServingContext } from "../pipeline/query.ts";
 import { describeTrip } from "./answer.ts";
 import { type Findings, findCandidates, scoresFor } from "./candidates.ts";
-import { type ChosenStop, chosenStopsOf } from "./chosen.ts";
+import { type ChosenStop, candidatesIn, chosenStopsOf } from "./chosen.ts";
 import { PLANNER_PARAMETERS } from "./parameters.ts";
 import type { Itinerary, ItineraryQuery, PlannedTrip, TripQuery } from "./query.ts";
 import { learnLegs, type Router } from "./router.ts";
@@ -70,7 +70,7 @@ function placesFor(trip: Trip) {
     trip.query.fill === false
       ? { candidates: [], hasPlaces: true, interests: [] }
       : findCandidates(trip, scores);
-  const taken = new Set(chosen.map(({ candidate }) => typeof candidate !== "string" && candidate.place));
+  const taken = new Set(candidatesIn(chosen).map(({ place }) => place));
   return {
     chosen,
     scores,

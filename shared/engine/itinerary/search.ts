@@ -1,5 +1,5 @@
 /** Finds each day's stops: first the chosen ones alone, then a rough route among the best places, then the final one. */
-import type { ChosenStop } from "./chosen.ts";
+import { type ChosenStop, candidatesIn } from "./chosen.ts";
 import { bestPlan, type Found, type Option, type SearchSettings } from "./problem.ts";
 import { FREE_MEAL_MINUTES, type Stop } from "./timetable.ts";
 import { estimatedLeg, type Point } from "./travel.ts";
@@ -12,8 +12,6 @@ const STEPS_PER_PAIR = 500;
 const KEPT_BEST = 20;
 
 const candidatesOf = (stops: Stop[]): Candidate[] => stops.map(({ candidate }) => candidate);
-const candidatesIn = (chosen: ChosenStop[]) =>
-  chosen.flatMap(({ candidate }) => (typeof candidate === "string" ? [] : candidate));
 
 const optionsOn = (trip: Trip, day: TripDay, candidates: Candidate[], isCrawl = false): Option[] =>
   candidates.flatMap((candidate) =>

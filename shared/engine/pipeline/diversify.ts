@@ -1,7 +1,6 @@
-import { cachedPer } from "../../math/cached.ts";
-import { filterEntries, range, rowOf, transpose } from "../../math/sparse.ts";
 import { mainCategory } from "../dataset/categories.ts";
 import type { Model } from "../model/model.ts";
+import { branchesOf } from "../places/content.ts";
 import { type Eligibility, narrowed } from "./filters.ts";
 import { type Order, rankPlaces } from "./rank.ts";
 import type { Scoring } from "./scoring.ts";
@@ -27,14 +26,6 @@ function capOf(groupOf: (place: number) => number, most: number, before = (_grou
   };
 }
 
-const branchesOf = cachedPer((chains: Uint32Array) => {
-  const chainOf = { offsets: range(chains.length + 1), columns: chains };
-  return transpose(
-    filterEntries(chainOf, (_place, chain) => chain > 0),
-    chains.length + 1,
-  );
-});
-
 export interface Variety {
   order?: Order;
   maxPerCategory?: number;
@@ -57,7 +48,7 @@ export function rankVaried(
   const { chains } = scoring;
   const caps: Cap[] = [];
   if (chains) {
-    const served = wasServed && ((chain: number) => Number(rowOf(branchesOf(chains), chain).some(wasServed)));
+    const served = wasServed && ((chain: number) => Number(branchesOf(chains, chain).some(wasServed)));
     caps.push(capOf((place) => chains[place] || -1, 1, served));
   }
   if (maxPerCategory !== undefined)

@@ -1,5 +1,6 @@
 import type { Kind } from "../../domain/kinds.ts";
-import type { Sparse } from "../../math/sparse.ts";
+import { cachedPer } from "../../math/cached.ts";
+import { filterEntries, range, rowOf, type Sparse, transpose } from "../../math/sparse.ts";
 import { packStrings, type Strings } from "../dataset/strings.ts";
 
 /** What places are, derived at each build from their names, categories and details. */
@@ -33,6 +34,18 @@ export const kindOf = ({ content }: { content: Content }, place: number): Kind |
 
 export const isErrand = ({ content }: { content: Content }, place: number): boolean =>
   content.errands[place] === 1;
+
+const placesByChain = cachedPer((chains: Uint32Array) => {
+  const chainOf = { offsets: range(chains.length + 1), columns: chains };
+  return transpose(
+    filterEntries(chainOf, (_place, chain) => chain > 0),
+    chains.length + 1,
+  );
+});
+
+/** The places that have this number in `chains`. There are none for 0. */
+export const branchesOf = (chains: Uint32Array, chain: number): Uint32Array =>
+  rowOf(placesByChain(chains), chain);
 
 /** For a model that was built without it. This needs no vocabulary, which would slow every cold start. */
 export const unknownContent = (places: number): Content => ({

@@ -4,6 +4,7 @@ import { findPlace } from "../../engine/catalogue.ts";
 import { placeCount, placeNumber } from "../../engine/dataset/city.ts";
 import { stringAt } from "../../engine/dataset/strings.ts";
 import { isKnownPlace, visibilityOf } from "../../engine/pipeline/visibility.ts";
+import { branchesOf } from "../../engine/places/content.ts";
 import { goodScore, matchScores, WHOLE_NAME } from "../../engine/search/match.ts";
 import { neededWords, searchWords } from "../../engine/search/search-index.ts";
 import { Problem } from "../../ports/problem.ts";
@@ -109,10 +110,7 @@ export function placeFinder(call: ToolCall) {
     const match = "id" in found ? found.match : undefined;
     const { chains } = model.content;
     const chain = match ? chains[placeNumber(model.places, match.placeId)] : 0;
-    const isVisible = visibilityOf(model.places, context);
-    const branches = chain
-      ? [...chains.keys()].filter((place) => chains[place] === chain && isVisible(place))
-      : [];
+    const branches = [...branchesOf(chains, chain)].filter(visibilityOf(model.places, context));
     if (!match || branches.length < 2) return idsOf(text, "exclude");
     notes.push(
       `Left out ${labelOf(match)} with its branches or parts, ${branches.length} places in all. To leave out only one, send its id.`,
